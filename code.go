@@ -1,0 +1,45 @@
+package kubeletargs
+
+// A Code is the stable name of a kind of [Problem]. Test for one with
+// [errors.Is]. The words of a message may change between releases; codes do not.
+type Code string
+
+// Error returns the code itself, so that a Code can be the target of [errors.Is].
+func (c Code) Error() string { return string(c) }
+
+// Problems in what was written.
+const (
+	Syntax       Code = "syntax"        // the text does not follow its grammar
+	InvalidKey   Code = "invalid-key"   // a key or name is malformed, or not one of those allowed
+	InvalidValue Code = "invalid-value" // a value is malformed, out of range, or not one of those allowed
+	LiteralQuote Code = "literal-quote" // a quote that no shell removed
+	Duplicate    Code = "duplicate"     // one thing is given twice
+	StrayWord    Code = "stray-word"    // an argument is neither a flag nor a flag's value
+	Dropped      Code = "dropped"       // the real reader would silently lose or misread what was written
+	Limit        Code = "limit"         // too long, too deep or too many
+)
+
+// Problems with a set of flags, for one kubelet release.
+const (
+	UnknownFlag     Code = "unknown-flag"     // the release does not have the flag, and no earlier one had it
+	RemovedFlag     Code = "removed-flag"     // the release no longer has the flag
+	UnknownGate     Code = "unknown-gate"     // the release does not have the feature gate, and no earlier one had it
+	RemovedGate     Code = "removed-gate"     // the release no longer has the feature gate
+	LockedGate      Code = "locked-gate"      // the feature gate can have only its default value
+	NeedsGate       Code = "needs-gate"       // a flag or gate needs a feature gate that is off
+	ReservedLabel   Code = "reserved-label"   // kubelet may not set the label on its own Node
+	NotNamespaced   Code = "not-namespaced"   // a pod cannot have its own value of the sysctl
+	Conflict        Code = "conflict"         // a flag needs or excludes another
+	Forbidden       Code = "forbidden"        // the caller does not let this layer set the flag
+	GoingAway       Code = "going-away"       // a later release removes the flag or gate
+	DefaultsChanged Code = "defaults-changed" // a setting changes defaults that it does not name
+	InvalidTarget   Code = "invalid-target"   // the kubelet version or the format is not understood
+)
+
+// Problems on the way to kubelet.
+const (
+	CannotCarry Code = "cannot-carry" // the destination has no way to hold the text exactly
+	Unresolved  Code = "unresolved"   // the result depends on something that the text or files do not say
+	Unused      Code = "unused"       // something is masked, reset or unset, and so has no effect
+	Unreadable  Code = "unreadable"   // a file is missing or cannot be read
+)

@@ -1,0 +1,219 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kubeletargs/kubeletargs"
+)
+
+const (
+	// MaxName is the length of the longest label value, and of a key after its prefix.
+	MaxName = 63
+	// maxDomain is the length of the longest key prefix, host name or sysctl.
+	maxDomain = 253
+)
+
+// A class is a set of bytes.
+type class uint8
+
+const (
+	alnumByte  class = 1 << iota // letters and digits
+	nameByte                     // those and - _ .
+	domainByte                   // lower-case letters, digits and -
+	sysctlByte                   // those and _
+
+	digit = alnumByte | nameByte | domainByte | sysctlByte
+	lower = digit
+	upper = alnumByte | nameByte
+)
+
+var classes = [256]class{
+	'-': nameByte | domainByte | sysctlByte, '.': nameByte, '_': nameByte | sysctlByte,
+	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
+	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'a': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
+	'n': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
+}
+
+// IsAlnum reports whether b is an ASCII letter or digit.
+func IsAlnum(b byte) bool { return classes[b]&alnumByte != 0 }
+
+// IsNameByte reports whether b may stand inside a label value.
+func IsNameByte(b byte) bool { return classes[b]&nameByte != 0 }
+
+// span returns the length of the run of bytes in c that starts s.
+func span(s string, c class) int {
+	for i := range len(s) {
+		if classes[s[i]]&c == 0 {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// A Fault is what is wrong with a piece of text. Scanners return nil for good text.
+type Fault struct {
+	Code   kubeletargs.Code
+	Offset int
+	Cause  string
+	Fix    string // a candidate: whoever reports the fault tries it first
+}
+
+// Faultf returns a fault at byte offset.
+func Faultf(code kubeletargs.Code, offset int, format string, args ...any) *Fault {
+	return &Fault{Code: code, Offset: offset, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Suggest sets the fault's fix.
+func (f *Fault) Suggest(fix string) *Fault {
+	f.Fix = fix
+	return f
+}
+
+// Within restates a fault in text[start:end] as a fault in text.
+func (f *Fault) Within(text string, start, end int) *Fault {
+	f.Offset += start
+	if f.Fix != "" {
+		f.Fix = text[:start] + f.Fix + text[end:]
+	}
+	return f
+}
+
+// Problem returns the fault as a problem in text.
+func (f *Fault) Problem(text string) kubeletargs.Problem {
+	return kubeletargs.Problem{Code: f.Code, Text: text, Offset: f.Offset, Cause: f.Cause, Fix: f.Fix}
+}
+
+// Misfit returns the fault of s, a noun such as "value", whose byte i does not
+// follow the rule.
+func Misfit(code kubeletargs.Code, noun, s string, i int, rule string) *Fault {
+	r, size := utf8.DecodeRuneInString(s[i:])
+	verb := "contains"
+	switch {
+	case i == 0:
+		verb = "starts with"
+	case i+size == len(s):
+		verb = "ends with"
+	}
+	f := Faultf(code, i, "%s %s %s %s", noun, Quote(s), verb, Char(s[i:]))
+	if isQuote(r) {
+		f.Code = kubeletargs.LiteralQuote
+		f.Cause += ", which no shell removed"
+	} else if r != ' ' || verb == "contains" {
+		f.Cause += " (" + rule + ")"
+	}
+	if tidied := tidy(s); tidied != s {
+		f.Fix = tidied
+	}
+	return f
+}
+
+// tidy returns s without the quotes, spaces and invisible characters at its ends.
+func tidy(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool {
+		return isQuote(r) || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
+	})
+}
+
+// badName returns the offset of the first byte that keeps s, which is not
+// empty, from being letters and digits with - _ . between them, or -1.
+func badName(s string) int {
+	switch n := span(s, nameByte); {
+	case !IsAlnum(s[0]):
+		return 0
+	case n < len(s):
+		return n
+	case !IsAlnum(s[n-1]):
+		return n - 1
+	}
+	return -1
+}
+
+// badDomain is badName for a DNS subdomain: parts of lower-case letters and
+// digits with - between them, joined by dots.
+func badDomain(s string) int {
+	for start := 0; ; start++ {
+		end := start + span(s[start:], domainByte)
+		switch {
+		case end == start || s[start] == '-':
+			return min(start, len(s)-1)
+		case end < len(s) && s[end] != '.':
+			return end
+		case s[end-1] == '-':
+			return end - 1
+		case end == len(s):
+			return -1
+		}
+		start = end
+	}
+}
+
+const (
+	valueRule  = `a value is letters and digits, with "-", "_" or "." between them`
+	domainRule = `a DNS name is lower-case letters and digits, with "-" or "." between them`
+	keyRule    = `a key is an optional lower-case DNS name and "/", then letters and digits with "-", "_" or "." between them`
+)
+
+// Value scans a label value, which may be empty.
+func Value(s string) *Fault {
+	if s == "" {
+		return nil
+	}
+	if i := badName(s); i >= 0 {
+		return Misfit(kubeletargs.InvalidValue, "value", s, i, valueRule)
+	}
+	if len(s) > MaxName {
+		return tooLong(kubeletargs.InvalidValue, "value", s, MaxName)
+	}
+	return nil
+}
+
+// Key scans a label key: a name, with an optional prefix and slash before it.
+func Key(s string) *Fault {
+	if s == "" {
+		return Faultf(kubeletargs.InvalidKey, 0, "the key is empty")
+	}
+	name := strings.IndexByte(s, '/') + 1
+	if name == 1 || name == len(s) {
+		return Misfit(kubeletargs.InvalidKey, "key", s, name-1, keyRule)
+	}
+	if name > 0 {
+		prefix := s[:name-1]
+		if i := badDomain(prefix); i >= 0 {
+			f := Misfit(kubeletargs.InvalidKey, "key", s, i, keyRule)
+			if lowered := strings.ToLower(prefix); lowered != prefix {
+				f.Fix = tidy(lowered + s[name-1:])
+			}
+			return f
+		}
+		if len(prefix) > maxDomain {
+			return tooLong(kubeletargs.InvalidKey, "the key's prefix", prefix, maxDomain)
+		}
+	}
+	if i := badName(s[name:]); i >= 0 {
+		return Misfit(kubeletargs.InvalidKey, "key", s, name+i, keyRule)
+	}
+	if len(s)-name > MaxName {
+		return tooLong(kubeletargs.InvalidKey, "the key's name", s[name:], MaxName).Within(s, name, len(s))
+	}
+	return nil
+}
+
+// Domain scans a DNS subdomain, such as the name of a Node. s is not empty.
+func Domain(s string) *Fault {
+	if i := badDomain(s); i >= 0 {
+		return Misfit(kubeletargs.InvalidValue, "name", s, i, domainRule)
+	}
+	if len(s) > maxDomain {
+		return tooLong(kubeletargs.InvalidValue, "name", s, maxDomain)
+	}
+	return nil
+}
+
+func tooLong(code kubeletargs.Code, noun, s string, limit int) *Fault {
+	return Faultf(code, limit, "%s %s has %d characters, and the limit is %d", noun, Quote(s), len(s), limit)
+}

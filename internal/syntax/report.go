@@ -1,0 +1,126 @@
+// Package syntax is the one scanner for keys, values and lists, with the
+// limits, wording and suggested fixes that every parser shares.
+package syntax
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+)
+
+const (
+	// MaxText is the size of the largest text or file that is read.
+	MaxText = 1 << 20
+	// MaxArg is the size of the longest argument that Linux passes to a program.
+	MaxArg = 128<<10 - 1
+	// MaxProblems is the number of errors, and of warnings, that one call reports.
+	MaxProblems = 50
+
+	maxFix = 400 // a longer fix is left out, since a part of one would not parse
+)
+
+// A Report collects problems and keeps them within bounds. The zero Report is empty.
+type Report struct {
+	list             kubeletargs.Problems
+	errors, warnings int
+}
+
+// Add records p. Warnings are counted apart, so that they never crowd out an error.
+func (r *Report) Add(p kubeletargs.Problem) {
+	count, noun := &r.errors, "errors"
+	if p.Warning {
+		count, noun = &r.warnings, "warnings"
+	}
+	*count++
+	switch {
+	case *count <= MaxProblems:
+		if len(p.Fix) > maxFix {
+			p.Fix = ""
+		}
+		p.Flag, p.Key = Clip(p.Flag), Clip(p.Key)
+		r.list = append(r.list, p)
+	case *count == MaxProblems+1:
+		cause := fmt.Sprintf("there are more %s; only the first %d are listed", noun, MaxProblems)
+		r.list = append(r.list, kubeletargs.Problem{Code: kubeletargs.Limit, Warning: p.Warning, Cause: cause})
+	}
+}
+
+// AddErr records each problem of err, which may be nil, as found within the given source.
+func (r *Report) AddErr(err error, within kubeletargs.Source) {
+	for _, p := range kubeletargs.ProblemsOf(err) {
+		p.Source = Within(within, p.Source)
+		r.Add(p)
+	}
+}
+
+// Full reports whether further errors would be left out, so that a scan can stop.
+func (r *Report) Full() bool { return r.errors > MaxProblems }
+
+// Failed reports whether there is an error.
+func (r *Report) Failed() bool { return r.errors > 0 }
+
+// Problems returns the errors and the warnings.
+func (r *Report) Problems() kubeletargs.Problems { return r.list }
+
+// Err returns the errors, or nil if there are none.
+func (r *Report) Err() error { return r.list.Err() }
+
+// Within returns inner, with the file and line that it lacks taken from outer
+// and with its path under outer's.
+func Within(outer, inner kubeletargs.Source) kubeletargs.Source {
+	if inner.File == "" {
+		inner.File = outer.File
+	}
+	if inner.Line == 0 {
+		inner.Line = outer.Line
+	}
+	if outer.Path != "" && inner.Path != "" && inner.Path[0] != '[' {
+		outer.Path += "."
+	}
+	inner.Path = outer.Path + inner.Path
+	return inner
+}
+
+// Index returns the source of a list's item i.
+func Index(i int) kubeletargs.Source {
+	return kubeletargs.Source{Path: "[" + strconv.Itoa(i) + "]"}
+}
+
+// Entry returns the source of a map's entry.
+func Entry(key string) kubeletargs.Source {
+	quoted := Quote(key)
+	return kubeletargs.Source{Path: "[" + quoted[1:len(quoted)-1] + "]"}
+}
+
+// Fail returns an error that holds p alone.
+func Fail(p kubeletargs.Problem) error {
+	var r Report
+	r.Add(p)
+	return r.Err()
+}
+
+// Errorf returns an error that holds one problem with no place.
+func Errorf(code kubeletargs.Code, format string, args ...any) error {
+	return Fail(kubeletargs.Problem{Code: code, Cause: fmt.Sprintf(format, args...)})
+}
+
+// CheckSize returns an error if a text of n bytes is past [MaxText].
+func CheckSize(n int) error {
+	if n <= MaxText {
+		return nil
+	}
+	return Errorf(kubeletargs.Limit, "the text is longer than the limit of %d bytes (1 MiB)", MaxText)
+}
+
+// ArgProblem returns a problem with byte offset of arg, which is argument i of a
+// command. It names the flag, if arg looks like one, and holds none of the
+// value, which may be secret. The cause continues "argument 2 ".
+func ArgProblem(code kubeletargs.Code, i int, arg string, offset int, cause string) kubeletargs.Problem {
+	p := kubeletargs.Problem{Code: code, Source: Index(i), Offset: offset, Cause: "argument " + strconv.Itoa(i) + " " + cause}
+	if flag, ok := strings.CutPrefix(arg, "--"); ok {
+		p.Flag = flag[:span(flag, nameByte)]
+	}
+	return p
+}
