@@ -1,10 +1,7 @@
 package syntax
 
 import (
-	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
 )
@@ -53,70 +50,6 @@ func span(s string, c class) int {
 		}
 	}
 	return len(s)
-}
-
-// A Fault is what is wrong with a piece of text. Scanners return nil for good text.
-type Fault struct {
-	Code   kubeletargs.Code
-	Offset int
-	Cause  string
-	Fix    string // a candidate: whoever reports the fault tries it first
-}
-
-// Faultf returns a fault at byte offset.
-func Faultf(code kubeletargs.Code, offset int, format string, args ...any) *Fault {
-	return &Fault{Code: code, Offset: offset, Cause: fmt.Sprintf(format, args...)}
-}
-
-// Suggest sets the fault's fix.
-func (f *Fault) Suggest(fix string) *Fault {
-	f.Fix = fix
-	return f
-}
-
-// Within restates a fault in text[start:end] as a fault in text.
-func (f *Fault) Within(text string, start, end int) *Fault {
-	f.Offset += start
-	if f.Fix != "" {
-		f.Fix = text[:start] + f.Fix + text[end:]
-	}
-	return f
-}
-
-// Problem returns the fault as a problem in text.
-func (f *Fault) Problem(text string) kubeletargs.Problem {
-	return kubeletargs.Problem{Code: f.Code, Text: text, Offset: f.Offset, Cause: f.Cause, Fix: f.Fix}
-}
-
-// Misfit returns the fault of s, a noun such as "value", whose byte i does not
-// follow the rule.
-func Misfit(code kubeletargs.Code, noun, s string, i int, rule string) *Fault {
-	r, size := utf8.DecodeRuneInString(s[i:])
-	verb := "contains"
-	switch {
-	case i == 0:
-		verb = "starts with"
-	case i+size == len(s):
-		verb = "ends with"
-	}
-	f := Faultf(code, i, "%s %s %s %s", noun, Quote(s), verb, Char(s[i:]))
-	if isQuote(r) {
-		f.Code = kubeletargs.LiteralQuote
-		f.Cause += ", which no shell removed"
-	} else if r != ' ' || verb == "contains" {
-		f.Cause += " (" + rule + ")"
-	}
-	if tidied := tidy(s); tidied != s {
-		f.Fix = tidied
-	}
-	return f
-}
-
-// tidy returns s without the quotes, spaces and invisible characters at its ends.
-func tidy(s string) string {
-	return strings.TrimFunc(s, func(r rune) bool {
-		return isQuote(r) || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
-	})
 }
 
 // badName returns the offset of the first byte that keeps s, which is not
@@ -186,7 +119,7 @@ func Key(s string) *Fault {
 		if i := badDomain(prefix); i >= 0 {
 			f := Misfit(kubeletargs.InvalidKey, "key", s, i, keyRule)
 			if lowered := strings.ToLower(prefix); lowered != prefix {
-				f.Fix = tidy(lowered + s[name-1:])
+				f.Suggest(tidy(lowered + s[name-1:]))
 			}
 			return f
 		}

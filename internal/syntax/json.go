@@ -1,0 +1,79 @@
+package syntax
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/kubeletargs/kubeletargs"
+)
+
+// FromJSON returns a function that decodes data, of the shape that YAML
+// libraries hand to UnmarshalYAML, so that one decoder serves both.
+func FromJSON(data []byte) func(any) error {
+	return func(into any) error {
+		if err := CheckSize(len(data)); err != nil {
+			return err
+		}
+		return json.Unmarshal(data, into)
+	}
+}
+
+// Decode stores in *out what build makes of a decoded document. After an error
+// *out is unchanged. shape names the expected document, for a message.
+func Decode[Plain, Value any](out *Value, decode func(any) error, shape string, build func(Plain) (Value, error)) error {
+	var plain Plain
+	if err := decode(&plain); err != nil {
+		var problems kubeletargs.Problems
+		if errors.As(err, &problems) {
+			return err
+		}
+		quoted := Quote(err.Error())
+		return Errorf(kubeletargs.Syntax, "expected %s (%s)", shape, quoted[1:len(quoted)-1])
+	}
+	v, err := build(plain)
+	if err == nil {
+		*out = v
+	}
+	return err
+}
+
+// Strings is a map that decodes from JSON with nothing lost: it refuses a
+// repeated key, and a value that is not a string.
+type Strings map[string]string
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (m *Strings) UnmarshalJSON(data []byte) error {
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(data, &values); err != nil || values == nil {
+		return err
+	}
+	*m = make(Strings, len(values))
+	var r Report
+	dec := json.NewDecoder(bytes.NewReader(data))
+	_, err := dec.Token() // the opening brace
+	for err == nil && dec.More() && !r.Full() {
+		var key json.Token
+		var raw json.RawMessage
+		if key, err = dec.Token(); err == nil {
+			err = dec.Decode(&raw)
+		}
+		name, value := fmt.Sprint(key), ""
+		if _, repeated := (*m)[name]; repeated {
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: Entry(name), Key: name, Cause: "key " + Quote(name) + " is given twice"})
+		} else if json.Unmarshal(raw, &value) != nil {
+			r.Add(NotString(name, Entry(name)))
+		}
+		(*m)[name] = value
+	}
+	r.AddErr(err, kubeletargs.Source{})
+	return r.Err()
+}
+
+// NotString returns the problem of a value that reached us through JSON as
+// anything but a string.
+func NotString(key string, at kubeletargs.Source) kubeletargs.Problem {
+	return kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: at, Key: key, Cause: "the value of " + Quote(key) +
+		" is not a string; quote it, since YAML turns 1.10 into 1.1 and yes into true on its way to JSON"}
+}

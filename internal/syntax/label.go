@@ -1,0 +1,30 @@
+package syntax
+
+import "strings"
+
+// Labels is the grammar of --node-labels.
+var Labels = Grammar{Noun: "label", Sep: '=', Lax: true, BareKeys: true, Key: Key, Value: Value}
+
+// IsReserved reports whether kubelet refuses to set the label on its own Node.
+// It keeps the kubernetes.io and k8s.io domains, but for the labels and
+// subdomains below, for those who may use the API.
+func IsReserved(key string) bool {
+	domain, _, prefixed := cut(key, '/')
+	if !prefixed || !under(domain, "kubernetes.io") && !under(domain, "k8s.io") {
+		return false
+	}
+	switch key {
+	case "kubernetes.io/hostname", "kubernetes.io/os", "kubernetes.io/arch",
+		"topology.kubernetes.io/zone", "topology.kubernetes.io/region",
+		"beta.kubernetes.io/os", "beta.kubernetes.io/arch", "beta.kubernetes.io/instance-type",
+		"failure-domain.beta.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/region":
+		return false
+	}
+	return !under(domain, "node.kubernetes.io") && !under(domain, "kubelet.kubernetes.io")
+}
+
+// under reports whether domain is parent or one of its subdomains.
+func under(domain, parent string) bool {
+	sub, ok := strings.CutSuffix(domain, parent)
+	return ok && (sub == "" || strings.HasSuffix(sub, "."))
+}

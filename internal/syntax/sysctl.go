@@ -1,0 +1,85 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+)
+
+// Sysctls is the grammar of --allowed-unsafe-sysctls.
+var Sysctls = Grammar{
+	Noun:      "sysctl",
+	Key:       Sysctl,
+	Cut:       func(item string) (Item, *Fault) { return Item{Key: CSVField(item)}, nil },
+	Canonical: func(it Item) Item { return Item{Key: DotForm(it.Key)} },
+}
+
+// CSVField returns an item of a list that kubelet reads as CSV, without the
+// double quotes that CSV allows around it. No such list has a valid item that
+// holds a comma or a quote, so that is all of CSV that can occur.
+func CSVField(item string) string {
+	if n := len(item); n > 2 && item[0] == '"' && item[n-1] == '"' {
+		return item[1 : n-1]
+	}
+	return item
+}
+
+const sysctlRule = `a sysctl is lower-case words joined by "." or "/", and only its end may be "*"`
+
+// Sysctl scans the name of a sysctl, or a glob.
+func Sysctl(s string) *Fault {
+	if s == "" {
+		return Faultf(kubeletargs.InvalidKey, 0, "the sysctl is empty")
+	}
+	if i := badSysctl(s); i >= 0 {
+		f := Misfit(kubeletargs.InvalidKey, "sysctl", s, i, sysctlRule)
+		switch {
+		case s[i] == '=':
+			f.Cause = "sysctl " + Quote(s) + ` contains "=": the list allows names, and each pod sets the value`
+			f.Suggest(s[:i])
+		case 'A' <= s[i] && s[i] <= 'Z':
+			f.Suggest(strings.ToLower(s))
+		}
+		return f
+	}
+	if len(s) > maxDomain {
+		return tooLong(kubeletargs.InvalidKey, "sysctl", s, maxDomain)
+	}
+	return nil
+}
+
+func badSysctl(s string) int {
+	for start := 0; ; start++ {
+		end := start + span(s[start:], sysctlByte)
+		switch {
+		case end > start && !IsAlnum(s[start]):
+			return start
+		case s[end:] == "*":
+			return -1
+		case end == start:
+			return min(start, len(s)-1)
+		case end < len(s) && s[end] != '.' && s[end] != '/':
+			return end
+		case !IsAlnum(s[end-1]):
+			return end - 1
+		case end == len(s):
+			return -1
+		}
+		start = end
+	}
+}
+
+// DotForm returns a sysctl's name with dots between its words. A name whose
+// first separator is a slash has the two swapped, as in net/ipv4/conf/eth0.10.
+func DotForm(name string) string {
+	if first := span(name, sysctlByte); first == len(name) || name[first] != '/' {
+		return name
+	}
+	swapped := []byte(name)
+	for i, b := range swapped {
+		if b == '.' || b == '/' {
+			swapped[i] = '.' + '/' - b
+		}
+	}
+	return string(swapped)
+}

@@ -1,0 +1,279 @@
+package selector
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// Parse reads text as apimachinery does. The empty text matches everything.
+func Parse(text string) (Selector, error) {
+	if err := syntax.CheckSize(len(text)); err != nil {
+		return Selector{}, err
+	}
+	var r syntax.Report
+	s := parse(text, func(f *syntax.Fault) bool {
+		f.Cause = "selector " + syntax.Quote(text) + ": " + f.Cause
+		r.Add(f.Problem(text, firstFault))
+		return !r.Full()
+	})
+	if !r.Failed() {
+		return s, nil
+	}
+	if f := syntax.Wrapped("selector", text, func(inner string) bool { return firstFault(inner) == nil }); f != nil {
+		return Selector{}, syntax.Fail(f.Problem(text, firstFault))
+	}
+	return Selector{}, r.Err()
+}
+
+// MustParse is [Parse] for constants. It panics on an error.
+func MustParse(text string) Selector { return syntax.Must(Parse(text)) }
+
+func firstFault(text string) (first *syntax.Fault) {
+	parse(text, func(f *syntax.Fault) bool {
+		first = f
+		return false
+	})
+	return first
+}
+
+// A draft is a term whose values are a range of a slice that all drafts share,
+// which spares a slice for each.
+type draft struct {
+	key        string
+	op         operator
+	start, end int
+}
+
+// parse hands each fault to report, and goes on at the next term while that returns true.
+func parse(text string, report func(*syntax.Fault) bool) Selector {
+	drafts, values := make([]draft, 0, 16), make([]string, 0, 32)
+	s := scanner{text: text}
+	for more := s.peek() != end; more; {
+		var d draft
+		var f *syntax.Fault
+		start := s.at
+		if d, values, f = s.term(values); f == nil {
+			drafts = append(drafts, d)
+		} else if !report(f) {
+			return Selector{}
+		} else {
+			s.skipTerm(start)
+		}
+		more = s.take(',')
+	}
+	return build(drafts, values)
+}
+
+// build returns the canonical selector of valid drafts.
+func build(drafts []draft, values []string) Selector {
+	size := 0
+	for i := range drafts {
+		d := &drafts[i]
+		set := values[d.start:d.end]
+		if len(set) > 1 {
+			slices.Sort(set)
+			d.end = d.start + len(slices.Compact(set))
+		}
+		size += len(d.key) + len(" notin (),")
+		for _, v := range set {
+			size += len(v) + 1
+		}
+	}
+	compare := func(a, b draft) int {
+		if c := strings.Compare(a.key, b.key); c != 0 {
+			return c
+		}
+		return cmp.Or(cmp.Compare(a.op, b.op), slices.Compare(values[a.start:a.end], values[b.start:b.end]))
+	}
+	slices.SortFunc(drafts, compare)
+
+	var b strings.Builder
+	b.Grow(size)
+	terms := make([]term, 0, len(drafts))
+	for i, d := range drafts {
+		if i > 0 {
+			if d.key == drafts[i-1].key && compare(d, drafts[i-1]) == 0 {
+				continue
+			}
+			b.WriteByte(',')
+		}
+		spelling := &spellings[d.op]
+		b.WriteString(spelling.before)
+		b.WriteString(d.key)
+		b.WriteString(spelling.between)
+		from := b.Len()
+		for j, v := range values[d.start:d.end] {
+			if j > 0 {
+				b.WriteByte(',')
+			}
+			b.WriteString(v)
+		}
+		terms = append(terms, term{d.key, d.op, b.String()[from:]})
+		b.WriteString(spelling.after)
+	}
+	return Selector{b.String(), terms}
+}
+
+// A scanner reads the parts of a selector.
+type scanner struct {
+	text string
+	at   int
+}
+
+const end = -1 // what peek gives at the end of the text
+
+const space, symbol = 1, 2
+
+var delimiters = [256]uint8{
+	' ': space, '\t': space, '\r': space, '\n': space,
+	'=': symbol, '!': symbol, '(': symbol, ')': symbol, ',': symbol, '<': symbol, '>': symbol,
+}
+
+// peek skips spaces and returns the next byte.
+func (s *scanner) peek() int {
+	for ; s.at < len(s.text); s.at++ {
+		if b := s.text[s.at]; delimiters[b] != space {
+			return int(b)
+		}
+	}
+	return end
+}
+
+// take skips spaces and then b, if that is next.
+func (s *scanner) take(b int) bool {
+	if s.peek() != b {
+		return false
+	}
+	s.at++
+	return true
+}
+
+// word skips spaces and returns the text up to the next delimiter.
+func (s *scanner) word() string {
+	s.peek()
+	rest, n := s.text[s.at:], 0
+	for n < len(rest) && delimiters[rest[n]] == 0 {
+		n++
+	}
+	s.at += n
+	return rest[:n]
+}
+
+// checked returns the next word, and what scan finds wrong with it.
+func (s *scanner) checked(scan syntax.Scanner) (string, *syntax.Fault) {
+	word := s.word()
+	if f := scan(word); f != nil {
+		return word, f.Within(s.text, s.at-len(word), s.at)
+	}
+	return word, nil
+}
+
+func (s *scanner) expected(what string) *syntax.Fault {
+	return syntax.Faultf(kubeletargs.Syntax, s.at, "expected %s at byte %d, found %s", what, s.at, syntax.Char(s.text[s.at:]))
+}
+
+// term reads up to the next comma or the end, and appends the term's values.
+func (s *scanner) term(values []string) (d draft, _ []string, f *syntax.Fault) {
+	d = draft{op: exists, start: len(values)}
+	if s.take('!') {
+		d.op = absent
+	}
+	if next := s.peek(); next == end || delimiters[next] != 0 {
+		return d, values, s.expected("a key")
+	}
+	if d.key, f = s.checked(syntax.Key); f != nil {
+		return d, values, f
+	}
+	if d.op == exists && !s.atTermEnd() {
+		if d.op, f = s.operator(); f == nil {
+			values, f = s.values(d.op, values)
+		}
+	}
+	if f == nil && !s.atTermEnd() {
+		f = s.expected(`","`)
+	}
+	d.end = len(values)
+	return d, values, f
+}
+
+func (s *scanner) atTermEnd() bool {
+	next := s.peek()
+	return next == ',' || next == end
+}
+
+func (s *scanner) operator() (operator, *syntax.Fault) {
+	start := s.at
+	for _, symbol := range [...]struct {
+		text string
+		op   operator
+	}{{"==", equal}, {"=", equal}, {"!=", notEqual}, {"<", less}, {">", greater}} {
+		if strings.HasPrefix(s.text[start:], symbol.text) {
+			s.at += len(symbol.text)
+			return symbol.op, nil
+		}
+	}
+	switch s.word() {
+	case "in":
+		return in, nil
+	case "notin":
+		return notIn, nil
+	}
+	word := s.text[start:s.at]
+	s.at = start
+	f := s.expected(`",", "=", "!=", "<", ">", "in" or "notin"`)
+	return 0, f.Suggest(s.text[:start] + strings.ToLower(word) + s.text[start+len(word):])
+}
+
+func (s *scanner) values(op operator, values []string) ([]string, *syntax.Fault) {
+	if op != in && op != notIn {
+		scan := syntax.Value
+		if op == less || op == greater {
+			scan = integer
+		}
+		value, f := s.checked(scan)
+		return append(values, value), f
+	}
+	if !s.take('(') {
+		return values, s.expected(`"("`)
+	}
+	for commas := 0; ; commas++ {
+		value, f := s.checked(syntax.Value)
+		if f != nil {
+			return values, f
+		}
+		if values = append(values, value); value != "" {
+			commas = 0
+		}
+		switch {
+		case s.take(','):
+		case s.peek() != ')':
+			return values, s.expected(`"," or ")"`).Suggest(s.text[:s.at] + ")" + s.text[s.at:])
+		case commas > 0 && commas%2 == 0:
+			// apimachinery v0.34 takes such commas in pairs, and then needs a value.
+			return values, s.expected("a value")
+		default:
+			s.at++
+			return values, nil
+		}
+	}
+}
+
+func integer(s string) *syntax.Fault {
+	if _, err := strconv.ParseUint(s, 10, 63); err != nil {
+		return syntax.Faultf(kubeletargs.InvalidValue, 0, `"<" and ">" take a whole number with no sign, not %s`, syntax.Quote(s))
+	}
+	return syntax.Value(s)
+}
+
+// skipTerm moves to the first comma after start that is outside parentheses.
+func (s *scanner) skipTerm(start int) {
+	inSet := false
+	for s.at = start; s.at < len(s.text) && (inSet || s.text[s.at] != ','); s.at++ {
+		inSet = s.text[s.at] == '(' || inSet && s.text[s.at] != ')'
+	}
+}

@@ -1,0 +1,138 @@
+// Package selector holds label selectors, with apimachinery's grammar.
+//
+//	selector = [term {"," term}]      spaces may stand between any two parts
+//	term     = ["!"] key
+//	         | key ("=" | "==" | "!=") [value]
+//	         | key ("<" | ">") integer
+//	         | key ("in" | "notin") "(" [value] {"," [value]} ")"
+//
+// Keys and values are those of labels. A [Selector] is valid by construction,
+// and Kubernetes reads its text as the same selector. Text that fails to parse
+// gives the zero Selector, which matches nothing, so an ignored error never
+// selects every Node.
+package selector
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/labels"
+)
+
+// A Selector is an immutable test of labels, safe to share. The zero Selector
+// matches nothing; the empty one, which Parse("") gives, matches everything. In
+// JSON and YAML it is its text, or null if zero.
+type Selector struct {
+	text  string
+	terms []term // not nil, except in the zero Selector
+}
+
+// A term is one requirement.
+type term struct {
+	key    string
+	op     operator
+	values string // sorted, and joined by commas
+}
+
+// The operators are in the order in which the terms of one key sort as text.
+type operator uint8
+
+const (
+	absent operator = iota
+	exists
+	in
+	notIn
+	notEqual
+	less
+	equal
+	greater
+)
+
+// spellings holds the text before a term's key, after it, and after its values.
+var spellings = [...]struct{ before, between, after string }{
+	absent:   {before: "!"},
+	in:       {between: " in (", after: ")"},
+	notIn:    {between: " notin (", after: ")"},
+	notEqual: {between: "!="},
+	less:     {between: "<"},
+	equal:    {between: "="},
+	greater:  {between: ">"},
+}
+
+// String returns the canonical text: terms in order of key and then text, set
+// values sorted, no repeats. The zero Selector gives "<nothing>", which does not parse.
+func (s Selector) String() string {
+	if s.IsZero() {
+		return "<nothing>"
+	}
+	return s.text
+}
+
+// IsZero reports whether s is the zero Selector.
+func (s Selector) IsZero() bool { return s.terms == nil }
+
+// Equal reports whether s and other have the same canonical text.
+func (s Selector) Equal(other Selector) bool { return s.String() == other.String() }
+
+// Matches reports whether the labels meet every term.
+func (s Selector) Matches(list labels.List) bool {
+	for _, t := range s.terms {
+		if !t.matches(list.Lookup(t.key)) {
+			return false
+		}
+	}
+	return !s.IsZero()
+}
+
+func (t term) matches(value string, found bool) bool {
+	switch t.op {
+	case absent:
+		return !found
+	case exists:
+		return found
+	case equal, in:
+		return found && t.has(value)
+	case notEqual, notIn:
+		return !found || !t.has(value)
+	}
+	have, err := strconv.ParseInt(value, 10, 64)
+	bound, _ := strconv.ParseInt(t.values, 10, 64) // Parse checked it
+	return err == nil && (t.op == less && have < bound || t.op == greater && have > bound)
+}
+
+func (t term) has(value string) bool {
+	for v := range strings.SplitSeq(t.values, ",") {
+		if v == value {
+			return true
+		}
+	}
+	return false
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (s Selector) MarshalJSON() ([]byte, error) { return json.Marshal(s.plain()) }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (s *Selector) UnmarshalJSON(data []byte) error { return s.UnmarshalYAML(syntax.FromJSON(data)) }
+
+// MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
+func (s Selector) MarshalYAML() (any, error) { return s.plain(), nil }
+
+// UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
+func (s *Selector) UnmarshalYAML(decode func(any) error) error {
+	return syntax.Decode(s, decode, "a selector as a string", func(text *string) (Selector, error) {
+		if text == nil {
+			return Selector{}, nil
+		}
+		return Parse(*text)
+	})
+}
+
+func (s Selector) plain() *string {
+	if s.IsZero() {
+		return nil
+	}
+	return &s.text
+}

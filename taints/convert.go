@@ -1,0 +1,96 @@
+package taints
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// FromAPI returns the given taints, taken literally. A nil slice is unset. A
+// taint with a TimeAdded is refused, since kubelet cannot register one.
+func FromAPI(taints []corev1.Taint) (List, error) {
+	if taints == nil {
+		return List{}, nil
+	}
+	var r syntax.Report
+	items := make([]syntax.Item, len(taints))
+	for i, t := range taints {
+		items[i] = syntax.Item{Key: t.Key, Value: t.Value, Effect: string(t.Effect)}
+		if t.TimeAdded != nil {
+			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: syntax.Index(i), Key: t.Key,
+				Cause: "taint " + syntax.Quote(t.Key) + " has a timeAdded, which kubelet cannot register"})
+		}
+	}
+	return finish(items, &r)
+}
+
+// finish builds the list, unless it or r has a problem.
+func finish(items []syntax.Item, r *syntax.Report) (List, error) {
+	list, err := fromItems(items)
+	if r.AddErr(err, kubeletargs.Source{}); r.Failed() {
+		return List{}, r.Err()
+	}
+	return list, nil
+}
+
+// FromAPIPointer is [FromAPI] for the field of a CRD, where only a nil pointer is unset.
+func FromAPIPointer(taints *[]corev1.Taint) (List, error) {
+	switch {
+	case taints == nil:
+		return List{}, nil
+	case *taints == nil:
+		return Of()
+	}
+	return FromAPI(*taints)
+}
+
+// API returns the taints in a new slice, which is nil only if l is unset. A
+// slice under omitempty loses that difference; [List.APIPointer] keeps it.
+func (l List) API() []corev1.Taint {
+	if l.IsZero() {
+		return nil
+	}
+	taints := make([]corev1.Taint, 0, l.Len())
+	for it := range syntax.Taints.Items(l.list.Text) {
+		taints = append(taints, corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)})
+	}
+	return taints
+}
+
+// APIPointer returns a pointer to [List.API], or nil if l is unset.
+func (l List) APIPointer() *[]corev1.Taint {
+	if l.IsZero() {
+		return nil
+	}
+	taints := l.API()
+	return &taints
+}
+
+// FromMap reads the keyed form of Talos, Bottlerocket and autoscaler tags: key ->
+// "value:Effect", ":Effect" or "Effect". A nil map is unset.
+func FromMap(m map[string]string) (List, error) {
+	list, err := syntax.Taints.FromMap(m, syntax.KeyedTaint)
+	return List{list}, err
+}
+
+// Map returns the keyed form, key -> "value:Effect", or nil if l is unset. That
+// form cannot hold one key with two effects, which is an error.
+func (l List) Map() (map[string]string, error) {
+	if l.IsZero() {
+		return nil, nil
+	}
+	var r syntax.Report
+	m := make(map[string]string, l.Len())
+	for it := range syntax.Taints.Items(l.list.Text) {
+		if _, taken := m[it.Key]; taken {
+			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Key: it.Key,
+				Cause: "taint " + syntax.Quote(it.Key) + " has more than one effect, and a map holds each key once"})
+		}
+		m[it.Key] = it.Value + ":" + it.Effect
+	}
+	if r.Failed() {
+		return nil, r.Err()
+	}
+	return m, nil
+}
