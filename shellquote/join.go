@@ -1,0 +1,74 @@
+package shellquote
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// Quote returns text that a shell reads as word at any position in a command,
+// the first included. It refuses what [Join] refuses.
+func Quote(word string) (string, error) { return Join([]string{word}) }
+
+// Join returns a line that a shell reads as argv. The line can be a whole
+// command, or follow a program's name.
+//
+// Join refuses NUL and invalid UTF-8 with the code [kubeletargs.CannotCarry],
+// and a word or line that is too long with [kubeletargs.Limit].
+func Join(argv []string) (string, error) {
+	size, longest := 0, 0
+	for _, word := range argv {
+		size += len(word) + len("'' ") + len(`\''`)*strings.Count(word, "'")
+		longest = max(longest, len(word))
+	}
+	var b strings.Builder
+	b.Grow(min(size, syntax.MaxText))
+	for i, word := range argv {
+		if b.Len()+len(word) > syntax.MaxText {
+			return "", syntax.CheckSize(b.Len() + len(word))
+		}
+		if i > 0 {
+			b.WriteByte(' ')
+		}
+		// zsh replaces =name with the path of that program.
+		if word != "" && word[0] != '=' && bareLen(word) == len(word) && (i > 0 || commandSyntax(word) == "") {
+			b.WriteString(word)
+			continue
+		}
+		b.WriteByte('\'')
+		for {
+			before, after, found := strings.Cut(word, "'")
+			b.WriteString(before)
+			if !found {
+				break
+			}
+			b.WriteString(`'\''`)
+			word = after
+		}
+		b.WriteByte('\'')
+	}
+	if longest > syntax.MaxArg || indexNotText(b.String()) >= 0 {
+		return "", refuse(argv)
+	}
+	if err := syntax.CheckSize(b.Len()); err != nil {
+		return "", err
+	}
+	return b.String(), nil
+}
+
+// refuse returns a problem for each word that no line can hold.
+func refuse(argv []string) error {
+	var report syntax.Report
+	for i := 0; i < len(argv) && !report.Full(); i++ {
+		word := argv[i]
+		if len(word) > syntax.MaxArg {
+			report.Add(syntax.ArgProblem(kubeletargs.Limit, i, word, syntax.MaxArg, tooLong))
+		} else if at := indexNotText(word); at >= 0 {
+			cause := fmt.Sprintf("has %s at byte %d, which not every shell can pass on", syntax.Char(word[at:]), at)
+			report.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, word, at, cause))
+		}
+	}
+	return report.Err()
+}

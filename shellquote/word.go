@@ -1,0 +1,79 @@
+package shellquote
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A class is a set of properties that a byte has, or that all bytes of a word have.
+type class uint8
+
+const (
+	bare class = 1 << iota // means only itself to every shell, and so needs no quotes
+	name                   // can be part of a variable's name: ksh's have dots, zsh's can be numbers
+
+	ident = bare | name
+)
+
+var classes = [256]class{
+	'%': bare, '+': bare, ',': bare, '-': bare, '/': bare, ':': bare, '=': bare, '@': bare,
+	'.': ident, '_': ident,
+	'0': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
+	'A': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
+	'N': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
+	'a': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
+	'n': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
+}
+
+// bareLen returns the length of the run of bare bytes that starts s.
+func bareLen(s string) int {
+	for i := range len(s) {
+		if classes[s[i]]&bare == 0 {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// commandSyntax returns what some shell takes word for when it stands unquoted
+// at the start of a command, or "" if all take it for the command's name.
+func commandSyntax(word string) string {
+	switch word {
+	case "!", "case", "do", "done", "elif", "else", "esac", "fi", "for", "if", "in", "then", "until", "while", // POSIX
+		"]]", "coproc", "function", "namespace", "select", "time", // bash and ksh
+		"declare", "end", "export", "float", "foreach", "integer", "local", "nocorrect", "readonly", "repeat", "typeset": // zsh
+		return "a keyword"
+	case "autoload", "functions", "hash", "history", "login", "nameref", "nohup", "r", "type", // mksh
+		"run-help", "which-command": // zsh
+		return "a predefined alias"
+	}
+	n := 0
+	for n < len(word) && (classes[word[n]]&name != 0 || word[n] >= utf8.RuneSelf) {
+		n++
+	}
+	switch rest := word[n:]; {
+	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, "+="):
+		return "an assignment"
+	case n > 0 && rest == ":":
+		return "a label" // ksh skips it
+	case strings.HasPrefix(word, "%"):
+		return "a job"
+	}
+	return ""
+}
+
+// indexNotText returns the offset of the first NUL or invalid UTF-8 in s, or -1.
+// No argument can hold the one, and yash stops reading at the other.
+func indexNotText(s string) int {
+	if strings.IndexByte(s, 0) < 0 && utf8.ValidString(s) {
+		return -1
+	}
+	for i, r := range s {
+		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
+			return i
+		}
+	}
+	return -1
+}
+
+const tooLong = "is longer than the 131071 bytes that Linux passes to a program"
