@@ -1,0 +1,136 @@
+package systemd
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+const (
+	blanks   = " \t\n\r" // all that systemd takes for white space
+	lineEnds = "\n\r"
+	bom      = "\uFEFF"
+	nameRule = `a name is letters, digits and "_", and does not start with a digit`
+
+	// Each letter, after a backslash in a unit file, stands for the byte below it.
+	escapeLetters = `abfnrtvs\"'`
+	escapedBytes  = "\a\b\f\n\r\t\v \\\"'"
+)
+
+// Linux's limits.
+const (
+	maxFileName = 255
+	maxPath     = 4095
+	maxCommand  = 2 << 20 // for all arguments together, with the usual 8 MiB stack
+	pointerSize = 8       // what an argument takes of that, besides its bytes and a NUL
+)
+
+// A kind is a set of bytes that some grammar gives a meaning.
+type kind uint16
+
+const (
+	blank kind = 1 << iota
+	control
+	singleQuote
+	doubleQuote
+	backslash
+	percent
+	dollar
+	backquote
+	hash
+	nonASCII
+
+	wordSyntax = blank | singleQuote | doubleQuote | backslash
+	ct         = control // for the table
+)
+
+var kinds = [256]kind{
+	ct, ct, ct, ct, ct, ct, ct, ct, ct, ct | blank, ct | blank, ct, ct, ct | blank, ct, ct,
+	ct, ct, ct, ct, ct, ct, ct, ct, ct, ct, ct, ct, ct, ct, ct, ct,
+	' ': blank, '"': doubleQuote, '#': hash, '$': dollar, '%': percent, '\'': singleQuote,
+	'\\': backslash, '`': backquote, 0x7f: control,
+}
+
+// kindsIn returns the kinds of all the bytes of s.
+func kindsIn(s string) kind {
+	var found kind
+	var bits byte
+	for i := range len(s) {
+		found |= kinds[s[i]]
+		bits |= s[i]
+	}
+	if bits >= utf8.RuneSelf {
+		found |= nonASCII
+	}
+	return found
+}
+
+func isBlank(c byte) bool { return kinds[c]&blank != 0 }
+
+// skipBlanks returns the offset of the first byte of s, from i on, that is not blank.
+func skipBlanks(s string, i int) int {
+	for i < len(s) && isBlank(s[i]) {
+		i++
+	}
+	return i
+}
+
+func isComment(line string) bool {
+	i := skipBlanks(line, 0)
+	return i < len(line) && (line[i] == '#' || line[i] == ';')
+}
+
+// leadingName returns the letters, digits and underscores that start s.
+func leadingName(s string) string {
+	for i := range len(s) {
+		if !syntax.IsAlnum(s[i]) && s[i] != '_' {
+			return s[:i]
+		}
+	}
+	return s
+}
+
+// isName reports whether s can name a variable.
+func isName(s string) bool {
+	return s != "" && (s[0] < '0' || s[0] > '9') && len(leadingName(s)) == len(s)
+}
+
+// isCharacter reports whether systemd takes r for text. Unlike Go, it refuses
+// Unicode's noncharacters.
+func isCharacter(r rune) bool {
+	return r != 0 && utf8.ValidRune(r) && (r < 0xFDD0 || r > 0xFDEF) && r&0xFFFE != 0xFFFE
+}
+
+// indexNotText returns the offset of the first NUL, invalid UTF-8 or noncharacter in s, or -1.
+func indexNotText(s string) int {
+	for i, r := range s {
+		if !isCharacter(r) || r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
+			return i
+		}
+	}
+	return -1
+}
+
+// pastLimit says how an argument of the given length, which brings a command
+// to the given size, is too much for Linux. It returns "" if it is not.
+func pastLimit(length, size int) string {
+	switch {
+	case length > syntax.MaxArg:
+		return fmt.Sprintf("is longer than Linux's limit of %d bytes", syntax.MaxArg)
+	case size > maxCommand:
+		return fmt.Sprintf("takes the command past Linux's limit of %d bytes", maxCommand)
+	}
+	return ""
+}
+
+// fitsPath reports whether Linux has room for the path and for each name in it.
+func fitsPath(path string) bool {
+	for name := range strings.SplitSeq(path, "/") {
+		if len(name) > maxFileName {
+			return false
+		}
+	}
+	return len(path) <= maxPath
+}

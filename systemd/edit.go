@@ -1,0 +1,82 @@
+package systemd
+
+import (
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// EditEnvironmentFile returns the text of an environment file in which $name
+// expands to argv. It puts the line of [EnvironmentFile] in place of each
+// assignment of name, or at the end if there is none, and keeps every other byte.
+// A new line ends as the last line does.
+//
+// It returns an error if systemd could not load the result, or if a quote that
+// is never closed leaves it unclear what to keep.
+func EditEnvironmentFile(text, name string, argv []string) (string, error) {
+	if err := syntax.CheckSize(len(text)); err != nil {
+		return "", err
+	}
+	line, err := EnvironmentFile(name, argv)
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	var last entry
+	kept := 0
+	for e := range entries("", text) {
+		last = e
+		if e.key != name || !e.assigns || b.Len() > syntax.MaxText {
+			continue
+		}
+		if e.openQuote > 0 {
+			return "", unclosed(e)
+		}
+		for at, other := range e.swallowed() {
+			if e.misread != "" { // so not a value of many lines, but a quote closed by accident
+				return "", syntax.Fail(e.problem(kubeletargs.Syntax, at, "the value of %s runs on into this assignment of %s", syntax.Clip(name), syntax.Clip(other)))
+			}
+		}
+		b.WriteString(text[kept:e.start])
+		b.WriteString(line)
+		kept = e.start + len(strings.TrimRight(e.s, blanks))
+	}
+	b.WriteString(text[kept:])
+	if kept == 0 {
+		if last.openQuote > 0 {
+			return "", unclosed(last)
+		}
+		b.WriteString(lineToAppend(text, last, line))
+	}
+	if err := syntax.CheckSize(b.Len()); err != nil {
+		return "", err
+	}
+	if p := unloadable("", b.String()); p != nil {
+		return "", syntax.Fail(*p)
+	}
+	return b.String(), nil
+}
+
+func unclosed(e entry) error {
+	return syntax.Fail(e.problem(kubeletargs.Syntax, e.openQuote, "a quote is never closed, so systemd takes the rest of the file as one value"))
+}
+
+// lineToAppend returns line with its line end, after as many others as it takes
+// to end the last entry of text: two, if that stops at a backslash.
+func lineToAppend(text string, last entry, line string) string {
+	end := "\n"
+	if strings.HasSuffix(text[:strings.LastIndexByte(text, '\n')+1], "\r\n") {
+		end = "\r\n"
+	}
+	line += end
+	if text == "" || strings.ContainsAny(text[last.start+len(last.s):], lineEnds) {
+		return line
+	}
+	for e := range entries("", text[last.start:]+end) {
+		if len(e.s) == len(last.s)+len(end) {
+			return end + end + line
+		}
+	}
+	return end + line
+}

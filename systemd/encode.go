@@ -1,0 +1,226 @@
+package systemd
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// ExecStart returns the ExecStart= line that runs argv, with no newline.
+// The program, argv[0], is an absolute path or a bare name.
+func ExecStart(argv []string) (string, error) {
+	if len(argv) == 0 {
+		return "", syntax.Errorf(kubeletargs.CannotCarry, "ExecStart= needs a program")
+	}
+	var r syntax.Report
+	if cause := unwritableProgram(argv[0]); cause != "" {
+		r.Add(syntax.ArgProblem(kubeletargs.CannotCarry, 0, argv[0], 0, "is the program, which "+cause))
+	}
+	size := checkArgs(&r, argv, "")
+	if r.Failed() {
+		return "", r.Err()
+	}
+	var b strings.Builder
+	b.Grow(len("ExecStart=") + size + spare)
+	b.WriteString("ExecStart=")
+	for i, arg := range argv {
+		if i > 0 {
+			b.WriteByte(' ')
+		}
+		switch {
+		case arg == ";": // would start another command
+			b.WriteString(`\;`)
+		case arg == "" || kindsIn(arg)&(wordSyntax|control) != 0:
+			b.WriteByte('"')
+			inCommand.write(&b, arg)
+			b.WriteByte('"')
+		default:
+			inCommand.write(&b, arg)
+		}
+	}
+	// systemd's limit for a line is ours for a file, less the newline.
+	if b.Len() >= syntax.MaxText {
+		return "", syntax.Errorf(kubeletargs.Limit, "the line has %d bytes, and systemd reads at most %d", b.Len(), syntax.MaxText-1)
+	}
+	return b.String(), nil
+}
+
+// Environment returns the Environment= line, with no newline, after which $name
+// in ExecStart= expands to argv.
+func Environment(name string, argv []string) (string, error) {
+	if err := checkName(name); err != nil {
+		return "", err
+	}
+	return route{outer: inUnitDouble, quote: '\''}.encode(`Environment="`, name+"=", argv, `"`)
+}
+
+// EnvironmentFile returns the line of an environment file, with no newline,
+// after which $name in ExecStart= expands to argv. Sourcing the line in sh sets
+// the same variable and runs nothing. No argument may hold a line end.
+func EnvironmentFile(name string, argv []string) (string, error) {
+	if err := checkName(name); err != nil {
+		return "", err
+	}
+	return route{outer: inFileDouble, quote: '\'', refused: lineEnds}.encode("", name+`="`, argv, `"`)
+}
+
+// EnvironmentWords returns argv as text to paste into Environment='NAME=...',
+// for a unit that expands $NAME. The text holds no single quote. The caller
+// answers for the length of the whole assignment.
+func EnvironmentWords(argv []string) (string, error) {
+	return route{outer: inUnitSingle, quote: '"'}.encode("", "", argv, "")
+}
+
+// EnvironmentFileWord returns arg as text to paste, after a space, into the
+// middle or the end of an unquoted value in an environment file, for a unit that
+// expands the variable as $NAME. It is not for the start of a value, where quotes
+// mean something else, nor for a file that a shell reads.
+func EnvironmentFileWord(arg string) (string, error) {
+	return route{outer: inFileBare, quote: '"', refused: lineEnds}.encode("", "", []string{arg}, "")
+}
+
+// spare is room for a few quotes and escapes, so that most lines take one allocation.
+const spare = 32
+
+// A route is a way for arguments to reach the value of a variable.
+type route struct {
+	outer   escaper // for the grammar that sets the variable
+	quote   byte    // for the grammar of $NAME: the one that outer leaves alone
+	refused string  // bytes that outer has no escape for
+}
+
+// encode returns argv as a value, after key and name and before end. Of those,
+// only name is part of the string that Linux limits.
+func (rt route) encode(key, name string, argv []string, end string) (string, error) {
+	var r syntax.Report
+	size := checkArgs(&r, argv, rt.refused)
+	if r.Failed() {
+		return "", r.Err()
+	}
+	var b strings.Builder
+	b.Grow(len(key) + len(name) + size + spare)
+	b.WriteString(key)
+	b.WriteString(name)
+	length := len(strings.TrimSuffix(name, `"`))
+	for i, arg := range argv {
+		if i > 0 {
+			b.WriteByte(' ')
+			length++
+		}
+		if arg == "" || kindsIn(arg)&wordSyntax != 0 {
+			arg = quoteForSplitting(arg, rt.quote)
+		}
+		if length += len(arg); length > syntax.MaxArg {
+			cause := fmt.Sprintf("takes the variable past Linux's limit of %d bytes", syntax.MaxArg)
+			return "", syntax.Fail(syntax.ArgProblem(kubeletargs.Limit, i, argv[i], 0, cause))
+		}
+		rt.outer.write(&b, arg)
+	}
+	b.WriteString(end)
+	return b.String(), nil
+}
+
+// quoteForSplitting returns the text that $NAME expands to the one word arg.
+// Unlike in a shell, a backslash escapes within either kind of quote.
+func quoteForSplitting(arg string, quote byte) string {
+	var b strings.Builder
+	b.Grow(len(arg) + 2)
+	b.WriteByte(quote)
+	for i := range len(arg) {
+		if arg[i] == quote || arg[i] == '\\' {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(arg[i])
+	}
+	b.WriteByte(quote)
+	return b.String()
+}
+
+// An escaper is the set of bytes that one place in a grammar gives a meaning.
+type escaper struct {
+	backslashed kind // written after a backslash
+	doubled     kind // written twice
+	coded       kind // written as a C escape
+}
+
+var (
+	inCommand    = escaper{backslashed: backslash | doubleQuote, doubled: percent | dollar, coded: control}
+	inUnitDouble = escaper{backslashed: backslash | doubleQuote, doubled: percent, coded: control}
+	inUnitSingle = escaper{backslashed: backslash, doubled: percent, coded: control | singleQuote}
+	// systemd needs no escape for $ and `, but takes the ones that sh needs.
+	inFileDouble = escaper{backslashed: backslash | doubleQuote | dollar | backquote}
+	// Nor does it for #, but our reader takes a bare one for a misplaced comment.
+	inFileBare = escaper{backslashed: backslash | hash}
+)
+
+func (e escaper) write(b *strings.Builder, s string) {
+	const hex = "0123456789abcdef"
+	special, done := e.backslashed|e.doubled|e.coded, 0
+	for i := range len(s) {
+		c := s[i]
+		if kinds[c]&special == 0 {
+			continue
+		}
+		b.WriteString(s[done:i])
+		done = i + 1
+		switch named := strings.IndexByte(escapedBytes, c); {
+		case kinds[c]&e.backslashed != 0:
+			b.Write([]byte{'\\', c})
+		case kinds[c]&e.doubled != 0:
+			b.Write([]byte{c, c})
+		case kinds[c]&control != 0 && named >= 0:
+			b.Write([]byte{'\\', escapeLetters[named]})
+		default:
+			b.Write([]byte{'\\', 'x', hex[c>>4], hex[c&0xf]})
+		}
+	}
+	b.WriteString(s[done:])
+}
+
+// checkArgs reports each argument that systemd cannot pass or that holds a
+// refused byte. It returns the size of the arguments, with a space after each.
+func checkArgs(r *syntax.Report, argv []string, refused string) (size int) {
+	for i, arg := range argv {
+		size += len(arg) + 1
+		if cause := pastLimit(len(arg), size+(i+1)*pointerSize); cause != "" {
+			r.Add(syntax.ArgProblem(kubeletargs.Limit, i, arg, 0, cause))
+			break
+		}
+		if kindsIn(arg)&(control|nonASCII) == 0 {
+			continue
+		}
+		if at := indexNotText(arg); at >= 0 {
+			r.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, arg, at, "holds "+syntax.Char(arg[at:])+", which systemd does not take as text"))
+		} else if at := strings.IndexAny(arg, refused); at >= 0 {
+			r.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, arg, at, "holds "+syntax.Char(arg[at:])+", which one line of an environment file cannot hold"))
+		}
+	}
+	return size
+}
+
+func checkName(name string) error {
+	switch {
+	case len(name) >= syntax.MaxArg:
+		return syntax.Errorf(kubeletargs.Limit, "the variable's name is past Linux's limit of %d bytes", syntax.MaxArg)
+	case isName(name):
+		return nil
+	}
+	// What follows an equals sign is a value.
+	if i := strings.IndexByte(name, '='); i >= 0 {
+		name = name[:i+1]
+	}
+	return syntax.Errorf(kubeletargs.InvalidKey, "%s cannot name a variable: %s", syntax.Quote(name), nameRule)
+}
+
+// unwritableProgram is [badProgram], with the programs that ExecStart= would misread.
+func unwritableProgram(program string) string {
+	switch {
+	case program == ";" || strings.IndexAny(program, "-@:+!|") == 0: // | since systemd 258
+		return "starts with " + syntax.Char(program) + ", and systemd would take that for syntax"
+	case strings.Contains(program, "$"):
+		return `holds "$", and systemd would read that in one way for the file and in another for argument 0`
+	}
+	return badProgram(program)
+}

@@ -1,0 +1,169 @@
+package systemd
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// Resolve returns the arguments, program first, with which the system's manager
+// would start a service on the machine whose files are in root. The unit is a name
+// such as "kubelet.service", or just "kubelet". Each word has the path in root and
+// the line where it was written.
+//
+// The problems are errors where something written for the command never arrives,
+// or cannot be known from the files, and otherwise warnings. There are words
+// despite errors, unless systemd would not start the program or a limit is passed.
+// A missing unit is [kubeletargs.Unreadable].
+//
+// If root has the methods ReadLink and Lstat, as [os.DirFS] has from Go 1.25,
+// symbolic links are followed as the machine would follow them, and none leads
+// out of root. Only regular files are opened.
+func Resolve(root fs.FS, unit string) ([]kubeletargs.Word, kubeletargs.Problems) {
+	s := newService()
+	s.root = newNode(root)
+	var argv []kubeletargs.Word
+	if s.load(unit); !s.refused {
+		argv = s.argv()
+	}
+	if s.root.exhausted() && !s.refused {
+		s.noteFile("", "the unit", errTooMuch)
+		argv = nil
+	}
+	return argv, s.report.Problems()
+}
+
+// load reads a unit's main file and its drop-ins.
+func (s *service) load(unit string) {
+	if !strings.HasSuffix(unit, serviceSuffix) {
+		unit += serviceSuffix
+	}
+	name, ok := parseUnitName(unit)
+	if !ok || name.templated && name.instance == "" {
+		s.refuse(kubeletargs.Problem{Code: kubeletargs.InvalidKey, Cause: syntax.Quote(unit) + " is not the name of a service"})
+		return
+	}
+	index := s.indexUnits()
+	if s.refused {
+		return
+	}
+	file, name, err := index.find(name)
+	var content string
+	if err == nil {
+		file, content, err = s.root.read(file)
+	}
+	if err == nil && content == "" {
+		err = fileError("is masked: its file is empty, or a link to /dev/null")
+	}
+	if err != nil {
+		s.refuse(fileProblem(kubeletargs.Source{File: file}, "the unit "+syntax.Clip(unit), err))
+		return
+	}
+	s.name, s.files = name, []*unitFile{{name: file, content: content}}
+	for _, file := range s.findDropIns(index.dropInDirs(s.root, name)) {
+		if file, content, err := s.root.read(file); err != nil {
+			s.noteFile(file, "the drop-in", err)
+		} else {
+			s.files = append(s.files, &unitFile{name: file, content: content})
+		}
+	}
+}
+
+func (s *service) noteFile(file, subject string, err error) {
+	s.noteUnread(fileProblem(kubeletargs.Source{File: file}, subject, err), err)
+}
+
+// noteUnread reports a file that systemd can do without. That is an error if
+// the file may hold something.
+func (s *service) noteUnread(p kubeletargs.Problem, err error) {
+	switch {
+	case s.refused && errors.Is(err, errTooMuch): // once is enough
+	case p.Code == kubeletargs.Limit:
+		s.refuse(p)
+	default:
+		s.note(p, !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errDirectory))
+	}
+}
+
+// readEnvironmentFiles reads the files that one EnvironmentFile= names.
+func (s *service) readEnvironmentFiles(st setting) {
+	written := st.s[st.value:]
+	if st.ignored != "" {
+		s.note(ignoredLine(st, ""), s.mayAssign(written))
+		return
+	}
+	value, p := s.specify(st.text, word{text: st.slice(st.value, len(st.s)), start: st.value, end: len(st.s)})
+	pattern, optional := strings.CutPrefix(value.s, "-")
+	switch {
+	case p != nil && p.Code == kubeletargs.Syntax:
+		st.ignored = p.Cause
+	case p != nil:
+		s.note(*p, len(s.used) > 0 || p.Code == kubeletargs.Limit)
+		return
+	case !path.IsAbs(pattern):
+		st.ignored = `the path starts with ` + syntax.Char(pattern) + `, and not with "/"`
+	case slices.Contains(strings.Split(pattern, "/"), "..") || !fitsPath(pattern):
+		st.ignored = `the path holds "..", or is too long`
+	}
+	if st.ignored != "" {
+		s.note(ignoredLine(st, ""), s.mayAssign(written))
+		return
+	}
+
+	unread := func(name string, err error) {
+		p := fileProblem(st.source(0), "the environment file "+syntax.Quote(name), err)
+		p.Text, p.Offset = st.s, st.value
+		switch missing := errors.Is(err, fs.ErrNotExist); {
+		case !optional && p.Code != kubeletargs.Limit:
+			p.Cause += `, and with no "-" before its path the service fails`
+			s.refuse(p)
+		case !missing:
+			s.noteUnread(p, err)
+		case strings.ContainsAny(pattern, blanks) && s.mayAssign(written):
+			p.Cause += ": systemd takes the rest of the line as one path"
+			s.note(p, true)
+		}
+	}
+	names, err := s.root.glob(path.Clean("." + pattern))
+	if err == nil && names == nil {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		unread(pattern, err)
+	}
+	for _, name := range names {
+		if file, content, err := s.root.read(name); err != nil {
+			unread("/"+name, err)
+		} else if p := unloadable(file, content); p == nil {
+			s.readEnvironmentFile(file, content)
+		} else if optional {
+			s.note(*p, s.mentioned(strings.ReplaceAll(content, "\x00", "")) != "")
+		} else {
+			s.refuse(*p)
+		}
+	}
+}
+
+// mayAssign reports whether the files that were meant by the value of a faulty
+// EnvironmentFile= may set a variable in use. If it names none, they may.
+func (s *service) mayAssign(value string) bool {
+	named := false
+	for field := range strings.FieldsSeq(value) {
+		if field = strings.Trim(field, `-="'`); !path.IsAbs(field) {
+			continue
+		}
+		named = true
+		names, _ := s.root.glob(path.Clean("." + path.Clean(field)))
+		for _, name := range names {
+			if _, content, _ := s.root.read(name); s.mentioned(content) != "" {
+				return true
+			}
+		}
+	}
+	return !named && len(s.used) > 0
+}

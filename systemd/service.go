@@ -1,0 +1,98 @@
+package systemd
+
+import (
+	"strconv"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// A service is what is known of one unit. Its commands are read before its
+// environment, because a fault in a variable is an error only if a command uses it.
+type service struct {
+	root  *node // nil when one text is read alone
+	name  unitName
+	files []*unitFile // the main file, then the drop-ins in order
+
+	commands []command
+	used     map[string]bool
+	vars     map[string]*variable
+	assigned []*variable     // in order, with those that were later replaced
+	passed   map[string]bool // by PassEnvironment=
+
+	assignedNames string // for messages, once it is needed
+	specified     int    // bytes that specifiers have expanded to
+	refused       bool   // systemd would not start the program
+	report        syntax.Report
+}
+
+func newService() *service {
+	return &service{used: map[string]bool{}, vars: map[string]*variable{}, passed: map[string]bool{}}
+}
+
+func (s *service) alone() bool { return s.root == nil }
+
+// note records p: as an error if it matters to the arguments, or else as a warning.
+func (s *service) note(p kubeletargs.Problem, matters bool) {
+	p.Warning = !matters
+	s.report.Add(p)
+}
+
+func (s *service) warn(p kubeletargs.Problem) { s.note(p, false) }
+
+// refuse records a problem that leaves no arguments to return.
+func (s *service) refuse(p kubeletargs.Problem) {
+	s.refused = true
+	s.note(p, true)
+}
+
+// stop records that systemd reads no further than st in f.
+func (s *service) stop(f *unitFile, st setting, p kubeletargs.Problem) {
+	if f != s.files[0] {
+		f.stopLine, f.stopCause = st.line, p.Cause
+		return
+	}
+	p.Cause += ", so systemd refuses the unit"
+	s.refuse(p)
+}
+
+// mentioned returns the first variable in use whose name stands in t, other than
+// after a dollar sign. It is for text that systemd does not read, and so has no grammar.
+func (s *service) mentioned(t string) string {
+	for i := 0; i < len(t); i++ {
+		name := leadingName(t[i:])
+		if s.used[name] && (i == 0 || t[i-1] != '$' && t[i-1] != '{') {
+			return name
+		}
+		i += len(name)
+	}
+	return ""
+}
+
+// ignoredLine returns the problem of a setting that systemd ignores, which was
+// meant to set the named variable, if any.
+func ignoredLine(st setting, name string) kubeletargs.Problem {
+	what := "this line"
+	if name != "" {
+		what = "this line, meant for " + syntax.Clip(name)
+	}
+	p := st.problem(kubeletargs.Dropped, max(indexNotText(st.s), 0), "systemd ignores %s: %s", what, st.ignored)
+	p.Flag = flagName(st.s)
+	return p
+}
+
+// syntaxProblem returns the problem of a fatal setting.
+func (st setting) syntaxProblem() kubeletargs.Problem {
+	return st.problem(kubeletargs.Syntax, max(indexNotText(st.s), 0), "%s", st.ignored)
+}
+
+// flagName returns the name of the flag that starts s, or "".
+func flagName(s string) string { return syntax.ArgProblem("", 0, s, 0, "").Flag }
+
+// place names a source in the middle of a message.
+func place(at kubeletargs.Source) string {
+	if at.File == "" {
+		return "line " + strconv.Itoa(at.Line)
+	}
+	return syntax.Clip(at.File) + ":" + strconv.Itoa(at.Line)
+}

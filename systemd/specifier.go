@@ -1,0 +1,96 @@
+package systemd
+
+import (
+	"path"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// specifiers are the letters that systemd expands after a percent sign. Any
+// other letter or digit there is an error, and any other byte is left alone.
+const specifiers = "aAbBcCdEfgGhHiIjJlLmMnNopPqrRsStTuUvVwWyY"
+
+// specifier returns what the system's manager puts for %c, if the files say.
+func (s *service) specifier(c byte) (string, bool) {
+	if s.alone() {
+		return "", false
+	}
+	switch c {
+	case 'n':
+		return s.name.String(), true
+	case 'N':
+		return strings.TrimSuffix(s.name.String(), serviceSuffix), true
+	case 'p':
+		return s.name.prefix, true
+	case 'i':
+		return s.name.instance, true
+	case 'j':
+		return s.name.prefix[strings.LastIndexByte(s.name.prefix, '-')+1:], true
+	case 'P', 'I', 'J':
+		escaped, _ := s.specifier(c - 'A' + 'a')
+		return unescapeUnitName(escaped)
+	case 'f':
+		return s.name.path()
+	case 'y':
+		return "/" + s.files[0].name, true
+	case 'Y':
+		return path.Dir("/" + s.files[0].name), true
+	case 'd':
+		return "/run/credentials/" + s.name.String(), true
+	}
+	return fixedSpecifiers[c], fixedSpecifiers[c] != ""
+}
+
+var fixedSpecifiers = [256]string{
+	'C': "/var/cache", 'E': "/etc", 'L': "/var/log", 'S': "/var/lib", 't': "/run",
+	'h': "/root", 'u': "root", 'g': "root", 'U': "0", 'G': "0",
+}
+
+// specify expands the specifiers of w, a word of line. The first that has no
+// known value stays as it is and is an Unresolved problem; one that systemd
+// refuses is a Syntax problem.
+func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
+	if !strings.Contains(w.s, "%") {
+		return w.text, nil
+	}
+	fault := func(code kubeletargs.Code, specifier, format string) *kubeletargs.Problem {
+		written := strings.ReplaceAll(line.s[w.start:w.end], "%%", "..")
+		p := line.problem(code, w.start+max(strings.Index(written, specifier), 0), format, specifier)
+		return &p
+	}
+	var b strings.Builder
+	var unknown *kubeletargs.Problem
+	out, breaks := w.slice(0, 0), w.breaks
+	for i := 0; i < len(w.s); i++ {
+		for ; len(breaks) > 0 && breaks[0].offset <= i; breaks = breaks[1:] {
+			out.breaks = append(out.breaks, lineBreak{b.Len(), breaks[0].line})
+		}
+		if w.s[i] != '%' || i+1 == len(w.s) || w.s[i+1] != '%' && !syntax.IsAlnum(w.s[i+1]) {
+			b.WriteByte(w.s[i])
+			continue
+		}
+		i++
+		value, known := s.specifier(w.s[i])
+		switch specifier := w.s[i-1 : i+1]; {
+		case specifier == "%%":
+			value = "%"
+		case !strings.Contains(specifiers, specifier[1:]):
+			return w.text, fault(kubeletargs.Syntax, specifier, `%q is not a specifier (a percent sign is written "%%%%")`)
+		case !known:
+			value = specifier
+			if unknown == nil {
+				unknown = fault(kubeletargs.Unresolved, specifier, `the value of the specifier %q cannot be known from here (a percent sign is written "%%%%")`)
+			}
+		default:
+			if s.specified += len(value); s.specified > syntax.MaxText {
+				s.refused = true
+				return w.text, fault(kubeletargs.Limit, specifier, "with %q, specifiers expand to more than the limit of 1 MiB")
+			}
+		}
+		b.WriteString(value)
+	}
+	out.s = b.String()
+	return out, unknown
+}

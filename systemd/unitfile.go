@@ -1,0 +1,189 @@
+package systemd
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// The settings that decide a service's arguments.
+const (
+	keyExecStart        = "ExecStart"
+	keyEnvironment      = "Environment"
+	keyEnvironmentFile  = "EnvironmentFile"
+	keyUnsetEnvironment = "UnsetEnvironment"
+	keyPassEnvironment  = "PassEnvironment"
+)
+
+// A unitFile is a unit's main file or one of its drop-ins.
+type unitFile struct {
+	name, content string
+	headless      bool // lines before any header are in [Service]
+
+	// systemd keeps what comes before a fatal fault in a drop-in, and no more.
+	stopLine  int
+	stopCause string
+}
+
+// A setting is one line of a unit file, with those that continue it.
+type setting struct {
+	text
+	key     string // the one that was meant, if systemd ignores the line
+	value   int    // its offset
+	ignored string // why systemd ignores the line, if it does
+	fatal   bool   // systemd reads no further
+	orphan  bool   // the line looks like the rest of the setting above it
+}
+
+func (st setting) resets() bool { return st.ignored == "" && st.value == len(st.s) }
+
+// lines returns the lines of f, joined where they end in a backslash, without
+// comments and outer blanks.
+func (f *unitFile) lines() iter.Seq[text] {
+	return func(yield func(text) bool) {
+		var joined []byte
+		var t text
+		sawBOM := false
+		for rest, number := f.content, 1; rest != "" || joined != nil; number++ {
+			var line string
+			if line, rest = cutLine(rest); isComment(line) {
+				continue // even between continued lines
+			}
+			if !sawBOM {
+				line, sawBOM = strings.CutPrefix(line, bom)
+			}
+			if joined == nil {
+				t = text{s: line, file: f.name, line: number}
+			} else {
+				t.breaks = append(t.breaks, lineBreak{len(joined), number})
+			}
+			if (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 {
+				joined = append(append(joined, line[:len(line)-1]...), ' ')
+				continue
+			}
+			if joined != nil {
+				t.s, joined = string(joined)+line, nil
+			}
+			if start := skipBlanks(t.s, 0); start < len(t.s) && !yield(t.slice(start, len(strings.TrimRight(t.s, blanks)))) {
+				return
+			}
+		}
+	}
+}
+
+// cutLine cuts s at its first line end: LF, CR or both in either order, then
+// NUL, where any of those may be missing.
+func cutLine(s string) (line, rest string) {
+	end := 0
+	for end < len(s) && (s[end] > '\r' || s[end] != '\n' && s[end] != '\r' && s[end] != 0) {
+		end++
+	}
+	line, rest = s[:end], s[end:]
+	switch {
+	case strings.HasPrefix(rest, "\r\n"), strings.HasPrefix(rest, "\n\r"):
+		rest = rest[2:]
+	case rest != "" && rest[0] != 0:
+		rest = rest[1:]
+	}
+	return line, strings.TrimPrefix(rest, "\x00")
+}
+
+// settings returns each setting of f, and each line that may have been meant as one.
+func (f *unitFile) settings() iter.Seq[setting] {
+	return func(yield func(setting) bool) {
+		section, above := "", ""
+		if f.headless {
+			section = "[Service]"
+		}
+		for line := range f.lines() {
+			st := readSetting(line, above)
+			switch at := indexNotText(line.s); {
+			case f.stopLine > 0 && line.line > f.stopLine:
+				st.ignored = fmt.Sprintf("it stops reading the file at line %d, where %s", f.stopLine, f.stopCause)
+			case at >= 0:
+				st.ignored, st.fatal = "the line holds "+syntax.Char(line.s[at:]), true
+			case line.s[0] == '[' && (!strings.HasSuffix(line.s, "]") || indexUnsafe(line.s) >= 0):
+				st.ignored, st.fatal = `a section header is not just "[", a name and "]"`, true
+			case line.s[0] == '[':
+				section, above = line.s, ""
+				continue
+			case strings.HasPrefix(section, "[X-"), isComment(line.s): // a comment after a byte-order mark
+				continue
+			case section == "":
+				st.ignored = "no [Service] header comes before it"
+			case section != "[Service]":
+				st.ignored = "it is under " + syntax.Quote(section) + `, and not "[Service]"`
+			}
+			if !yield(st) {
+				return
+			}
+			above = st.key
+			for i, b := range line.breaks {
+				end := len(line.s)
+				if i+1 < len(line.breaks) {
+					end = line.breaks[i+1].offset
+				}
+				part := line.slice(skipBlanks(line.s[:end], b.offset), end)
+				if key, _, _ := strings.Cut(part.s, "="); slices.Contains(flagKeys[:], key) {
+					if !yield(setting{text: part, key: key, value: min(len(key)+1, len(part.s)), ignored: "the line above ends in a backslash, and takes this one in"}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// flagKeys are the settings that can bring arguments.
+var flagKeys = [...]string{keyExecStart, keyEnvironment, keyEnvironmentFile}
+
+// readSetting splits a line, which follows a setting with the key above.
+func readSetting(line text, above string) setting {
+	if strings.Contains(`-$"'`, line.s[:1]) {
+		st := setting{text: line, key: above, orphan: true, ignored: "the line above does not end in a backslash"}
+		if !strings.HasPrefix(above, "Exec") && above != keyEnvironment && (line.s[0] == '$' || strings.HasPrefix(line.s, "--")) {
+			st.key, st.ignored = keyExecStart, "arguments are not a setting"
+		}
+		return st
+	}
+	st := setting{text: line, key: leadingName(line.s)}
+	st.value = skipBlanks(line.s, len(st.key))
+	if strings.HasPrefix(line.s[st.value:], "=") {
+		st.value = skipBlanks(line.s, st.value+1)
+	} else if !strings.HasPrefix(line.s, "X-") {
+		st.ignored = "it is not of the form Key=value"
+	}
+	if st.key == "" { // an invisible character, such as a no-break space, may come first
+		visible := strings.TrimLeftFunc(line.s, func(r rune) bool { return r > '~' || r < ' ' })
+		if st.key = leadingName(visible); st.key != "" {
+			st.value, st.ignored = len(line.s)-len(visible)+len(st.key), "it starts with "+syntax.Char(line.s)
+		}
+	}
+	if meant := meantKey(st.key); meant != "" {
+		st.key, st.ignored = meant, syntax.Quote(st.key)+" is not a key, as "+syntax.Quote(meant)+" is"
+	}
+	return st
+}
+
+// meantKey returns the one of flagKeys that key misspells, or "".
+func meantKey(key string) string {
+	if key == "" || key[0] != 'e' && key[0] != 'E' || slices.Contains(flagKeys[:], key) ||
+		strings.HasPrefix(strings.ToLower(key), "execstartp") { // ExecStartPre and ExecStartPost
+		return ""
+	}
+	return syntax.Nearest(key, slices.Values(flagKeys[:]))
+}
+
+// indexUnsafe returns the offset of the first byte of s that systemd allows in
+// neither a section's name nor a program's, or -1.
+func indexUnsafe(s string) int {
+	for i := range len(s) {
+		if kinds[s[i]]&(control|singleQuote|doubleQuote|backslash) != 0 {
+			return i
+		}
+	}
+	return -1
+}
