@@ -156,17 +156,14 @@ func (s *splitter) escaped(i int) int {
 	case rest == "":
 		s.add(kubeletargs.Syntax, i, fmt.Sprintf("the backslash at byte %d ends the text; some shells keep it and some drop it", i))
 	case rest[0] == '\r':
-		s.fail(kubeletargs.Syntax, i+1, carriageReturn)
+		s.carriageReturn(i + 1)
 	case rest[0] != '\n':
 		s.keep(rest[:n])
 	}
 	return i + 1 + n
 }
 
-const (
-	useSingleQuotes = "; put it in single quotes if it is only text"
-	carriageReturn  = "is the carriage return of a CRLF line end, which a shell keeps as part of a word; save the text with LF line ends"
-)
+const useSingleQuotes = "; put it in single quotes if it is only text"
 
 // special judges an unquoted character that may mean more than itself, and
 // returns its length.
@@ -194,7 +191,7 @@ func (s *splitter) special(i int) int {
 	case '&', '(', ')', ';', '<', '>', '|':
 		s.fail(kubeletargs.Syntax, i, "is a shell operator"+useSingleQuotes)
 	case '\r':
-		s.fail(kubeletargs.Syntax, i, carriageReturn)
+		s.carriageReturn(i)
 	default:
 		if unicode.IsSpace(r) {
 			s.fail(kubeletargs.Syntax, i, "is a space that shells may or may not split at; quote it or use a plain space")
@@ -227,6 +224,10 @@ func (s *splitter) join(piece string) {
 
 func (s *splitter) unclosed(at int, kind string) {
 	s.add(kubeletargs.Syntax, at, fmt.Sprintf("the %s quote at byte %d is never closed", kind, at))
+}
+
+func (s *splitter) carriageReturn(at int) {
+	s.add(kubeletargs.Syntax, at, fmt.Sprintf("a shell would make the carriage return at byte %d part of a word; save the text with LF line ends, not CRLF", at))
 }
 
 // fail records a problem with the character at an offset. The cause continues

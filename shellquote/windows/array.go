@@ -49,10 +49,17 @@ func passingFlaw(_ int, arg string) *flaw {
 		return flawAt(arg, len(arg)-1, "which would escape the closing quote that Windows PowerShell 5.1 adds"+remedy)
 	case arg == "--%":
 		return &flaw{0, "is the stop-parsing token, which PowerShell does not pass on" + remedy}
-	case arg == "~" || strings.HasPrefix(arg, "~/") || strings.HasPrefix(arg, `~\`):
-		return flawAt(arg, 0, "which PowerShell 7 replaces with the home folder"+remedy)
+	case arg == "~" || inHomeFolder(arg):
+		return flawAt(arg, strings.IndexByte(arg, '~'), "which PowerShell 7 may replace with the home folder"+remedy)
 	}
 	return nil
+}
+
+// inHomeFolder reports whether arg may start with a tilde and a slash. PowerShell
+// tests that by a language's rules, which ignore control characters and many others.
+func inHomeFolder(arg string) bool {
+	rest, found := strings.CutPrefix(strings.TrimLeftFunc(arg, unprintable), "~")
+	return found && strings.IndexAny(strings.TrimLeftFunc(rest, unprintable), `/\`) == 0
 }
 
 // passedLen returns what argv adds to a command line, in UTF-16 units.
