@@ -35,6 +35,9 @@ func Split(line string) ([]string, error) {
 	return words, nil
 }
 
+// maxReserved bounds the words, and the bytes, for which room is made on a guess.
+const maxReserved = 1024
+
 // A splitter reads a line. Its methods take the offset at which to start, and
 // return the one at which to go on.
 type splitter struct {
@@ -70,8 +73,7 @@ func (s *splitter) command() (words []string) {
 			i = s.readWord(i)
 			if words == nil {
 				s.checkFirst(start, i)
-				const enough = 1024 // bounds the waste where most spaces part no words
-				words = make([]string, 0, 1+min(strings.Count(line[i:], " "), enough))
+				words = make([]string, 0, 1+min(strings.Count(line[i:], " "), maxReserved))
 			}
 			if len(s.word) > syntax.MaxArg {
 				s.add(kubeletargs.Limit, start, fmt.Sprintf("the word at byte %d %s", start, tooLong))
@@ -211,7 +213,7 @@ func (s *splitter) keep(piece string) {
 
 func (s *splitter) join(piece string) {
 	if s.joined.Cap() == 0 {
-		s.joined.Grow(len(s.line))
+		s.joined.Grow(min(len(s.line), maxReserved))
 	}
 	if !s.inJoin {
 		s.joined.WriteString(s.word)

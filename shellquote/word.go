@@ -27,12 +27,14 @@ var classes = [256]class{
 
 // bareLen returns the length of the run of bare bytes that starts s.
 func bareLen(s string) int {
-	for i := range len(s) {
-		if classes[s[i]]&bare == 0 {
-			return i
-		}
+	rest := s
+	for len(rest) >= 4 && bare&classes[rest[0]]&classes[rest[1]]&classes[rest[2]]&classes[rest[3]] != 0 {
+		rest = rest[4:]
 	}
-	return len(s)
+	for rest != "" && bare&classes[rest[0]] != 0 {
+		rest = rest[1:]
+	}
+	return len(s) - len(rest)
 }
 
 // commandSyntax returns what some shell takes word for when it stands unquoted

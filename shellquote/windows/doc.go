@@ -18,7 +18,8 @@
 // the arguments that went in. Windows PowerShell 5.1 and PowerShell 7 read a
 // literal as the string that went in, and pass an array to a program unchanged.
 // Where that cannot be, the encoder returns an error. The parsers also read what
-// people write, and accept only what those readers agree on.
+// people write, and accept only what those readers agree on. They take their
+// input as UTF-8, as 5.1 does only if a script has a byte-order mark.
 //
 // The layers compose: a line can be the text of a literal. Neither is for
 // cmd.exe or a batch file, which give their own meaning to %, ^, & and more.

@@ -1,0 +1,34 @@
+package shellquote_test
+
+import (
+	"fmt"
+
+	"github.com/kubeletargs/kubeletargs/shellquote"
+)
+
+func ExampleJoin() {
+	fmt.Println(shellquote.Join([]string{"kubelet", "--node-labels=tier=web", "--allowed-unsafe-sysctls=kernel.shm*,net.*"}))
+	// Output: kubelet --node-labels=tier=web '--allowed-unsafe-sysctls=kernel.shm*,net.*' <nil>
+}
+
+// Quoting nests: a whole line can be one word of another.
+func ExampleQuote() {
+	line, _ := shellquote.Join([]string{"kubelet", "--eviction-hard=memory.available<5%"})
+	word, _ := shellquote.Quote(line)
+	fmt.Println("sh -c", word)
+	// Output: sh -c 'kubelet '\''--eviction-hard=memory.available<5%'\'''
+}
+
+func ExampleSplit() {
+	argv, _ := shellquote.Split(`
+		--node-labels="a=b" --eviction-hard='memory.available<5%' \
+		--v=2 # for now`)
+	fmt.Printf("%q\n", argv)
+
+	_, err := shellquote.Split(`--node-ip=$IP --eviction-hard=memory.available<5%`)
+	fmt.Println(err)
+	// Output:
+	// ["--node-labels=a=b" "--eviction-hard=memory.available<5%" "--v=2"]
+	// line 1: "$" at byte 10 starts an expansion; put it in single quotes if it is only text
+	// line 1: "<" at byte 46 is a shell operator; put it in single quotes if it is only text
+}
