@@ -31,10 +31,7 @@ func (s *service) readCommands() {
 	}
 	for _, f := range s.files {
 		for st := range f.settings() {
-			switch {
-			case s.refused:
-				return
-			case st.fatal:
+			if st.fatal {
 				s.stop(f, st, st.syntaxProblem())
 			}
 			switch {
@@ -49,13 +46,14 @@ func (s *service) readCommands() {
 				if fatal {
 					s.stop(f, st, *p)
 				}
-				if p != nil && (!fatal || f != s.files[0]) {
+				if p != nil && !s.refused {
 					p.Cause += ", so systemd drops the command"
 					faults.Add(*p)
 				}
-				if s.refused {
-					flush(true)
-				}
+			}
+			if s.refused {
+				flush(true)
+				return
 			}
 		}
 	}
@@ -186,8 +184,8 @@ func (s *service) onlyCommand() (command, bool) {
 		c := s.commands[0]
 		for _, arg := range c.argv {
 			for p := range c.pieces(arg) {
-				if p.kind == split || p.kind == verbatim {
-					s.used[p.s] = isName(p.s)
+				if (p.kind == split || p.kind == verbatim) && isName(p.s) {
+					s.used[p.s] = true
 				}
 			}
 		}

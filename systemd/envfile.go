@@ -193,13 +193,15 @@ func unloadable(file, content string) *kubeletargs.Problem {
 // readEnvironmentFile assigns the variables of a file that systemd can load.
 func (s *service) readEnvironmentFile(file, content string) {
 	var above entry // the last proper assignment
+	since := 0      // entries since that
 	for e := range entries(file, content) {
+		since++
 		s.noteSwallowed(e)
 		switch {
 		case isComment(strings.TrimPrefix(e.s, bom)), strings.Trim(e.s, bom+blanks) == "":
 			continue
 		case !e.assigns || !isName(e.key):
-			s.noteSkipped(e, above)
+			s.noteSkipped(e, above, since == 1)
 			continue
 		case e.openQuote > 0:
 			s.note(e.problem(kubeletargs.Syntax, e.openQuote, "a quote in %s is never closed, so systemd takes the rest of the file as its value", syntax.Clip(e.key)), s.used[e.key])
@@ -207,7 +209,7 @@ func (s *service) readEnvironmentFile(file, content string) {
 			s.note(e.problem(kubeletargs.Dropped, e.misreadAt, "%s: %s", syntax.Clip(e.key), e.misread), s.used[e.key])
 		}
 		s.assign(&variable{name: e.key, value: e.value, in: e.text, end: len(e.s)}, true)
-		above = e
+		above, since = e, 0
 	}
 }
 
@@ -238,11 +240,11 @@ func (s *service) noteSwallowed(e entry) {
 
 // noteSkipped reports an entry that systemd skips. One that starts like a flag
 // is taken for a lost part of the assignment above.
-func (s *service) noteSkipped(e, above entry) {
+func (s *service) noteSkipped(e, above entry, adjacent bool) {
 	st := setting{text: e.text, ignored: "it is not NAME=value, where " + nameRule}
 	name := s.mentioned(e.key)
 	matters := name != "" && (e.value.s != "" || !e.assigns && e.key != "export "+name)
-	switch end := strings.TrimRight(above.s, blanks); {
+	switch {
 	case strings.HasPrefix(e.s, bom):
 		st.ignored = "it starts with " + syntax.Char(bom)
 	case leadingName(e.key) == "export":
@@ -251,9 +253,9 @@ func (s *service) noteSkipped(e, above entry) {
 		if e.s[0] > '~' {
 			st.ignored = "it starts with " + syntax.Char(e.s)
 		}
-	case strings.HasSuffix(end, `\`) && above.source(len(above.s)).Line == e.line-1:
+	case adjacent && strings.HasSuffix(strings.TrimRight(above.s, blanks), `\`):
 		name, matters = above.key, s.used[above.key]
-		st.ignored = "the backslash above continues nothing, because " + syntax.Char(above.s[len(end):]) + " follows it"
+		st.ignored = "the backslash above continues nothing, because a space or the CR of a CRLF line end follows it"
 	case strings.HasPrefix(strings.TrimLeft(e.s, `"'`), "-"):
 		name, matters = above.key, s.used[above.key] || above.key == ""
 	}

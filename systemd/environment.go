@@ -40,8 +40,10 @@ func (s *service) assign(v *variable, inFile bool) {
 		}
 		s.note(p, p.Code == kubeletargs.Dropped)
 	}
-	s.vars[v.name] = v
-	s.assigned = append(s.assigned, v)
+	if s.hasRoom(v.in) {
+		s.vars[v.name] = v
+		s.assigned = append(s.assigned, v)
+	}
 }
 
 // unset removes a variable that the given UnsetEnvironment= names.
@@ -73,7 +75,9 @@ func (s *service) readEnvironment() {
 			case keyExecStart:
 			case keyEnvironment, keyEnvironmentFile, keyUnsetEnvironment, keyPassEnvironment:
 				if !st.resets() {
-					lists[st.key] = append(lists[st.key], st)
+					if s.hasRoom(st.text) {
+						lists[st.key] = append(lists[st.key], st)
+					}
 					continue
 				}
 				if n := len(lists[st.key]); n > 0 {
@@ -199,7 +203,9 @@ func (s *service) noteRestOfLine(st setting, w word, owner string) {
 
 func (s *service) noteStrayWord(st setting, w word, owner string, comment bool) {
 	p := st.problem(kubeletargs.Dropped, w.start, "systemd ignores a word of Environment= that is not NAME=value")
-	if owner != "" {
+	if w.s != "" && w.s[0] > '~' {
+		p.Cause += ": it starts with " + syntax.Char(w.s)
+	} else if owner != "" {
 		p.Cause += `; to keep it in ` + syntax.Clip(owner) + `, put quotes around the whole assignment, with no space at "="`
 	}
 	p.Flag = flagName(w.s)
@@ -216,8 +222,8 @@ func assignmentOf(name string) string {
 // checkVariables reports what is wrong with the finished environment.
 func (s *service) checkVariables() {
 	folded := map[string]string{}
-	for name, used := range s.used {
-		if key := strings.ToUpper(name); used && (folded[key] == "" || name < folded[key]) {
+	for name := range s.used {
+		if key := strings.ToUpper(name); folded[key] == "" || name < folded[key] {
 			folded[key] = name
 		}
 	}

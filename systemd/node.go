@@ -215,7 +215,7 @@ func (n *node) glob(pattern string) ([]string, error) {
 		var next []string
 		for _, dir := range matches {
 			_, entries, err := n.list(dir)
-			if err != nil {
+			if err != nil && (!errors.Is(err, errLoop) || len(matches) == 1) { // a loop among other matches is passed over
 				return nil, err
 			}
 			for _, e := range entries {

@@ -43,8 +43,8 @@ func (s *service) load(unit string) {
 	if !strings.HasSuffix(unit, serviceSuffix) {
 		unit += serviceSuffix
 	}
-	name, ok := parseUnitName(unit)
-	if !ok || name.templated && name.instance == "" {
+	asked, ok := parseUnitName(unit)
+	if !ok || asked.templated && asked.instance == "" {
 		s.refuse(kubeletargs.Problem{Code: kubeletargs.InvalidKey, Cause: syntax.Quote(unit) + " is not the name of a service"})
 		return
 	}
@@ -52,7 +52,7 @@ func (s *service) load(unit string) {
 	if s.refused {
 		return
 	}
-	file, name, err := index.find(name)
+	file, name, err := index.find(asked)
 	var content string
 	if err == nil {
 		file, content, err = s.root.read(file)
@@ -64,7 +64,7 @@ func (s *service) load(unit string) {
 		s.refuse(fileProblem(kubeletargs.Source{File: file}, "the unit "+syntax.Clip(unit), err))
 		return
 	}
-	s.name, s.files = name, []*unitFile{{name: file, content: content}}
+	s.asked, s.name, s.files = asked, name, []*unitFile{{name: file, content: content}}
 	for _, file := range s.findDropIns(index.dropInDirs(s.root, name)) {
 		if file, content, err := s.root.read(file); err != nil {
 			s.noteFile(file, "the drop-in", err)

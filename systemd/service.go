@@ -11,7 +11,8 @@ import (
 // environment, because a fault in a variable is an error only if a command uses it.
 type service struct {
 	root  *node // nil when one text is read alone
-	name  unitName
+	asked unitName
+	name  unitName    // the same, unless that is an alias
 	files []*unitFile // the main file, then the drop-ins in order
 
 	commands []command
@@ -22,6 +23,7 @@ type service struct {
 
 	assignedNames string // for messages, once it is needed
 	specified     int    // bytes that specifiers have expanded to
+	kept          int    // settings and assignments
 	refused       bool   // systemd would not start the program
 	report        syntax.Report
 }
@@ -44,6 +46,16 @@ func (s *service) warn(p kubeletargs.Problem) { s.note(p, false) }
 func (s *service) refuse(p kubeletargs.Problem) {
 	s.refused = true
 	s.note(p, true)
+}
+
+// hasRoom counts a setting or assignment that is about to be kept, and reports
+// whether it is within the limit.
+func (s *service) hasRoom(t text) bool {
+	const most = 50_000
+	if s.kept++; s.kept == most+1 {
+		s.refuse(t.problem(kubeletargs.Limit, 0, "there are more than %d settings and assignments", most))
+	}
+	return s.kept <= most
 }
 
 // stop records that systemd reads no further than st in f.

@@ -12,33 +12,37 @@ import (
 // other letter or digit there is an error, and any other byte is left alone.
 const specifiers = "aAbBcCdEfgGhHiIjJlLmMnNopPqrRsStTuUvVwWyY"
 
-// specifier returns what the system's manager puts for %c, if the files say.
-func (s *service) specifier(c byte) (string, bool) {
+// specifier returns what the system's manager puts for %c in a file, if that can be known.
+func (s *service) specifier(file string, c byte) (string, bool) {
 	if s.alone() {
 		return "", false
 	}
+	name := s.name
+	if file == s.files[0].name { // systemd reads it before it learns that a name is an alias
+		name = s.asked
+	}
 	switch c {
 	case 'n':
-		return s.name.String(), true
+		return name.String(), true
 	case 'N':
-		return strings.TrimSuffix(s.name.String(), serviceSuffix), true
+		return strings.TrimSuffix(name.String(), serviceSuffix), true
 	case 'p':
-		return s.name.prefix, true
+		return name.prefix, true
 	case 'i':
-		return s.name.instance, true
+		return name.instance, true
 	case 'j':
-		return s.name.prefix[strings.LastIndexByte(s.name.prefix, '-')+1:], true
+		return name.prefix[strings.LastIndexByte(name.prefix, '-')+1:], true
 	case 'P', 'I', 'J':
-		escaped, _ := s.specifier(c - 'A' + 'a')
+		escaped, _ := s.specifier(file, c-'A'+'a')
 		return unescapeUnitName(escaped)
 	case 'f':
-		return s.name.path()
+		return name.path()
 	case 'y':
 		return "/" + s.files[0].name, true
 	case 'Y':
 		return path.Dir("/" + s.files[0].name), true
 	case 'd':
-		return "/run/credentials/" + s.name.String(), true
+		return "/run/credentials/" + name.String(), true
 	}
 	return fixedSpecifiers[c], fixedSpecifiers[c] != ""
 }
@@ -62,6 +66,7 @@ func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 	}
 	var b strings.Builder
 	var unknown *kubeletargs.Problem
+	b.Grow(len(w.s))
 	out, breaks := w.slice(0, 0), w.breaks
 	for i := 0; i < len(w.s); i++ {
 		for ; len(breaks) > 0 && breaks[0].offset <= i; breaks = breaks[1:] {
@@ -72,7 +77,7 @@ func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 			continue
 		}
 		i++
-		value, known := s.specifier(w.s[i])
+		value, known := s.specifier(line.file, w.s[i])
 		switch specifier := w.s[i-1 : i+1]; {
 		case specifier == "%%":
 			value = "%"

@@ -81,10 +81,7 @@ func (t text) words(from int, unescape unescaper) iter.Seq[word] {
 
 func (t text) word(start int, unescape unescaper) word {
 	w := word{text: t.slice(start, start), start: start, openQuote: -1, badEscape: -1}
-	i := start
-	for i < len(t.s) && kinds[t.s[i]]&wordSyntax == 0 {
-		i++
-	}
+	i := skipPlain(t.s, start)
 	if i == len(t.s) || isBlank(t.s[i]) {
 		w.s, w.end = t.s[start:i], i
 		return w
@@ -108,11 +105,21 @@ func (t text) word(start int, unescape unescaper) word {
 		case w.openQuote < 0 && (c == '"' || c == '\''):
 			w.openQuote = i
 		default:
-			b.WriteByte(c)
+			end := skipPlain(t.s, i+1)
+			b.WriteString(t.s[i:end])
+			i = end - 1
 		}
 	}
 	w.s, w.end = b.String(), i
 	return w
+}
+
+// skipPlain returns the offset of the first blank, quote or backslash in s from i on.
+func skipPlain(s string, i int) int {
+	for i < len(s) && kinds[s[i]]&wordSyntax == 0 {
+		i++
+	}
+	return i
 }
 
 // unescapeValue is the unescaper of $NAME, where any byte stands for itself.
@@ -170,6 +177,9 @@ func unescapeC(s string) (string, int, bool) {
 func escapeName(s string) string {
 	if len(s) > 1 && s[1] > ' ' && s[1] < 0x7f {
 		return `"` + s[:2] + `"`
+	}
+	if len(s) == 1 {
+		return "a last backslash, which continues no line if a space follows it,"
 	}
 	return "a backslash before " + syntax.Char(s[1:])
 }
