@@ -26,13 +26,13 @@ func BenchmarkRoutes(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d/write", rt.name, len(argv)), func(b *testing.B) {
 				b.SetBytes(int64(len(line)))
 				for b.Loop() {
-					rt.encode(argv)
+					_, _ = rt.encode(argv)
 				}
 			})
 			b.Run(fmt.Sprintf("%s/%d/read", rt.name, len(argv)), func(b *testing.B) {
 				b.SetBytes(int64(len(line)))
 				for b.Loop() {
-					rt.decode(line)
+					_, _ = rt.decode(line)
 				}
 			})
 		}
@@ -44,7 +44,7 @@ func BenchmarkEdit(b *testing.B) {
 		text := strings.Repeat("OTHER=\"--a=b --c=d\"\n", lines) + "X=old\n"
 		b.Run(fmt.Sprint(lines), func(b *testing.B) {
 			for b.Loop() {
-				systemd.EditEnvironmentFile(text, "X", typical)
+				_, _ = systemd.EditEnvironmentFile(text, "X", typical)
 			}
 		})
 	}
@@ -59,7 +59,7 @@ func BenchmarkResolve(b *testing.B) {
 		root := node.fs()
 		b.Run(fmt.Sprint(dropIns), func(b *testing.B) {
 			for b.Loop() {
-				systemd.Resolve(root, "kubelet")
+				_, _ = systemd.Resolve(root, "kubelet")
 			}
 		})
 	}
@@ -86,7 +86,7 @@ func BenchmarkHostile(b *testing.B) {
 			text := tt.start + strings.Repeat(tt.repeated, size/len(tt.repeated))
 			b.Run(fmt.Sprintf("%s/%d", tt.name, size), func(b *testing.B) {
 				for b.Loop() {
-					tt.rt.decode(text)
+					_, _ = tt.rt.decode(text)
 				}
 			})
 		}

@@ -146,9 +146,9 @@ func TestEncodersStopAtTheLimits(t *testing.T) {
 
 func TestPlainLinesTakeOneAllocation(t *testing.T) {
 	for _, encode := range []func(){
-		func() { systemd.ExecStart(typical) },
-		func() { systemd.Environment("X", typical) },
-		func() { systemd.EnvironmentFile("X", typical) },
+		func() { _, _ = systemd.ExecStart(typical) },
+		func() { _, _ = systemd.Environment("X", typical) },
+		func() { _, _ = systemd.EnvironmentFile("X", typical) },
 	} {
 		if n := testing.AllocsPerRun(10, encode); n > 1 {
 			t.Errorf("%v allocations, want 1", n)

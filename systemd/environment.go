@@ -238,6 +238,10 @@ func (s *service) checkVariables() {
 				p.Code = kubeletargs.Unused
 				s.warn(p)
 			}
+		case v.name == keyEnvironment:
+			if meant := s.mentioned(v.value.s); meant != "" {
+				s.note(v.in.problem(kubeletargs.Dropped, v.start, "this sets a variable named %s, and not %s: here an assignment is just NAME=value", name, syntax.Clip(meant)), true)
+			}
 		case !strings.HasPrefix(v.value.s, "--"):
 		case folded[strings.ToUpper(v.name)] != "":
 			meant := syntax.Clip(folded[strings.ToUpper(v.name)])

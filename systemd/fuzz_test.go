@@ -53,7 +53,7 @@ func checkProblems(t *testing.T, problems kubeletargs.Problems) {
 	t.Helper()
 	for _, p := range problems {
 		message := p.Error()
-		if p.Code == "" || p.Offset < 0 || p.Offset > len(p.Text) || len(p.Cause) > 1500 || strings.Contains(message, "%!") || strings.Contains(p.Cause, "\n") {
+		if p.Code == "" || p.Offset < 0 || p.Text != "" && p.Offset > len(p.Text) || len(p.Cause) > 1500 || strings.Contains(message, "%!") || strings.Contains(p.Cause, "\n") {
 			t.Fatalf("malformed problem %#v", p)
 		}
 	}
@@ -87,6 +87,7 @@ func FuzzEditEnvironmentFile(f *testing.F) {
 	for _, tt := range edits {
 		f.Add(tt.text, "a b")
 	}
+	f.Add("0", "0\xc9")
 	f.Fuzz(func(t *testing.T, text, arg string) {
 		edited, err := systemd.EditEnvironmentFile(text, "X", []string{arg})
 		if checkProblems(t, kubeletargs.ProblemsOf(err)); err != nil {

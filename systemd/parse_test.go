@@ -124,6 +124,7 @@ var faults = []struct {
 	{parseFile, "^\ufeffX=secret", kubeletargs.Dropped, "byte-order mark"},
 	{parseFile, "^\u00a0X=secret", kubeletargs.Dropped, "U+00A0"},
 	{parseFile, "X=a\n^X+=secret", kubeletargs.Dropped, "NAME=value"},
+	{parseFile, `^Environment="X=secret"`, kubeletargs.Dropped, "named Environment, and not X"},
 	{parseFile, "^X: secret", kubeletargs.Dropped, "NAME=value"},
 	{parseFile, "X=--a\n^--b=secret", kubeletargs.Dropped, "--b: "},
 	{parseFile, "X=--a \\\r\n ^secret\r\n", kubeletargs.Dropped, "CRLF"},

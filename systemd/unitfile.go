@@ -142,7 +142,7 @@ var flagKeys = [...]string{keyExecStart, keyEnvironment, keyEnvironmentFile}
 
 // readSetting splits a line, which follows a setting with the key above.
 func readSetting(line text, above string) setting {
-	if strings.Contains(`-$"'`, line.s[:1]) {
+	if strings.ContainsAny(line.s[:1], `-$"'`) {
 		st := setting{text: line, key: above, orphan: true, ignored: "the line above does not end in a backslash"}
 		if !strings.HasPrefix(above, "Exec") && above != keyEnvironment && (line.s[0] == '$' || strings.HasPrefix(line.s, "--")) {
 			st.key, st.ignored = keyExecStart, "arguments are not a setting"

@@ -128,7 +128,7 @@ func unescapeValue(s string) (string, int, bool) {
 	if s == "" {
 		return "", 0, false
 	}
-	return s[:1], 1, strings.Contains(" \t\"'\\", s[:1])
+	return s[:1], 1, strings.ContainsAny(s[:1], " \t\"'\\")
 }
 
 // unescapeC is the unescaper of unit files. A bad escape stands for itself.
