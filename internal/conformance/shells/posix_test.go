@@ -102,7 +102,10 @@ func TestShellsPassTheLongestWord(t *testing.T) {
 
 func TestShellsAgreeWithSplit(t *testing.T) {
 	var samples []sample
-	lines := 0
+	for _, line := range mvdanMisreads {
+		samples = append(samples, sample{line, must(shellquote.Split(line))[1:]})
+	}
+	lines := len(samples)
 	for g := seeded(5); len(samples) < 10000; lines++ {
 		line := g.shellLine()
 		if argv, err := shellquote.Split(line); err == nil {
