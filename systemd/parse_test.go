@@ -33,6 +33,7 @@ func TestParseGivesEachWordAndItsLine(t *testing.T) {
 		{"a backslash at the end of the file", parseCommand, "ExecStart=/k a\\", "1:/k|1:a"},
 		{"a reset, with the faults before it", parseCommand, "ExecStart=/old \\q\nExecStart= \nExecStart=/k", "3:/k"},
 		{"as saved on Windows", parseCommand, "\ufeff[Service]\r\n\r\n  ExecStart = /k \\\r\n a \r\n", "3:/k|4:a"},
+		{"LF then CR is one line end", parseCommand, "ExecStart=/k \\\n\ra", "1:/k|2:a"},
 		{"other commands", parseCommand, "ExecStartPre=/p\n--lost\nExecStop=/s\nExecStart=/k\n[X-Mine]\nExecStart=/x", "4:/k"},
 
 		{"lines within an assignment", parseUnit, "Environment=\"X=%% \\\n \\x41 \\\n b\"", "1:%|2:A|3:b"},
@@ -46,6 +47,7 @@ func TestParseGivesEachWordAndItsLine(t *testing.T) {
 		{"inner quotes are for the second layer", parseFile, `X=a "b #c" d\\ e`, "1:a|1:b #c|1:d e"},
 		{"no specifiers or variables", parseFile, `X="%H $A \$B"`, "1:%H|1:$A|1:$B"},
 		{"a value of many lines", parseFile, "\nX=\"a\r\n b \\\n c\"", "2:a|3:b|4:c"},
+		{"single quotes keep backslashes", parseFile, `X='a\"b'`, `1:a"b`},
 		{"a continued line", parseFile, "X=a \\\nb\\\nc", "1:a|2:bc"},
 		{"comments", parseFile, "\ufeff#X=a\n;X=b\rX=c", "3:c"},
 		{"an empty or equal value is replaced", parseFile, "X=\nX=a\nX='a'", "3:a"},

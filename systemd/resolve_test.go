@@ -149,6 +149,7 @@ var nodes = []struct {
 	{"/lib looks like a copy", files{"lib/systemd/system/k.service.d/1.conf": set("a"), lib + "k.service.d/1.conf": set("a")}, "/k a", nil},
 	{"a linked unit", files{etc + "k.service": "-> /opt/x", "opt/x": run("%n %y")}, "/k k.service /opt/x", nil},
 	{"an alias", files{etc + "k.service": "-> /" + lib + "b.service", lib + "b.service": mainText, etc + "b.service.d/1.conf": set("%N")}, "/k b", nil},
+	{"an alias is the name in the main file", files{etc + "k.service": "-> b.service", lib + "b.service": run("%N")}, "/k k", nil},
 	{"the drop-ins of an alias", files{etc + "b.service": "-> k.service", etc + "b.service.d/1.conf": set("a")}, "/k a", nil},
 	{"a link to the same name", files{etc + "k.service": "-> /" + mainFile}, "/k", nil},
 	{"a linked folder", files{etc + "k.service.d": "-> /opt", "opt/1.conf": set("a")}, "/k a", nil},
@@ -179,6 +180,8 @@ var nodes = []struct {
 	{"an unused file in Latin-1", files{"etc/env": "B=\xe9"}, "/k", []string{"warning syntax 0xE9"}},
 
 	{"UnsetEnvironment= comes last", files{dropIn: header + "UnsetEnvironment=X", "etc/env": "X=a"}, "/k", []string{"warning unused UnsetEnvironment=", "warning unused not set"}},
+	{"trailing blanks are no part of a value", files{dropIn: run("${X}b"), "etc/env": "X=a \t"}, "/k ab", []string{reset}},
+	{"a fault is reported once", files{dropIn: run("$X $X"), "etc/env": "X=a'"}, "/k a a", []string{reset, "error dropped never closed"}},
 	{"an unset variable", files{dropIn: run("$A a${A}b")}, "/k ab", []string{reset, "warning unused A is not set"}},
 	{"variables of the manager", files{dropIn: run("$HOME $A") + "PassEnvironment=A"}, "/k", []string{reset, "error unresolved HOME", "error unresolved A comes"}},
 	{"flags that nothing expands", files{"etc/env": "B=--secret"}, "/k", []string{"warning unused B holds flags"}},
