@@ -8,12 +8,15 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 )
 
-// A Grammar describes one kind of comma-separated list whose order has no meaning.
+// A Grammar describes one kind of comma-separated list.
 type Grammar struct {
 	Noun      string // what messages call an item
 	Sep       byte   // between key and value; 0 if an item is a key alone
 	HasEffect bool   // an item ends in ":Effect", and kubelet refuses even an exact repeat
-	Lax       bool   // kubelet skips empty items, and trims keys and values
+	SkipEmpty bool   // kubelet skips empty items
+	Trim      bool   // kubelet trims keys and values
+	CSV       bool   // kubelet reads CSV, where an item may stand in double quotes
+	Ordered   bool   // order and repeats have meaning, and are kept
 	BareKeys  bool   // a key alone has an empty value
 
 	Key, Value Scanner
@@ -63,7 +66,7 @@ func (g *Grammar) parse(text string, r *Report) List {
 			} else {
 				r.Add(g.problem(f, it.Key, item, text, start))
 			}
-		case !g.Lax:
+		case !g.SkipEmpty:
 			r.Add(g.emptyItem(text, start))
 		}
 		previous, start = item, start+len(item)+1
@@ -73,17 +76,23 @@ func (g *Grammar) parse(text string, r *Report) List {
 
 // scan reads one item. It returns the key even with a fault.
 func (g *Grammar) scan(item string) (it Item, f *Fault) {
-	if g.Cut != nil {
+	switch {
+	case g.Cut != nil:
 		if it, f = g.Cut(item); f != nil {
 			return it, f
 		}
-	} else {
+	case g.Sep != 0:
 		var paired bool
 		if it.Key, it.Value, paired = cut(item, g.Sep); !paired && !g.BareKeys {
 			return Item{}, g.unpaired(item)
 		}
+	case g.CSV && len(item) > 2 && item[0] == '"' && item[len(item)-1] == '"':
+		// No valid item holds a comma or a quote, so this is all of CSV that can occur.
+		it.Key = item[1 : len(item)-1]
+	default:
+		it.Key = item
 	}
-	if g.Lax {
+	if g.Trim {
 		it.Key, it.Value = strings.TrimSpace(it.Key), strings.TrimSpace(it.Value)
 	}
 	if f = g.Key(it.Key); f != nil {
@@ -158,6 +167,9 @@ func (g *Grammar) problem(f *Fault, key, item, text string, start int) kubeletar
 
 // finish sorts valid items, reports those that clash, and joins the rest.
 func (g *Grammar) finish(items []Item, text string, r *Report) List {
+	if g.Ordered {
+		return List{g.Join(items...), true}
+	}
 	slices.SortFunc(items, Compare)
 	kept := 0
 	for i := range items {

@@ -74,6 +74,10 @@ func (m *Strings) UnmarshalJSON(data []byte) error {
 // NotString returns the problem of a value that reached us through JSON as
 // anything but a string.
 func NotString(key string, at kubeletargs.Source) kubeletargs.Problem {
-	return kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: at, Key: key, Cause: "the value of " + Quote(key) +
+	subject := "the value"
+	if key != "" {
+		subject += " of " + Quote(key)
+	}
+	return kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: at, Key: key, Cause: subject +
 		" is not a string; quote it, since YAML turns 1.10 into 1.1 and yes into true on its way to JSON"}
 }

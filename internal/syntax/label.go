@@ -3,7 +3,7 @@ package syntax
 import "strings"
 
 // Labels is the grammar of --node-labels.
-var Labels = Grammar{Noun: "label", Sep: '=', Lax: true, BareKeys: true, Key: Key, Value: Value}
+var Labels = Grammar{Noun: "label", Sep: '=', SkipEmpty: true, Trim: true, BareKeys: true, Key: Key, Value: Value}
 
 // IsReserved reports whether kubelet refuses to set the label on its own Node.
 // It keeps the kubernetes.io and k8s.io domains, but for the labels and

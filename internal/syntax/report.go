@@ -12,7 +12,7 @@ import (
 
 const (
 	// MaxText is the size of the largest text or file that is read.
-	MaxText = 1 << 20
+	MaxText = kubeletargs.MaxText
 	// MaxArg is the size of the longest argument that Linux passes to a program.
 	MaxArg = 128<<10 - 1
 	// MaxProblems is the number of errors, and of warnings, that one call reports.
@@ -57,6 +57,9 @@ func (r *Report) AddErr(err error, within kubeletargs.Source) {
 
 // Full reports whether further errors would be left out, so that a scan can stop.
 func (r *Report) Full() bool { return r.errors > MaxProblems }
+
+// FullOfWarnings is [Report.Full] for warnings.
+func (r *Report) FullOfWarnings() bool { return r.warnings > MaxProblems }
 
 // Failed reports whether there is an error.
 func (r *Report) Failed() bool { return r.errors > 0 }

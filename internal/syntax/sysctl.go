@@ -10,18 +10,8 @@ import (
 var Sysctls = Grammar{
 	Noun:      "sysctl",
 	Key:       Sysctl,
-	Cut:       func(item string) (Item, *Fault) { return Item{Key: CSVField(item)}, nil },
+	CSV:       true,
 	Canonical: func(it Item) Item { return Item{Key: DotForm(it.Key)} },
-}
-
-// CSVField returns an item of a list that kubelet reads as CSV, without the
-// double quotes that CSV allows around it. No such list has a valid item that
-// holds a comma or a quote, so that is all of CSV that can occur.
-func CSVField(item string) string {
-	if n := len(item); n > 2 && item[0] == '"' && item[n-1] == '"' {
-		return item[1 : n-1]
-	}
-	return item
 }
 
 const sysctlRule = `a sysctl is lower-case words joined by "." or "/", and only its end may be "*"`

@@ -1,0 +1,31 @@
+// Package kubeletargs is the root of a library for safe kubelet flag encoding.
+// It holds the [Problem] that every other package reports.
+//
+// Flags take one way through the library, and readers take it backwards:
+//
+//	text, maps, API types -> values -> flags.Set -> check -> argv -> text for a destination
+//
+// The packages are:
+//
+//   - labels, taints, sysctls and selector: one kind of value each
+//   - flags: a set of kubelet flags, to parse, build, merge, diff and check for a release
+//   - shellquote, shellquote/windows and systemd: one text grammar each, in both directions
+//   - formats: what kubeadm, Cluster API, EKS, k3s and other installers write and read
+//
+// All are pure: no global state, logging, environment, clock, network or process.
+// They keep these laws:
+//
+//  1. Round trip. Parsing a value's text gives the value, and decoding what an
+//     encoder wrote gives the flags.
+//  2. The real reader agrees. A shell, systemd or kubelet reads our output as we
+//     do. Where that cannot be, the encoder returns an error.
+//  3. Sound. Text is read as its real reader reads it, never more leniently.
+//     Structured input is taken literally.
+//  4. No stricter than needed. What kubelet accepts is refused only where it
+//     would silently lose or change what was written, or could not work.
+//  5. Canonical. Equal input gives the same bytes, in every later release.
+//  6. A fix parses. A suggested fix is itself accepted, and is never applied for you.
+package kubeletargs
+
+// MaxText is the size in bytes of the largest text or file that is read.
+const MaxText = 1 << 20

@@ -1,0 +1,212 @@
+package flags
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// Argv returns the canonical arguments, without the program's name: --name=value,
+// in order of name. It refuses a set in which [Set.Check] finds an error.
+func (s Set) Argv(t Target) ([]string, error) {
+	if err := s.check(t, errorsOnly).Err(); err != nil {
+		return nil, err
+	}
+	argv := make([]string, 0, len(s.entries))
+	for _, e := range s.entries {
+		argv = e.grammar.appendArgs(argv, e.name, e.value)
+	}
+	return argv, nil
+}
+
+// Check returns what the target's kubelet would refuse in s, at start-up or
+// later, together with warnings. The set is judged over kubelet's defaults. What
+// depends on the machine, such as whether a file or a CPU exists, is not judged.
+func (s Set) Check(t Target) kubeletargs.Problems { return s.check(t, 0) }
+
+// A mode adjusts a check.
+type mode uint8
+
+const (
+	errorsOnly mode = 1 << iota
+	asFile          // the set is about to be moved into a config file
+)
+
+func (s Set) check(t Target, m mode) kubeletargs.Problems {
+	if t.Version != "" {
+		minor, err := syntax.Minor(t.Version)
+		if err != nil {
+			return slices.Concat(s.problems, kubeletargs.ProblemsOf(err))
+		}
+		return s.checkRelease(t, m, minor).Problems()
+	}
+	// With no version, the release that objects least speaks for all.
+	var best kubeletargs.Problems
+	fewest := -1
+	for minor := catalog.Newest; minor >= catalog.Oldest && fewest != len(s.problems); minor-- {
+		c := s.checkRelease(t, m, minor)
+		if n := len(kubeletargs.ProblemsOf(c.Err())); fewest < 0 || n < fewest {
+			best, fewest = c.Problems(), n
+		}
+	}
+	return best
+}
+
+// A checker judges one set for one release.
+type checker struct {
+	syntax.Report
+	Target
+	mode
+	set     Set
+	minor   int    // the release asked for
+	release int    // the nearest in the catalogue
+	gates   string // the value of --feature-gates
+	hasFile bool   // the set names a config file or folder, which is not seen
+}
+
+func (s Set) checkRelease(t Target, m mode, minor int) *checker {
+	c := &checker{Target: t, mode: m, set: s, minor: minor, release: min(max(minor, catalog.Oldest), catalog.Newest)}
+	c.gates, c.hasFile = c.given(gatesFlag), s.namesConfig()
+	for _, p := range s.problems {
+		c.Add(p)
+		c.Partial = true // the flags at fault are missing from the set
+	}
+	for i := 0; i < len(s.entries) && !c.Full(); i++ {
+		e := &s.entries[i]
+		c.checkLength(e)
+		if c.exists(e) {
+			c.checkValue(e)
+		}
+	}
+	for _, rule := range rules {
+		rule(c)
+	}
+	return c
+}
+
+func (s Set) namesConfig() bool {
+	file, dir := s.find("config"), s.find("config-dir")
+	return file != nil && file.value != "" || dir != nil && dir.value != ""
+}
+
+func (c *checker) checkLength(e *entry) {
+	if e.name != headersFlag && len(e.name)+len(e.value) < syntax.MaxArg/2 {
+		return // only headers are stored in much less room than their argument takes
+	}
+	for _, arg := range e.grammar.appendArgs(nil, e.name, e.value) {
+		if len(arg) > syntax.MaxArg {
+			c.errorf(kubeletargs.Limit, e.name, "", "the argument has %d bytes, and Linux passes at most %d", len(arg), syntax.MaxArg)
+			return
+		}
+	}
+}
+
+// wants reports whether a problem would be kept, so that its words need not be found.
+func (c *checker) wants(code kubeletargs.Code, warning bool) bool {
+	if warning {
+		return c.mode&errorsOnly == 0 && !c.FullOfWarnings() && !slices.Contains(c.Waive, code)
+	}
+	return !c.Full() && !slices.Contains(c.Waive, code)
+}
+
+// add records a problem with the flag that it names, at the place where that was written.
+func (c *checker) add(p kubeletargs.Problem) {
+	if !c.wants(p.Code, p.Warning) {
+		return
+	}
+	if e := c.set.find(p.Flag); e != nil {
+		e.locate(&p)
+		if p.Code == kubeletargs.InvalidValue && p.Key == "" && syntax.Secret(e.value) {
+			p = conceal(p)
+		}
+		if p.Text != "--"+e.name && (syntax.Secret(e.name) || syntax.Secret(p.Text)) {
+			p.Text = ""
+		}
+	}
+	c.Add(p)
+}
+
+func (c *checker) errorf(code kubeletargs.Code, flag, key, format string, args ...any) {
+	c.add(kubeletargs.Problem{Code: code, Flag: flag, Key: key, Cause: fmt.Sprintf(format, args...)})
+}
+
+func (c *checker) warnf(code kubeletargs.Code, flag, key, format string, args ...any) {
+	if c.wants(code, true) {
+		c.add(kubeletargs.Problem{Code: code, Warning: true, Flag: flag, Key: key, Cause: fmt.Sprintf(format, args...)})
+	}
+}
+
+// fault records f, if there is one, as a problem with a flag's value or key.
+func (c *checker) fault(flag, key string, f *syntax.Fault) {
+	if f == nil {
+		return
+	}
+	if e := c.set.find(flag); f.Fix != "" && f.Code == kubeletargs.InvalidKey {
+		f.Fix = e.renamed(key, f.Fix)
+	}
+	c.add(kubeletargs.Problem{Code: f.Code, Flag: flag, Key: key, Cause: f.Cause, Fix: f.Fix})
+}
+
+// renamed returns the item of a map under another key.
+func (e *entry) renamed(key, to string) string {
+	value, _ := e.keys().Lookup(e.value, key)
+	return e.keys().Join(syntax.Item{Key: to, Value: value})
+}
+
+// conflict records a broken rule across flags. It is only a warning if flags or a
+// file that are not seen could mend it, by setting one of the others.
+func (c *checker) conflict(flag, key, cause string, others ...string) {
+	c.unless(slices.ContainsFunc(others, c.unseen), kubeletargs.Problem{Code: kubeletargs.Conflict, Flag: flag, Key: key, Cause: cause})
+}
+
+// unless records p: as a warning if it may be settled where we cannot see.
+func (c *checker) unless(elsewhere bool, p kubeletargs.Problem) {
+	if p.Warning = elsewhere; elsewhere {
+		p.Cause += ", unless other flags or a config file see to that"
+	}
+	c.add(p)
+}
+
+// unseen reports whether something outside the set may give the flag its value, or add to it.
+func (c *checker) unseen(name string) bool {
+	if e := c.set.find(name); e != nil {
+		return c.Partial && e.keys() != nil // a flag replaces a file's field whole
+	}
+	return c.Partial || c.hasFile && catalog.FindFlag(name).Field != ""
+}
+
+func (c *checker) has(name string) bool { return c.set.find(name) != nil }
+
+// text returns the value of a known flag, or its default.
+func (c *checker) text(name string) string {
+	if e := c.set.find(name); e != nil {
+		return e.value
+	}
+	return strings.Trim(catalog.FindFlag(name).Default, "[]")
+}
+
+// given returns the value of a flag, or "" if the set lacks it.
+func (c *checker) given(name string) string {
+	if e := c.set.find(name); e != nil {
+		return e.value
+	}
+	return ""
+}
+
+// The values below were checked when the set was built.
+
+func integerOf(value string) int64 {
+	n, _ := strconv.ParseInt(value, 0, 64)
+	return n
+}
+
+func durationOf(value string) time.Duration {
+	d, _ := time.ParseDuration(value)
+	return d
+}

@@ -1,0 +1,64 @@
+package flags
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// headers is Name:value,Name:value, where a name may have several values, in
+// order. It is stored as a map, with the values of a name joined by NUL.
+type headers struct{ list }
+
+const headersFlag = "manifest-url-header"
+
+var (
+	headerItems = syntax.Grammar{Noun: "header", Sep: ':', Key: headerName, Value: headerValue}
+	headerText  = syntax.Grammar{Noun: "header", Sep: ':', SkipEmpty: true, Trim: true, Ordered: true, Key: headerName, Value: headerValue}
+)
+
+func headerName(s string) *syntax.Fault {
+	if s == "" || strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"',:`, r) }) {
+		return isNot(s, "the name of a header")
+	}
+	return nil
+}
+
+// headerValue allows the quotes that some headers have.
+func headerValue(s string) *syntax.Fault { return itemText(strings.ReplaceAll(s, `"`, "_")) }
+
+func (l headers) read(text string) (string, error) {
+	value, err := list{&headerText}.read(text)
+	if err != nil {
+		return "", err
+	}
+	return l.fold([]string{value})
+}
+
+func (l headers) fold(repeats []string) (string, error) {
+	var items []syntax.Item
+	for _, value := range repeats {
+		items = slices.AppendSeq(items, l.Items(value))
+	}
+	slices.SortStableFunc(items, syntax.Compare)
+	var b strings.Builder
+	for i, it := range items {
+		if i > 0 && it.Key == items[i-1].Key {
+			b.WriteString("\x00" + it.Value)
+		} else {
+			b.WriteString("," + it.Key + ":" + it.Value)
+		}
+	}
+	return strings.TrimPrefix(b.String(), ","), nil
+}
+
+func (l headers) appendArgs(argv []string, name, value string) []string {
+	var items []syntax.Item
+	for it := range l.Items(value) {
+		for one := range strings.SplitSeq(it.Value, "\x00") {
+			items = append(items, syntax.Item{Key: it.Key, Value: one})
+		}
+	}
+	return l.list.appendArgs(argv, name, l.Join(items...))
+}

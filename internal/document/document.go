@@ -1,0 +1,128 @@
+// Package document reads YAML and JSON into one small tree, in which every
+// scalar keeps its text and every node knows its place.
+package document
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// A Kind is the shape of a [Node].
+type Kind uint8
+
+// The kinds.
+const (
+	Null Kind = iota
+	Scalar
+	List
+	Map
+)
+
+func (k Kind) String() string { return [...]string{"null", "a single value", "a list", "a map"}[k] }
+
+const (
+	maxDepth = 64
+	// maxWeight bounds the nodes and bytes of a tree whose aliases are expanded.
+	maxWeight = 2 * syntax.MaxText
+)
+
+// A Node is a value, and its key if it is in a map. The zero Node is null.
+type Node struct {
+	Kind     Kind
+	Bare     bool // the scalar is a number or a boolean to a typed reader
+	FromJSON bool // a YAML converter may already have respelt a bare scalar
+	Key      string
+	Text     string
+	Children []Node
+	kubeletargs.Source
+}
+
+// Get returns the child with the key, or a null node.
+func (n Node) Get(key string) Node {
+	for _, child := range slices.Backward(n.Children) {
+		if n.Kind == Map && child.Key == key {
+			return n.field(child)
+		}
+	}
+	return Node{}
+}
+
+func (n Node) field(child Node) Node {
+	quoted := syntax.Quote(child.Key)
+	child.Source = syntax.Within(n.Source, kubeletargs.Source{Line: child.Line, Path: quoted[1 : len(quoted)-1]})
+	return child
+}
+
+// Items returns the children of a list, or of a map whose keys are data. It
+// stops when r is full, and reports a repeated key to r in place of returning it.
+func (n Node) Items(r *syntax.Report) iter.Seq[Node] {
+	return n.children(r, func(i int, child Node) Node {
+		at := syntax.Index(i)
+		if n.Kind == Map {
+			at = syntax.Entry(child.Key)
+		}
+		at.Line = child.Line
+		child.Source = syntax.Within(n.Source, at)
+		return child
+	})
+}
+
+// Fields is [Node.Items] for a map whose keys are field names: if any are
+// given, only those.
+func (n Node) Fields(r *syntax.Report, names ...string) iter.Seq[Node] {
+	known := func(key string) *syntax.Fault { return syntax.OneOf(kubeletargs.InvalidKey, "key", key, names...) }
+	return func(yield func(Node) bool) {
+		for child := range n.children(r, func(_ int, child Node) Node { return n.field(child) }) {
+			if names != nil && !slices.Contains(names, child.Key) {
+				p := known(child.Key).Problem(child.Key, known)
+				p.Source = child.Source
+				r.Add(p)
+			} else if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+func (n Node) children(r *syntax.Report, place func(int, Node) Node) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		seen := map[string]bool{}
+		for i := 0; i < len(n.Children) && !r.Full(); i++ {
+			child := place(i, n.Children[i])
+			if seen[child.Key] {
+				r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: child.Source, Key: child.Key, Text: child.Key,
+					Cause: "key " + syntax.Quote(child.Key) + " is given twice"})
+				continue
+			}
+			if n.Kind == Map {
+				seen[child.Key] = true
+			}
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Is reports whether n is one of the kinds, and reports to r if it is not.
+func (n Node) Is(r *syntax.Report, kinds ...Kind) bool {
+	if slices.Contains(kinds, n.Kind) {
+		return true
+	}
+	var names []string
+	for _, k := range kinds {
+		if k != Null {
+			names = append(names, k.String())
+		}
+	}
+	r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: n.Source, Cause: "expected " + syntax.Or(names) + ", found " + n.Kind.String()})
+	return false
+}
+
+func tooDeep(line int) error {
+	return syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Limit, Source: kubeletargs.Source{Line: line},
+		Cause: "the document is nested too deeply, or its aliases expand to too much"})
+}

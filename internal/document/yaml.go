@@ -1,0 +1,161 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// ParseYAML returns the documents in data, leaving out those that are empty.
+func ParseYAML(data []byte) ([]Node, error) {
+	if err := syntax.CheckSize(len(data)); err != nil {
+		return nil, err
+	}
+	var documents []Node
+	var c converter
+	for dec := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var doc yaml.Node
+		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, yamlError(err)
+		}
+		n, err := c.convert(doc.Content[0], 0)
+		if err != nil {
+			return nil, err
+		}
+		if n.Kind != Null {
+			documents = append(documents, n)
+		}
+	}
+}
+
+// ParseOneYAML is [ParseYAML] for data with at most one document. With none, the node is null.
+func ParseOneYAML(data []byte) (Node, error) {
+	documents, err := ParseYAML(data)
+	switch len(documents) {
+	case 0:
+		return Node{}, err
+	case 1:
+		return documents[0], nil
+	}
+	return Node{}, syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: documents[1].Source,
+		Cause: "a second YAML document starts here, and only one is read"})
+}
+
+func yamlError(err error) error {
+	p := kubeletargs.Problem{Code: kubeletargs.Syntax}
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	if _, err := fmt.Sscanf(cause, "line %d: ", &p.Line); err == nil {
+		_, cause, _ = strings.Cut(cause, ": ")
+	}
+	if strings.HasPrefix(cause, "unknown anchor") {
+		cause = `a value that starts with "*" names no anchor; quote it` // the name may be a secret
+	}
+	p.Cause = "not valid YAML: " + syntax.Clip(cause)
+	return syntax.Fail(p)
+}
+
+// FromYAML returns the tree of a node, with its aliases and merge keys expanded.
+func FromYAML(y *yaml.Node) (Node, error) { return new(converter).convert(y, 0) }
+
+type converter struct{ weight int }
+
+func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
+	n := Node{Source: kubeletargs.Source{Line: y.Line}}
+	if y.Kind == yaml.AliasNode {
+		y = y.Alias
+	}
+	if c.weight += 2 + len(y.Value); depth > maxDepth || c.weight > maxWeight {
+		return n, tooDeep(n.Line)
+	}
+	tag := y.ShortTag()
+	switch {
+	case !strings.HasPrefix(tag, "!!") || tag == "!!binary":
+		// Dropping the tag would turn "!Ref name" into the text "name".
+		return n, syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: n.Source,
+			Cause: "YAML reads " + syntax.Quote(tag) + " as a tag, which is not supported; quote the value if it is text"})
+	case y.Kind == yaml.MappingNode:
+		n.Kind = Map
+		return n, c.addPairs(&n, y.Content, depth)
+	case y.Kind == yaml.SequenceNode:
+		n.Kind, n.Children = List, make([]Node, len(y.Content))
+		for i, item := range y.Content {
+			var err error
+			if n.Children[i], err = c.convert(item, depth+1); err != nil {
+				return n, err
+			}
+		}
+	case tag == "!!null":
+		n.Text = y.Value
+	default:
+		n.Kind, n.Text = Scalar, y.Value
+		n.Bare = tag == "!!int" || tag == "!!float" || tag == "!!bool" || y.Style == 0 && isOldBool(y.Value)
+	}
+	return n, nil
+}
+
+// isOldBool reports whether YAML 1.1, which Kubernetes reads, takes s for a boolean.
+func isOldBool(s string) bool {
+	switch s {
+	case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "n", "N", "no", "No", "NO", "off", "Off", "OFF":
+		return true
+	}
+	return false
+}
+
+func (c *converter) addPairs(n *Node, content []*yaml.Node, depth int) error {
+	var merged []Node
+	for i := 0; i+1 < len(content); i += 2 {
+		key, err := c.convert(content[i], depth+1)
+		if err != nil {
+			return err
+		}
+		value, err := c.convert(content[i+1], depth+1)
+		if err != nil {
+			return err
+		}
+		switch isMerge := content[i].ShortTag() == "!!merge"; {
+		case key.Kind > Scalar:
+			return syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: key.Source,
+				Cause: `a key is ` + key.Kind.String() + `; a value that starts with "{" or "[" needs quotes if it is text`})
+		case isMerge && value.Kind == List:
+			merged = append(merged, value.Children...)
+		case isMerge:
+			merged = append(merged, value)
+		default:
+			value.Key, value.Line = key.Text, key.Line
+			n.Children = append(n.Children, value)
+		}
+	}
+	return n.inherit(merged)
+}
+
+// inherit adds the keys that n lacks from the maps under a "<<" key.
+func (n *Node) inherit(maps []Node) error {
+	if maps == nil {
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, child := range n.Children {
+		seen[child.Key] = true
+	}
+	var r syntax.Report
+	for _, m := range maps {
+		if m.Is(&r, Map) {
+			for _, child := range m.Children {
+				if !seen[child.Key] {
+					seen[child.Key], n.Children = true, append(n.Children, child)
+				}
+			}
+		}
+	}
+	return r.Err()
+}
