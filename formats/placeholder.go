@@ -1,0 +1,155 @@
+package formats
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+)
+
+// Placeholders says which kinds of placeholder a [Template] has. Combine them with |.
+type Placeholders uint8
+
+const (
+	// Jinja is {{ expression }}, which cloud-init fills in before anything else
+	// reads the text. Every format can hold it.
+	Jinja Placeholders = 1 << iota
+	// Variables is ${NAME}. [Shell] and [EKSBootstrap] leave it to the shell, and
+	// [ExecStart] to systemd. The other formats refuse it.
+	Variables
+)
+
+// indexJinja returns the offset in s of the first thing that Jinja would act on, or -1.
+func indexJinja(s string) int {
+	for i := 0; i+1 < len(s); i++ {
+		if s[i] == '{' && strings.IndexByte("{%#", s[i+1]) >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// next returns the bounds of the first placeholder in s. start is -1 if there is none.
+func (kinds Placeholders) next(s string) (start, end int, f *syntax.Fault) {
+	for i := 0; i+1 < len(s); i++ {
+		switch {
+		case kinds&Jinja != 0 && indexJinja(s[i:i+2]) == 0:
+			expression, _, closed := strings.Cut(s[i+2:], "}}")
+			if s[i+1] != '{' || !closed || strings.TrimSpace(expression) == "" || strings.Trim(expression, "-{") != expression ||
+				strings.ContainsFunc(expression, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+				return i, 0, syntax.Faultf(kubeletargs.Syntax, i,
+					"the Jinja at byte %d is not a plain {{ expression }}: one with both ends, in ASCII, with no backslash and only single quotes", i)
+			}
+			return i, i + len(expression) + len("{{}}"), nil
+		case kinds&Variables != 0 && s[i:i+2] == "${" && (kinds&Jinja == 0 || !strings.HasPrefix(s[i:], "${{")):
+			name, _, closed := strings.Cut(s[i+2:], "}")
+			if !closed || name == "" || name[0] <= '9' || strings.ContainsFunc(name, func(r rune) bool { return r > '~' || r != '_' && !syntax.IsAlnum(byte(r)) }) {
+				return i, 0, syntax.Faultf(kubeletargs.Syntax, i, "the variable at byte %d is not a plain ${NAME}", i)
+			}
+			return i, i + len(name) + len("${}"), nil
+		}
+	}
+	return -1, 0, nil
+}
+
+// maxPlaceholders keeps marks at one length, and the search for stand-ins short.
+const maxPlaceholders = 100
+
+// A filler replaces placeholders with stand-ins that their flags accept.
+//
+// Each placeholder gets a mark: a number that the input does not hold, so that it
+// can be found again in canonical text. Most grammars accept the mark itself. An
+// item that needs something else, such as an address, gets a stand-in whole.
+type filler struct {
+	Template
+	syntax.Report
+}
+
+func newFiller(kinds Placeholders, texts []string) *filler {
+	all := strings.Join(texts, "\x00")
+	f := &filler{Template: Template{kinds: kinds}}
+	for prefix := 7391001; f.prefix == "" || strings.Contains(all, f.prefix); prefix += 7919 {
+		if f.prefix = strconv.Itoa(prefix); prefix > 7391001+7919*100 {
+			f.Add(kubeletargs.Problem{Code: kubeletargs.Limit, Cause: "the text holds too many long numbers to have placeholders"})
+			break
+		}
+	}
+	return f
+}
+
+// mark returns text with each placeholder replaced by its mark.
+func (f *filler) mark(flag, text string, at kubeletargs.Source) string {
+	var b strings.Builder
+	for {
+		start, end, fault := f.kinds.next(text)
+		if fault == nil && start >= 0 && len(f.placeholders) == maxPlaceholders {
+			fault = syntax.Faultf(kubeletargs.Limit, 0, "there are more than %d placeholders", maxPlaceholders)
+		}
+		if fault != nil {
+			f.Add(kubeletargs.Problem{Code: fault.Code, Source: at, Flag: flag, Cause: fault.Cause})
+			return b.String() + text[:start] + f.markOf(0)
+		}
+		if start < 0 {
+			return b.String() + text
+		}
+		b.WriteString(text[:start] + f.markOf(len(f.placeholders)))
+		f.placeholders, text = append(f.placeholders, text[start:end]), text[end:]
+	}
+}
+
+// fill returns a flag's value with a stand-in for each placeholder.
+func (f *filler) fill(flag, value string, at kubeletargs.Source) string {
+	first := len(f.placeholders)
+	marked := f.mark(flag, value, at)
+	if len(f.placeholders) == first {
+		return marked
+	}
+	flag = strings.ReplaceAll(flag, "_", "-")
+	items := strings.Split(marked, ",")
+	for i, item := range items {
+		var marks []int
+		for n := first; n < len(f.placeholders) && strings.Contains(item, f.prefix); n++ {
+			if strings.Contains(item, f.markOf(n)) {
+				marks = append(marks, n)
+			}
+		}
+		if marks != nil {
+			items[i] = f.standIn(flag, item, marks, items)
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+// standIn returns what the flag accepts in place of a marked item. If it accepts
+// nothing, that is the item, and parsing it will say why.
+func (f *filler) standIn(flag, item string, marks []int, siblings []string) string {
+	whole := strings.TrimSpace(item) == f.markOf(marks[0])
+	// In a shape, # is the mark and the first % a small number.
+	shapes := []string{"#", "#s", "true", "198.18.73.%", "%", "NoSchedule"}
+	if whole {
+		shapes = slices.Concat([]string{"#=#", "#=#:NoSchedule", "#<#", "#=true", "#=%%", "#=#s", "#:memory=#"}, shapes)
+	}
+	for _, shape := range shapes {
+		candidate := item
+		for _, n := range marks {
+			standIn := strings.Replace(strings.ReplaceAll(shape, "#", f.markOf(n)), "%", strconv.Itoa(maxPlaceholders-n), 1)
+			candidate = strings.Replace(candidate, f.markOf(n), standIn, 1)
+		}
+		set, err := flags.FromPairs([]flags.Pair{{Name: flag, Value: candidate}})
+		if err != nil {
+			continue
+		}
+		canonical, _ := set.Get(flag)
+		if candidate != item && slices.Contains(siblings, canonical) {
+			f.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Flag: flag, Cause: "an item with a placeholder cannot be told from another item"})
+		}
+		if candidate != item || whole {
+			f.holes = append(f.holes, hole{flag, canonical, strings.TrimSpace(item), whole})
+		}
+		return candidate
+	}
+	return item
+}
