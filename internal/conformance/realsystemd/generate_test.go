@@ -106,6 +106,9 @@ func (g *generator) unitFile(stem string, main bool) string {
 		}
 		prefix := pick(g.Rand, "", "", "", "", "-", "+", "!!", ":", "-!", g.or("", "--", "+!", "; ", "-@", `"`))
 		command := prefix + g.or("/usr/bin/kubelet", `"/usr/bin/kubelet"`, "kubelet", "bin/kubelet", "/usr//bin/kubelet", "/usr/bin/")
+		if command == "--kubelet" || command == "+!kubelet" { // a bare name that is valid, but names no program
+			command = "kubelet"
+		}
 		if strings.Contains(prefix, "@") {
 			command += " zero"
 		}
