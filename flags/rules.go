@@ -14,6 +14,7 @@ import (
 var rules = [...]func(*checker){
 	(*checker).checkGates,
 	(*checker).checkCompanions,
+	(*checker).checkServer,
 	(*checker).checkCgroups,
 	(*checker).checkEnforcement,
 	(*checker).checkImageGC,
@@ -44,8 +45,32 @@ func (c *checker) checkCompanions() {
 	if c.given("rotate-server-certificates") == "true" {
 		c.needsGate("RotateKubeletServerCertificate", "rotate-server-certificates", "", "the flag")
 	}
+	if every := c.given("file-check-frequency"); every != "" && durationOf(every) <= 0 && c.given("pod-manifest-path") != "" {
+		c.conflict("file-check-frequency", "", "the period must be above zero while there is a --pod-manifest-path")
+	}
 	if burst := c.given("kube-api-burst"); burst != "" && integerOf(burst) == 0 && integerOf(c.text("kube-api-qps")) > 0 && c.given("kubeconfig") != "" {
 		c.conflict("kube-api-burst", "", "the burst must be above zero while --kube-api-qps is", "kube-api-qps")
+	}
+}
+
+func (c *checker) checkServer() {
+	if c.given("enable-server") == "false" {
+		return
+	}
+	const cert, key = "tls-cert-file", "tls-private-key-file"
+	if c.given(cert) != "" {
+		c.needs(cert, "the flag", key)
+	}
+	if c.given(key) != "" {
+		c.needs(key, "the flag", cert)
+	}
+	ports := [...]string{"port", "read-only-port"}
+	if (c.has(ports[0]) || c.has(ports[1])) && integerOf(c.text(ports[0])) == integerOf(c.text(ports[1])) {
+		blame := ports[0]
+		if !c.has(blame) {
+			blame = ports[1]
+		}
+		c.conflict(blame, "", "--port and --read-only-port must differ", ports[:]...)
 	}
 }
 

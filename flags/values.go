@@ -16,9 +16,11 @@ const unbounded = math.MaxInt64
 // bounds returns the range of an integer flag.
 func bounds(name string) (low, high int64, ok bool) {
 	switch name {
-	case "event-burst", "event-qps", "kube-api-burst", "kube-api-qps", "max-open-files", "max-pods",
+	case "event-burst", "event-qps", "kube-api-burst", "kube-api-qps", "max-pods",
 		"pods-per-core", "registry-burst", "registry-qps":
 		return 0, unbounded, true
+	case "max-open-files":
+		return 1, unbounded, true
 	case "container-log-max-files":
 		return 2, unbounded, true
 	case "node-status-max-images":
@@ -101,7 +103,7 @@ func (c *checker) checkValue(e *entry) {
 		c.eachKey(e, c.checkSysctl)
 	case "tls-cipher-suites":
 		c.eachKey(e, c.checkCipher)
-	case "log-flush-frequency", "sync-frequency", "runtime-request-timeout":
+	case "log-flush-frequency", "sync-frequency", "runtime-request-timeout", "global-housekeeping-interval":
 		if durationOf(e.value) <= 0 {
 			c.invalid(e, "%s is not above zero", syntax.Clip(e.value))
 		}

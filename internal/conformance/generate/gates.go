@@ -61,7 +61,8 @@ func stagesOf(r programs.Release) map[string]byte {
 		name, on, stage := m[1], m[3] == "1", "g"
 		if m[2] == "ALPHA" || m[2] == "BETA" {
 			// The metrics show the gates that the sandbox sets; the help has their defaults.
-			stage, on = strings.ToLower(m[2][:1]), strings.Contains(text, " "+name+"=true|false ("+m[2]+" - default=true")
+			_, entry, _ := strings.Cut(text, " "+name+"=true|false (")
+			stage, on = strings.ToLower(m[2][:1]), strings.HasPrefix(entry, m[2]+" - default=true")
 		}
 		if stage == "g" && strings.Contains(withGates(r, fmt.Sprint(name, "=", !on)).Log, "feature is locked") {
 			stage = "l"

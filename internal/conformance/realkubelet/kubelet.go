@@ -35,6 +35,7 @@ var baseFiles = sync.OnceValues(func() (Files, error) {
 	return Files{
 		"pki/kubelet.crt": string(crt),
 		"pki/kubelet.key": string(key),
+		"while":           "0.1",
 		"tokens.csv":      "test-token,admin,1,system:masters\n",
 		"kubeconfig": `{"apiVersion": "v1", "kind": "Config", "current-context": "c",
 			"clusters": [{"name": "c", "cluster": {"server": "https://127.0.0.1:6443", "certificate-authority": "/run/pki/kubelet.crt"}}],
@@ -79,10 +80,10 @@ func (r Result) Flags() map[string]string {
 	return flags
 }
 
-// Config returns the effective configuration, as kubelet logs it at --v=5.
+// Config returns the effective configuration, as the JSON or YAML that kubelet logs at --v=5.
 func (r Result) Config() string {
 	if m := regexp.MustCompile(`(?s)KubeletConfiguration" config\w*=<\n(.*?)\n >`).FindStringSubmatch(r.Log); m != nil {
-		return m[1]
+		return strings.ReplaceAll("\n"+m[1], "\n\t", "\n")
 	}
 	return ""
 }
@@ -115,9 +116,11 @@ func Parse(r programs.Release, files Files, argv ...string) (Result, error) {
 }
 
 // Start has kubelet start all its parts beside a real containerd, which reaches
-// the checks that it makes late. Its API server never answers.
-func Start(r programs.Release, files Files, argv ...string) (Result, error) {
-	return runKubelet("start", r, files, argv)
+// the checks that it makes late, and stay up for a while. Its API server never answers.
+func Start(r programs.Release, while time.Duration, files Files, argv ...string) (Result, error) {
+	all := Files{"while": fmt.Sprint(while.Seconds())}
+	maps.Copy(all, files)
+	return runKubelet("start", r, all, argv)
 }
 
 // Metrics starts kubelet and returns its metrics as the Output.

@@ -40,13 +40,13 @@ if [[ $mode == register ]]; then
   exit
 fi
 
-# The plugin manager is the last part to start. Goroutines that fail get a moment to do so.
+# The plugin manager is the last part to start.
 for _ in {1..300}; do
   alive
   grep -q 'Starting Kubelet Plugin Manager' kubelet.log && break
   sleep .05
 done
-sleep .2
+timeout "$(<while)" tail --pid=$kubelet -s .05 -f /dev/null || true
 alive
 if [[ $mode == metrics ]]; then
   exec 3<>/dev/tcp/127.0.0.1/10255

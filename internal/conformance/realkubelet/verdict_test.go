@@ -1,0 +1,177 @@
+package realkubelet_test
+
+import (
+	"flag"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
+	"github.com/kubeletargs/kubeletargs/internal/conformance/realkubelet"
+	"github.com/kubeletargs/kubeletargs/internal/testcases"
+)
+
+var all = flag.Bool("all", false, "try every sample on every release, not a seeded few")
+
+var emptyConfig = realkubelet.Files{"empty.yaml": "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"}
+
+// some returns a seeded choice of n samples, or with -all every one.
+func some[T any](list []T, n int, seed int) []T {
+	if *all || len(list) <= n {
+		return list
+	}
+	rand.New(rand.NewPCG(2, uint64(seed))).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+	return list[:n]
+}
+
+func must[T any](t *testing.T) func(T, error) T {
+	return func(v T, err error) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return v
+	}
+}
+
+// onMachine holds flags whose late verdict depends on files, cgroups or rights
+// that the sandbox lacks. Only kubelet's early verdict on them is compared.
+var onMachine = []string{
+	"bootstrap-kubeconfig", "cgroup-root", "cgroups-per-qos", "enforce-node-allocatable", "system-cgroups", "fail-swap-on",
+	"image-credential-provider-config", "image-credential-provider-bin-dir", "protect-kernel-defaults", "experimental-mounter-path",
+	"local-storage-capacity-isolation", "client-ca-file", "kubelet-cgroups", "runtime-cgroups",
+}
+
+// unjudged holds arguments whose early verdict, too, depends on the machine.
+var unjudged = []string{
+	"--fail-cgroupv1=true", "--config=/run/x", "--config-dir=/run/x", "--kubeconfig=/run/x",
+	"--tls-cert-file=/run/x", "--tls-private-key-file=/run/x", "--client-ca-file=/run/x", "--bootstrap-kubeconfig=/run/x",
+}
+
+func dependsOnMachine(argv []string) bool {
+	return slices.ContainsFunc(argv, func(arg string) bool { return slices.Contains(unjudged, arg) })
+}
+
+// verdict returns the whole command line that a kubelet was given, and what came of it.
+func verdict(t *testing.T, r programs.Release, argv []string, late bool) ([]string, realkubelet.Result) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(argv, func(arg string) bool { return strings.HasPrefix(arg, "--"+name+"=") })
+	}
+	if !has("kubeconfig") {
+		line := slices.Concat(realkubelet.Host(r), argv)
+		early := must[realkubelet.Result](t)(realkubelet.Parse(r, emptyConfig, line...))
+		if !early.OK || !late || slices.ContainsFunc(onMachine, has) {
+			return slices.Concat([]string{"--kubeconfig=/run/absent"}, line), early
+		}
+	}
+	line := slices.Concat(realkubelet.Sandbox(r), argv)
+	// Some failures come from a goroutine, a moment after start-up. Where we expect one, we wait for it.
+	patience := 200 * time.Millisecond
+	if set, _ := flags.Parse(line); set.Check(flags.Target{Version: r.Version}).Err() != nil {
+		patience = 3 * time.Second
+	}
+	return line, must[realkubelet.Result](t)(realkubelet.Start(r, patience, emptyConfig, line...))
+}
+
+// documented reports whether a row of docs/strictness.md covers the problem.
+func documented(t *testing.T, p kubeletargs.Problem) bool {
+	return slices.ContainsFunc(strictRows(t), func(row strictRow) bool {
+		return row.problem.Flag == p.Flag && row.problem.Code == p.Code
+	})
+}
+
+type strictRow struct {
+	argv    []string
+	problem kubeletargs.Problem
+}
+
+func strictRows(t *testing.T) []strictRow {
+	var rows []strictRow
+	for _, cells := range testcases.Table(t, "docs/strictness.md") {
+		for example := range strings.SplitSeq(cells[1], "`, `") {
+			argv := strings.Fields(strings.Trim(example, "`"))
+			for i, arg := range argv {
+				argv[i] = strings.ReplaceAll(arg, `\t`, "\t")
+			}
+			set, _ := flags.Parse(argv)
+			_, err := set.Argv(flags.Target{Version: "1.34"})
+			if err == nil {
+				t.Fatalf("docs/strictness.md has %q, which we accept", argv)
+			}
+			rows = append(rows, strictRow{argv, kubeletargs.ProblemsOf(err)[0]})
+		}
+	}
+	return rows
+}
+
+func compare(t *testing.T, r programs.Release, samples [][]string, late bool) {
+	for _, argv := range samples {
+		if dependsOnMachine(argv) {
+			continue
+		}
+		t.Run(r.String()+" "+strings.Join(argv, " "), func(t *testing.T) {
+			t.Parallel()
+			line, kubelet := verdict(t, r, argv, late)
+			set, _ := flags.Parse(line)
+			_, err := set.Argv(flags.Target{Version: r.Version})
+			if err == nil && !kubelet.OK {
+				t.Errorf("we accept, and kubelet refuses: %s", kubelet.Reason())
+			}
+			for _, p := range kubeletargs.ProblemsOf(err) {
+				if kubelet.OK && !documented(t, p) {
+					t.Errorf("kubelet accepts, and we refuse: %v", p)
+				}
+			}
+		})
+	}
+}
+
+func TestOurVerdictOnFlagsIsKubelets(t *testing.T) {
+	for _, r := range programs.Releases(catalog.Oldest) {
+		compare(t, r, some(samples(r.Minor), 30, r.Minor), true)
+	}
+}
+
+func TestOurVerdictOnGatesIsKubelets(t *testing.T) {
+	for _, r := range programs.Releases(catalog.Oldest) {
+		compare(t, r, some(gateSamples(r.Minor), 15, r.Minor), false)
+	}
+}
+
+func TestEverySampleFlagExists(t *testing.T) {
+	for name := range byName {
+		if catalog.FindFlag(name) == nil {
+			t.Errorf("no release has --%s", name)
+		}
+	}
+	for _, f := range catalog.Flags {
+		if f.Until >= catalog.Oldest && len(valuesOf(f)) == 0 {
+			t.Errorf("no values to try for --%s, of type %s", f.Name, f.Type)
+		}
+	}
+}
+
+func release(t *testing.T, name string) programs.Release {
+	releases := programs.Releases(0)
+	i := slices.IndexFunc(releases, func(r programs.Release) bool { return r.String() == name })
+	if i < 0 {
+		t.Fatalf("no release %s", name)
+	}
+	return releases[i]
+}
+
+func TestKubeletStartsWithEachExampleOfOurStrictness(t *testing.T) {
+	for _, row := range strictRows(t) {
+		t.Run(strings.Join(row.argv, " "), func(t *testing.T) {
+			t.Parallel()
+			if _, kubelet := verdict(t, release(t, "1.34"), row.argv, true); !kubelet.OK {
+				t.Errorf("kubelet refuses it too: %s", kubelet.Reason())
+			}
+		})
+	}
+}

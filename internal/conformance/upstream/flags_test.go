@@ -1,0 +1,166 @@
+package upstream
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/api/resource"
+	utilfeature "k8s.io/apiserver/pkg/util/feature"
+	"k8s.io/component-base/featuregate"
+	utilsysctl "k8s.io/component-helpers/node/util/sysctl"
+	kubeletapis "k8s.io/kubelet/pkg/apis"
+	"k8s.io/kubernetes/cmd/kubelet/app/options"
+	"k8s.io/kubernetes/pkg/kubelet/apis/config"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/testcases"
+)
+
+var newest = flags.Target{Version: flags.Releases()[len(flags.Releases())-1]}
+
+func TestCatalogHasTheNewestReleasesFlags(t *testing.T) {
+	fs, _ := FlagSet()
+	options.AddGlobalFlags(fs)
+	want := map[string]string{"help": "false"}
+	fs.VisitAll(func(f *pflag.Flag) { want[f.Name] = f.DefValue })
+	got := map[string]string{}
+	for _, f := range catalog.Flags {
+		if f.Has(catalog.Newest) && f.Traits&catalog.WindowsOnly == 0 {
+			got[f.Name] = f.Default
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("run go run -C internal/conformance ./generate; -kubelet +catalogue:\n%s", diff)
+	}
+}
+
+func TestCatalogHasTheNewestReleasesGates(t *testing.T) {
+	gates := utilfeature.DefaultMutableFeatureGate
+	for name, spec := range gates.GetAll() {
+		stage := catalog.FindGate(string(name)).At(catalog.Newest)
+		if stage == catalog.Absent || stage.On() != spec.Default || stage.Locked() != spec.LockToDefault {
+			t.Errorf("gate %s is %c in the catalogue, and %+v in kubelet", name, stage, spec)
+		}
+	}
+	var want, got []string
+	for name, needs := range gates.Dependencies() {
+		for _, need := range needs {
+			// A gate that is locked on is always met, and one that is locked off needs nothing.
+			if stage := func(f featuregate.Feature) catalog.Stage { return catalog.FindGate(string(f)).At(catalog.Newest) }; stage(need) != 'L' && stage(name) != 'l' {
+				want = append(want, string(name+" needs "+need))
+			}
+		}
+	}
+	for _, d := range catalog.Dependencies {
+		if d.Has(catalog.Newest) {
+			got = append(got, d.Gate+" needs "+d.Needs)
+		}
+	}
+	if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare)); diff != "" {
+		t.Errorf("-kubelet +catalogue:\n%s", diff)
+	}
+}
+
+func TestKubeletsOwnLabelsAreNotReserved(t *testing.T) {
+	for _, key := range kubeletapis.KubeletLabels() {
+		if syntax.IsReserved(key) {
+			t.Errorf("%s is reserved", key)
+		}
+	}
+}
+
+// meaning returns what kubelet made of its flags, less the order of sets.
+func meaning(s *options.KubeletServer) *options.KubeletServer {
+	slices.SortFunc(s.RegisterWithTaints, compareTaints)
+	for i, pattern := range s.AllowedUnsafeSysctls {
+		s.AllowedUnsafeSysctls[i] = utilsysctl.NormalizeName(pattern)
+	}
+	slices.Sort(s.AllowedUnsafeSysctls)
+	s.AllowedUnsafeSysctls = slices.Compact(s.AllowedUnsafeSysctls)
+	s.NodeIP = strings.Join(strings.Fields(s.NodeIP), "")
+	nodes := map[int32]config.MemoryReservation{}
+	for _, r := range s.ReservedMemory {
+		if first, ok := nodes[r.NumaNode]; ok {
+			maps.Copy(first.Limits, r.Limits)
+		} else {
+			nodes[r.NumaNode] = r
+		}
+	}
+	s.ReservedMemory = slices.SortedFunc(maps.Values(nodes), func(a, b config.MemoryReservation) int { return int(a.NumaNode) - int(b.NumaNode) })
+	return s
+}
+
+// judgedHere holds the flags whose every rule Validate applies. For the others,
+// the real kubelets judge whether we refuse too much.
+var judgedHere = []string{
+	"allowed-unsafe-sysctls", "eviction-hard", "eviction-soft", "eviction-soft-grace-period", "eviction-minimum-reclaim", "feature-gates",
+	"node-labels", "register-with-taints", "enforce-node-allocatable", "max-pods", "v", "fail-swap-on", "oom-score-adj", "reserved-cpus",
+	"image-gc-high-threshold", "image-gc-low-threshold", "cpu-cfs-quota-period", "tls-min-version", "hairpin-mode", "logging-format",
+}
+
+func FuzzFlags(f *testing.F) {
+	for _, c := range testcases.Values(f, "argv") {
+		f.Add(strings.Join(c.In, "\n"))
+	}
+	for _, flag := range catalog.Flags {
+		if flag.Has(catalog.Newest) {
+			f.Add("--" + flag.Name + "=" + strings.Trim(flag.Default, "[]"))
+		}
+	}
+	f.Add("--reserved-memory=1:memory=1Gi,hugepages-2Mi=2Mi;+0:memory=5\n--manifest-url-header=B:1, A: 2,B:3\n--vmodule=a=1,,b*=02\n--node-ip=::1, 10.0.0.1")
+	f.Add("--feature-gates=AllBeta=f,NodeSwap=1\n--eviction-soft=pid.available<1e3\n--eviction-soft-grace-period=pid.available=1s\n-v3\n--address=::\n--address=")
+	longRange := regexp.MustCompile(`(?s)cpus.*-\+?\d{5}|[eE][-+]?\d{3}`)
+	f.Fuzz(func(t *testing.T, lines string) {
+		argv := strings.Split(lines, "\n")
+		set, _ := flags.Parse(argv)
+		canonical, err := set.Argv(newest)
+		if errors.Is(err, kubeletargs.Limit) || longRange.MatchString(lines) {
+			return // upstream may take minutes over a large exponent or range of CPUs
+		}
+		if slices.ContainsFunc(set.Names(), func(name string) bool { return name == "help" || name == "version" || name == "housekeeping-interval" }) {
+			return // global flags, which FlagSet leaves out
+		}
+		server, upstreamErr := Parse(argv)
+		if upstreamErr == nil {
+			upstreamErr = Validate(server)
+		}
+		if err != nil {
+			for _, p := range kubeletargs.ProblemsOf(err) {
+				if upstreamErr == nil && slices.Contains(judgedHere, p.Flag) && !stricter(lines, p) {
+					t.Fatalf("upstream accepts %q: %v", argv, p)
+				}
+			}
+			return
+		}
+		if upstreamErr != nil && !set.Equal(set.Without("config", "config-dir")) {
+			return // the file that we do not see may mend it
+		}
+		if upstreamErr != nil {
+			t.Fatalf("we accept %q: %v", argv, upstreamErr)
+		}
+		again, err := Parse(canonical)
+		if err != nil {
+			t.Fatalf("upstream refuses our %q: %v", canonical, err)
+		}
+		if diff := cmp.Diff(meaning(server), meaning(again), cmpopts.EquateEmpty(), cmp.Comparer(func(a, b resource.QuantityValue) bool { return a.Equal(b.Quantity) })); diff != "" {
+			t.Fatalf("-%q +%q:\n%s", argv, canonical, diff)
+		}
+	})
+}
+
+// stricter reports whether docs/strictness.md accounts for the problem.
+func stricter(lines string, p kubeletargs.Problem) bool {
+	repeated := strings.Count(strings.ReplaceAll(lines, "_", "-"), "-"+p.Flag) > 1 || p.Key != "" && strings.Count(lines, strings.TrimSuffix(p.Key, "...")) > 1
+	return p.Code == kubeletargs.Dropped || repeated || syntax.IndexControl(strings.ReplaceAll(lines, "\n", "")) >= 0 ||
+		p.Flag == "register-with-taints" && strings.Contains(strings.ReplaceAll(lines, "\n", ",")+",", "-,") || strings.Contains(lines, "-test.")
+}
