@@ -105,18 +105,25 @@ func visible(r rune) rune {
 // module returns is a non-empty Problems.
 type Problems []Problem
 
-// ProblemsOf returns the problems in err, which may wrap them, or nil if err is
-// nil. Any other error becomes one problem with the code [Syntax].
+// ProblemsOf returns the problems in err, which may wrap or join them, or nil if
+// err is nil. Any other error becomes one problem with the code [Syntax].
 func ProblemsOf(err error) Problems {
-	var list Problems
-	var one Problem
-	switch {
-	case err == nil:
+	for inner := err; inner != nil; inner = errors.Unwrap(inner) {
+		switch e := inner.(type) { //nolint:errorlint // errors.As would stop at the first of several
+		case Problems:
+			return e
+		case Problem:
+			return Problems{e}
+		case interface{ Unwrap() []error }:
+			var all Problems
+			for _, joined := range e.Unwrap() {
+				all = append(all, ProblemsOf(joined)...)
+			}
+			return all
+		}
+	}
+	if err == nil {
 		return nil
-	case errors.As(err, &list):
-		return list
-	case errors.As(err, &one):
-		return Problems{one}
 	}
 	return Problems{{Code: Syntax, Cause: err.Error()}}
 }

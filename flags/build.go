@@ -78,7 +78,7 @@ func (b *builder) named(name string, at kubeletargs.Source) (flag, bool) {
 		return lookup(name), true
 	}
 	p := f.Problem(name, flagName)
-	if p.Source = at; syntax.Secret(name) {
+	if p.Source = at; syntax.SecretFlag(name) {
 		p.Text = ""
 		p.Path, _, _ = strings.Cut(p.Path, "[") // the name may run on into its value
 	}
@@ -101,7 +101,8 @@ func (b *builder) once(f flag, at kubeletargs.Source) bool {
 
 // add reads the value in o as one occurrence of f.
 func (b *builder) add(f flag, o origin) {
-	if value, ok := b.read(f, o); ok {
+	// Of a list at fault, the items that are fine are kept, so that they are checked too.
+	if value, ok := b.read(f, o); ok || value != "" && f.keys() != nil {
 		b.store(f, value, o)
 	}
 }
@@ -126,7 +127,7 @@ func (b *builder) store(f flag, value string, origins ...origin) {
 
 // report adds problems found in the value of o or, if o has no text, in their own.
 func (b *builder) report(f flag, o origin, problems ...kubeletargs.Problem) {
-	secret := syntax.Secret(f.name) || syntax.Secret(o.Text)
+	secret := len(problems) > 0 && (syntax.SecretFlag(f.name) || syntax.Secret(o.Text))
 	for _, p := range problems {
 		if p.Source == (kubeletargs.Source{}) {
 			p.Source = o.source()
@@ -187,8 +188,7 @@ func (l *itemList) add(it syntax.Item, at kubeletargs.Source) {
 
 func (l *itemList) store(b *builder, f flag, at kubeletargs.Source) {
 	list, err := f.grammar.items().From(l.items, func(i int) kubeletargs.Source { return l.sources[i] })
-	if err != nil {
-		b.report(f, originAt("", at), kubeletargs.ProblemsOf(err)...)
+	if b.report(f, originAt("", at), kubeletargs.ProblemsOf(err)...); err != nil && list.Text == "" {
 		return
 	}
 	b.store(f, list.Text, append(l.origins, originAt("", at))...)
@@ -208,7 +208,7 @@ func (b *builder) finish() (Set, error) {
 		b.report(last.flag, last.origins[0], kubeletargs.ProblemsOf(err)...)
 		return last
 	})}
-	set.problems = b.Problems()
+	set.problems = b.Problems() // all are errors
 	return set, b.Err()
 }
 

@@ -75,7 +75,6 @@ func (s Set) checkRelease(t Target, m mode, minor int) *checker {
 	c.gates, c.hasFile = c.given(gatesFlag), s.namesConfig()
 	for _, p := range s.problems {
 		c.Add(p)
-		c.Partial = true // the flags at fault are missing from the set
 	}
 	for i := 0; i < len(s.entries) && !c.Full(); i++ {
 		e := &s.entries[i]
@@ -125,7 +124,7 @@ func (c *checker) add(p kubeletargs.Problem) {
 		if p.Code == kubeletargs.InvalidValue && p.Key == "" && syntax.Secret(e.value) {
 			p = conceal(p)
 		}
-		if p.Text != "--"+e.name && (syntax.Secret(e.name) || syntax.Secret(p.Text)) {
+		if p.Text != "--"+e.name && (syntax.SecretFlag(e.name) || syntax.Secret(p.Text)) {
 			p.Text = ""
 		}
 	}
@@ -176,9 +175,16 @@ func (c *checker) unless(elsewhere bool, p kubeletargs.Problem) {
 // unseen reports whether something outside the set may give the flag its value, or add to it.
 func (c *checker) unseen(name string) bool {
 	if e := c.set.find(name); e != nil {
-		return c.Partial && e.keys() != nil // a flag replaces a file's field whole
+		return c.incomplete(name) && e.keys() != nil // a flag replaces a file's field whole
 	}
-	return c.Partial || c.hasFile && catalog.FindFlag(name).Field != ""
+	return c.incomplete(name) || c.hasFile && catalog.FindFlag(name).Field != ""
+}
+
+// incomplete reports whether more may be said of the flag: by other flags, or by input that was at fault.
+func (c *checker) incomplete(name string) bool {
+	return c.Partial || slices.ContainsFunc(c.set.problems, func(p kubeletargs.Problem) bool {
+		return p.Flag == name || p.Flag == "" && p.Code != kubeletargs.InvalidKey
+	})
 }
 
 func (c *checker) has(name string) bool { return c.set.find(name) != nil }

@@ -80,7 +80,7 @@ func Diff(from, to Set) Changes {
 		f := p.either().flag
 		switch g := f.keys(); {
 		case p.kind() == Changed && before.value == after.value:
-		case g == nil || before.value+after.value == "" || syntax.Secret(f.name):
+		case g == nil || before.value+after.value == "" || syntax.SecretFlag(f.name):
 			changes = append(changes, p.change(f.name, "", (*entry).text))
 		default:
 			for items := range compareItems(g, before.value, after.value) {
@@ -124,7 +124,7 @@ func (p pair[T]) change(flag, key string, value func(*T) string) Change {
 		if side == nil {
 			return ""
 		}
-		if text := value(side); !syntax.Secret(flag) && !syntax.Secret(text) {
+		if text := value(side); !syntax.SecretFlag(flag) && !syntax.Secret(text) {
 			return text
 		}
 		return hidden

@@ -26,13 +26,16 @@ func (c *checker) gate(name string) (on, named bool) {
 }
 
 // needsGate records that what is said of a flag needs a gate, if that is off.
-// Gates merge by key with those of other flags and of a config file.
 func (c *checker) needsGate(gate, flag, key, what string) {
 	if on, named := c.gate(gate); !on {
-		c.unless(!named && (c.Partial || c.hasFile),
+		c.unless(!named && c.unseenGates(),
 			kubeletargs.Problem{Code: kubeletargs.NeedsGate, Flag: flag, Key: key, Cause: what + " needs the feature gate " + gate})
 	}
 }
+
+// unseenGates reports whether gates may be set elsewhere. Alone of all flags, they
+// merge by key with a config file's.
+func (c *checker) unseenGates() bool { return c.hasFile || c.incomplete(gatesFlag) }
 
 func (c *checker) checkGates() {
 	for it := range gateItems.Items(c.gates) {
@@ -95,7 +98,7 @@ func (c *checker) checkDependencies() {
 			if !named {
 				p.Key = d.Needs
 			}
-			c.unless(c.Partial && !(named && needsNamed), p)
+			c.unless(c.incomplete(gatesFlag) && (!named || !needsNamed), p)
 		}
 	}
 }
@@ -109,7 +112,7 @@ func (c *checker) checkDefaultingGates() {
 		on, _ := c.gate(name)
 		mended := c.given("config") != "" || c.mode&asFile != 0 || on && c.hasFile
 		if stage != catalog.Absent && on != stage.On() && !mended {
-			c.unless(c.Partial || c.hasFile, kubeletargs.Problem{Code: kubeletargs.Conflict, Flag: gatesFlag, Key: name,
+			c.unless(c.incomplete("config") || c.hasFile, kubeletargs.Problem{Code: kubeletargs.Conflict, Flag: gatesFlag, Key: name,
 				Cause: "kubelet " + releaseName(c.release) + " fails if the gate " + name + " is changed and there is no --config"})
 		}
 	}

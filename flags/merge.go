@@ -17,10 +17,12 @@ import (
 // the result.
 func Merge(layers ...Set) Set {
 	var merged Set
+	var r syntax.Report
 	for _, layer := range layers {
 		merged.entries = append(merged.entries, layer.entries...)
-		merged.problems = append(merged.problems, layer.problems...)
+		r.AddErr(layer.Err(), kubeletargs.Source{})
 	}
+	merged.problems = r.Problems()
 	merged.entries = combine(merged.entries, func(layers []entry) entry {
 		top := layers[len(layers)-1]
 		if g := top.keys(); g != nil {

@@ -87,7 +87,7 @@ func (c *checker) suggestFlag(p *kubeletargs.Problem, e *entry) {
 	if near == "" {
 		return
 	}
-	if args := e.grammar.appendArgs(nil, near, e.value); len(args) == 1 && !syntax.Secret(args[0]) && !syntax.Secret(e.name) {
+	if args := e.grammar.appendArgs(nil, near, e.value); len(args) == 1 && !syntax.Secret(args[0]) && !syntax.SecretFlag(e.name) {
 		p.Fix = accepted(args[0])
 	}
 	if p.Fix == "" {

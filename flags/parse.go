@@ -192,7 +192,7 @@ func (p *parser) stray(o origin) {
 		problem.Flag, problem.Cause = "", syntax.Quote(word)+" is not a flag, and kubelet takes nothing else"
 	}
 	p.wasBare = false
-	if p.hide = p.hide || syntax.Secret(f.name) || syntax.Secret(word); p.hide && word != "" {
+	if p.hide = p.hide || syntax.SecretFlag(f.name) || syntax.Secret(word); p.hide && word != "" {
 		problem.Flag = f.name
 		problem = conceal(problem)
 	}

@@ -228,7 +228,7 @@ func (c *checker) checkCloudProvider() {
 		c.conflict("node-ip", "", "a built-in cloud provider takes only one address")
 	default:
 		if disabled, named := c.gate("DisableCloudProviders"); disabled {
-			c.unless(!named && (c.Partial || c.hasFile), kubeletargs.Problem{Code: kubeletargs.NeedsGate, Flag: flag,
+			c.unless(!named && c.unseenGates(), kubeletargs.Problem{Code: kubeletargs.NeedsGate, Flag: flag,
 				Cause: "a built-in provider needs the feature gate DisableCloudProviders=false"})
 		}
 	}

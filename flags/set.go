@@ -99,11 +99,7 @@ func (s Set) put(e entry) Set {
 }
 
 // Err returns the errors that s, or a set that it was made from, was returned with.
-func (s Set) Err() error {
-	var r syntax.Report
-	r.AddErr(s.problems.Err(), kubeletargs.Source{})
-	return r.Err()
-}
+func (s Set) Err() error { return s.problems.Err() }
 
 // Names returns the names of the flags, without dashes, in order.
 func (s Set) Names() []string {
@@ -137,7 +133,7 @@ func (e *entry) text() string {
 func (s Set) String() string {
 	var lines []string
 	for _, e := range s.entries {
-		if syntax.Secret(e.name) || syntax.Secret(e.value) && e.grammar.items() == nil {
+		if syntax.SecretFlag(e.name) || syntax.Secret(e.value) && e.grammar.items() == nil {
 			lines = append(lines, "--"+e.name+"="+hidden)
 		} else {
 			lines = e.grammar.appendArgs(lines, e.name, e.value)
@@ -157,7 +153,9 @@ func (s Set) With(name string, values ...string) (Set, error) {
 	for _, e := range one.entries {
 		s = s.put(e)
 	}
-	s.problems = slices.Concat(s.problems, one.problems)
+	if err != nil {
+		s.problems = Merge(Set{problems: s.problems}, one).problems
+	}
 	return s, err
 }
 

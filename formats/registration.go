@@ -104,7 +104,7 @@ func alteredByKubeadm(pair flags.Pair) (kubeletargs.Problem, bool) {
 		p.Offset = max(p.Offset, 0)
 		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " + syntax.Char(pair.Value[p.Offset:])
 	}
-	if !syntax.Secret(pair.Name + pair.Value) {
+	if !syntax.SecretFlag(pair.Name) && !syntax.Secret(pair.Value) {
 		p.Text = pair.Value
 		// Kubelet's own trimming may show what was meant.
 		if set, err := flags.FromPairs([]flags.Pair{pair}); err == nil {

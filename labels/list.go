@@ -26,7 +26,7 @@ type List struct{ list syntax.List }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
 func ParseList(text string) (List, error) {
-	list, err := syntax.Labels.Parse(text)
+	list, err := syntax.Whole(syntax.Labels.Parse(text))
 	return List{list}, err
 }
 
@@ -35,7 +35,7 @@ func MustParseList(text string) List { return syntax.Must(ParseList(text)) }
 
 // FromMap returns the labels in m, taken literally. A nil map is unset.
 func FromMap(m map[string]string) (List, error) {
-	list, err := syntax.Labels.FromMap(m, func(key, value string) syntax.Item { return syntax.Item{Key: key, Value: value} })
+	list, err := syntax.Whole(syntax.Labels.FromMap(m, func(key, value string) syntax.Item { return syntax.Item{Key: key, Value: value} }))
 	return List{list}, err
 }
 

@@ -29,7 +29,7 @@ type List struct{ list syntax.List }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
 func ParseList(text string) (List, error) {
-	list, err := syntax.Sysctls.Parse(text)
+	list, err := syntax.Whole(syntax.Sysctls.Parse(text))
 	return List{list}, err
 }
 
@@ -45,7 +45,7 @@ func FromSlice(patterns []string) (List, error) {
 	for i, pattern := range patterns {
 		items[i].Key = pattern
 	}
-	list, err := syntax.Sysctls.From(items, syntax.Index)
+	list, err := syntax.Whole(syntax.Sysctls.From(items, syntax.Index))
 	return List{list}, err
 }
 

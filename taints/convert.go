@@ -70,7 +70,7 @@ func (l List) APIPointer() *[]corev1.Taint {
 // FromMap reads the keyed form of Talos, Bottlerocket and autoscaler tags: key ->
 // "value:Effect", ":Effect" or "Effect". A nil map is unset.
 func FromMap(m map[string]string) (List, error) {
-	list, err := syntax.Taints.FromMap(m, syntax.KeyedTaint)
+	list, err := syntax.Whole(syntax.Taints.FromMap(m, syntax.KeyedTaint))
 	return List{list}, err
 }
 

@@ -31,7 +31,7 @@ type List struct{ list syntax.List }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
 func ParseList(text string) (List, error) {
-	list, err := syntax.Taints.Parse(text)
+	list, err := syntax.Whole(syntax.Taints.Parse(text))
 	return List{list}, err
 }
 
@@ -48,7 +48,7 @@ func Of(taints ...Taint) (List, error) {
 }
 
 func fromItems(items []syntax.Item) (List, error) {
-	list, err := syntax.Taints.From(items, syntax.Index)
+	list, err := syntax.Whole(syntax.Taints.From(items, syntax.Index))
 	return List{list}, err
 }
 

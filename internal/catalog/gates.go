@@ -116,7 +116,7 @@ var Gates = [...]Gate{
 	{"DRADeviceTaintRules", ".......abG"},
 	{"DRADeviceTaints", ".....aaaBG"},
 	{"DRAExtendedResource", "......aaBL"},
-	{"DRAFractionalCapacityRange", ".........B"},
+	{"DRAFractionalCapacityRange", ".........b"},
 	{"DRAListTypeAttributes", "........aa"},
 	{"DRANodeAllocatableResources", "........aa"},
 	{"DRAOptionalNodeOperations", ".........a"},

@@ -24,7 +24,8 @@ type Grammar struct {
 	Canonical  func(Item) Item                  // respells a valid item, if it has several spellings
 }
 
-// Parse reads text as kubelet does, and returns it in canonical form.
+// Parse reads text as kubelet does, and returns it in canonical form. With an
+// error it returns the items that were fine, for further checks.
 func (g *Grammar) Parse(text string) (List, error) {
 	if err := CheckSize(len(text)); err != nil {
 		return List{}, err
@@ -37,7 +38,7 @@ func (g *Grammar) Parse(text string) (List, error) {
 	if f := Wrapped("list", text, g.accepts); f != nil {
 		return List{}, Fail(f.Problem(text, func(string) *Fault { return nil }))
 	}
-	return List{}, r.Err()
+	return list, r.Err()
 }
 
 func (g *Grammar) accepts(text string) bool {
@@ -193,7 +194,7 @@ func (g *Grammar) duplicate(a, b Item, text string) kubeletargs.Problem {
 	return kubeletargs.Problem{Code: kubeletargs.Duplicate, Key: a.Key, Text: text, Offset: offset, Cause: cause}
 }
 
-// From builds a list from structured input, which is taken literally. source
+// From is [Grammar.Parse] for structured input, which is taken literally. source
 // says where item i came from.
 func (g *Grammar) From(items []Item, source func(i int) kubeletargs.Source) (List, error) {
 	var r Report
@@ -226,10 +227,8 @@ func (g *Grammar) From(items []Item, source func(i int) kubeletargs.Source) (Lis
 			valid = append(valid, it)
 		}
 	}
-	if list := g.finish(valid, "", &r); !r.Failed() {
-		return list, nil
-	}
-	return List{}, r.Err()
+	list := g.finish(valid, "", &r)
+	return list, r.Err()
 }
 
 // FromMap is [Grammar.From] for a map, whose entries item converts. A nil map is unset.
@@ -243,6 +242,14 @@ func (g *Grammar) FromMap(m map[string]string, item func(key, value string) Item
 	}
 	slices.SortFunc(items, Compare)
 	return g.From(items, func(i int) kubeletargs.Source { return Entry(items[i].Key) })
+}
+
+// Whole returns l, or an unset list if there is an error.
+func Whole(l List, err error) (List, error) {
+	if err != nil {
+		return List{}, err
+	}
+	return l, nil
 }
 
 // Must returns v, or panics if there is an error.

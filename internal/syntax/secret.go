@@ -2,10 +2,19 @@ package syntax
 
 import "strings"
 
-// Secret reports whether text mentions a flag whose value may be a credential:
-// --manifest-url, --manifest-url-header or --storage-driver-password, in any
-// spelling. It errs towards yes, so that a misspelt name hides its value too.
+// SecretFlag reports whether the value of the named flag may be a credential, as
+// those of --manifest-url, --manifest-url-header and --storage-driver-password
+// may. It errs towards yes, so that a misspelt name hides its value too.
+func SecretFlag(name string) bool {
+	name = Fold(name)
+	return strings.Contains(name, "manifesturl") || strings.Contains(name, "header") || strings.Contains(name, "password")
+}
+
+// Secret reports whether text starts with such a flag, or has one of the three anywhere.
 func Secret(text string) bool {
+	if strings.HasPrefix(text, "-") && SecretFlag(text[:span(text, nameByte)]) {
+		return true
+	}
 	text = Fold(text)
-	return strings.Contains(text, "manifesturl") || strings.Contains(text, "urlheader") || strings.Contains(text, "password")
+	return strings.Contains(text, "manifesturl") || strings.Contains(text, "storagedriverpassword")
 }

@@ -46,6 +46,8 @@ func badSysctl(s string) int {
 			return start
 		case s[end:] == "*":
 			return -1
+		case strings.HasPrefix(s[end:], "*") && !IsNameByte(s[end+1]) && s[end+1] != '/':
+			return end + 1 // the star may well end the pattern
 		case end == start:
 			return min(start, len(s)-1)
 		case end < len(s) && s[end] != '.' && s[end] != '/':

@@ -1,0 +1,112 @@
+package flags_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/kubeletargs/kubeletargs/flags"
+	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
+)
+
+func TestMerge(t *testing.T) {
+	for in, want := range map[string]string{
+		"--node-labels=a=1,b=1 | --node-labels=b=2":                                                  "--node-labels=a=1,b=2",
+		"--register-with-taints=a=1:NoSchedule,a=1:NoExecute | --register-with-taints=a=2:NoExecute": "--register-with-taints=a=2:NoExecute,a=1:NoSchedule",
+		"--allowed-unsafe-sysctls=net.* | --allowed-unsafe-sysctls=kernel.sem":                       "--allowed-unsafe-sysctls=kernel.sem,net.*",
+		"--cluster-dns=10.0.0.1 --v=1 --fork=a | --cluster-dns=10.0.0.2 --v=2 --fork=b":              "--cluster-dns=10.0.0.2 --fork=b --v=2",
+		"--reserved-memory=0:memory=1;1:memory=1 | --reserved-memory=1:memory=2":                     "--reserved-memory=0:memory=1;1:memory=2",
+		"--register-with-taints=a:NoSchedule | --register-with-taints=":                              "--register-with-taints=",
+		"--kube-reserved=cpu=1 | --kube-reserved= | --kube-reserved=pid=1":                           "--kube-reserved=pid=1",
+	} {
+		var layers []flags.Set
+		for line := range strings.SplitSeq(in, "|") {
+			layers = append(layers, mustParse(t, line))
+		}
+		if got := flat(flags.Merge(layers...)); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", in, got, want)
+		}
+	}
+}
+
+func randomLayer(t *testing.T, random *rand.Rand) flags.Set {
+	line := ""
+	for _, flag := range [][]string{
+		{"--node-labels=", "", "a=1", "a=2,b=1", "c="},
+		{"--register-with-taints=", "", "a=1:NoSchedule", "a=2:NoSchedule,a:NoExecute"},
+		{"--allowed-unsafe-sysctls=", "", "net.*", "kernel.sem"},
+		{"--cluster-dns=", "", "10.0.0.1", "10.0.0.2,10.0.0.1"},
+		{"--manifest-url-header=", "", "A:1,A:2", "A:3,B:1"},
+		{"--reserved-memory=", "", "0:memory=1", "0:memory=2;1:memory=1"},
+		{"--fork", "", "=", "=a"},
+	} {
+		if i := random.IntN(len(flag)); i > 0 {
+			line += " " + flag[0] + flag[i]
+		}
+	}
+	if set := mustParse(t, line); random.IntN(4) > 0 {
+		return set
+	}
+	return mustParse(t, line).Replacing("node-labels", "register-with-taints")
+}
+
+func TestMergeIsAssociativeAndDiffAgreesWithEqual(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 0))
+	for range 3000 {
+		a, b, c := randomLayer(t, random), randomLayer(t, random), randomLayer(t, random)
+		left, right := flags.Merge(flags.Merge(a, b), c), flags.Merge(a, flags.Merge(b, c))
+		if !left.Equal(right) || !left.Equal(flags.Merge(a, b, c)) || len(flags.Diff(left, right)) > 0 {
+			t.Fatalf("%s | %s | %s:\n%s", flat(a), flat(b), flat(c), flags.Diff(left, right))
+		}
+		if ab := flags.Merge(a, b); len(flags.Diff(a, a)) > 0 || (len(flags.Diff(b, ab)) == 0) != b.Equal(ab) {
+			t.Fatalf("%s against %s:\n%s", flat(b), flat(ab), flags.Diff(b, ab))
+		}
+	}
+}
+
+func TestForbidSeesThroughSpelling(t *testing.T) {
+	set := mustParse(t, "--node_ip 10.0.0.1 -v2 --max-pods=1 --rootDir=/a")
+	err := set.Forbid("--node-ip", "-v", "maxPods", "root_dir", "port")
+	tc.Mentions(t, err, "--node-ip:", "--v:", "--max-pods:", "--rootDir:")
+	if err := set.Forbid("port", "node"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDiff(t *testing.T) {
+	from := mustParse(t, "--node-labels=a=1,b=1,c= --register-with-taints=t=1:NoSchedule --v=1 --resolv-conf= --manifest-url-header=A:1 --kube-reserved=cpu=1")
+	to := mustParse(t, "--node_labels=d=1,b=2,a=1 --register-with-taints=t=2:NoSchedule -v 1 --feature-gates= --manifest-url-header=A:2 --kube-reserved= --fork")
+	tc.Golden(t, "testdata/diff.txt", flags.Diff(from, to).String())
+}
+
+func TestUpgradeDropsOnlyWhatIsGone(t *testing.T) {
+	set := mustParse(t, "--network-plugin=cni --cloud-config=/c --pod-infra-container-image=p --fork --feature-gates=CPUManager=true")
+	for version, want := range map[string]string{
+		"1.32": "--cloud-config=/c --feature-gates=CPUManager=true --fork --pod-infra-container-image=p",
+		"1.34": "--fork --pod-infra-container-image=p",
+		"1.99": "--fork",
+	} {
+		if got, _, err := set.Upgrade(flags.Target{Version: version}); err != nil || flat(got) != want {
+			t.Errorf("%s: got %s, %v", version, flat(got), err)
+		}
+	}
+	_, _, err := set.Upgrade(flags.Target{})
+	tc.Mentions(t, err, "kubelet version")
+}
+
+func TestSplitConfig(t *testing.T) {
+	set := mustParse(t, `--read-only-port=0 --anonymous-auth=false --authorization-webhook-cache-authorized-ttl=1m --max-pods=0x10 --v=010
+		--enforce-node-allocatable= --eviction-hard= --resolv-conf= --feature-gates=NodeSwap=true --vmodule=a=1 --cluster-domain=yes
+		--manifest-url-header=No:1,No:2 --register-with-taints=a=1:NoSchedule --reserved-memory=0:memory=1Gi,hugepages-2Mi=2Mi;1:memory=1Gi
+		--streaming-connection-idle-timeout=0s --node-status-update-frequency=5s --pod-manifest-path=relative --node-labels=a=b --kubeconfig=/k`)
+	config, err := set.SplitConfig(flags.Target{Version: "1.34"}, "/etc/kubelet.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	tc.Golden(t, "testdata/config.txt", string(config.File)+"---\n"+config.Flags.String()+"\n---\n"+config.Warnings.Error()+"\n")
+
+	for line, want := range map[string]string{"--config=/a": "already", "--config-dir=/a": "already", "--image-gc-high-threshold=1": "must be below"} {
+		_, err := mustParse(t, line).SplitConfig(flags.Target{}, "/c")
+		tc.Mentions(t, err, want)
+	}
+}
