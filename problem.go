@@ -18,7 +18,7 @@ type Source struct {
 
 // A Word is one argument of a command, and where it was written.
 type Word struct {
-	Text string
+	Text string `json:"text"`
 	Source
 }
 

@@ -44,18 +44,16 @@ func (s Set) check(t Target, m mode) kubeletargs.Problems {
 		if err != nil {
 			return slices.Concat(s.problems, kubeletargs.ProblemsOf(err))
 		}
-		return s.checkRelease(t, m, minor).Problems()
+		return s.checkRelease(t, m, minor).located()
 	}
 	// With no version, the release that objects least speaks for all.
-	var best kubeletargs.Problems
-	fewest := -1
-	for minor := catalog.Newest; minor >= catalog.Oldest && fewest != len(s.problems); minor-- {
-		c := s.checkRelease(t, m, minor)
-		if n := len(kubeletargs.ProblemsOf(c.Err())); fewest < 0 || n < fewest {
-			best, fewest = c.Problems(), n
+	best := s.checkRelease(t, m, catalog.Newest)
+	for minor := catalog.Newest - 1; minor >= catalog.Oldest && best.Errors() > len(s.problems); minor-- {
+		if c := s.checkRelease(t, m, minor); c.Errors() < best.Errors() {
+			best = c
 		}
 	}
-	return best
+	return best.located()
 }
 
 // A checker judges one set for one release.
@@ -76,10 +74,14 @@ func (s Set) checkRelease(t Target, m mode, minor int) *checker {
 	for _, p := range s.problems {
 		c.Add(p)
 	}
+	for i := range s.entries {
+		c.checkLength(&s.entries[i])
+	}
+	if c.Errors() > len(s.problems) {
+		return c // what is too long is not worth reading
+	}
 	for i := 0; i < len(s.entries) && !c.Full(); i++ {
-		e := &s.entries[i]
-		c.checkLength(e)
-		if c.exists(e) {
+		if e := &s.entries[i]; c.exists(e) {
 			c.checkValue(e)
 		}
 	}
@@ -114,21 +116,30 @@ func (c *checker) wants(code kubeletargs.Code, warning bool) bool {
 	return !c.Full() && !slices.Contains(c.Waive, code)
 }
 
-// add records a problem with the flag that it names, at the place where that was written.
 func (c *checker) add(p kubeletargs.Problem) {
-	if !c.wants(p.Code, p.Warning) {
-		return
+	if c.wants(p.Code, p.Warning) {
+		c.Add(p)
 	}
-	if e := c.set.find(p.Flag); e != nil {
-		e.locate(&p)
+}
+
+// located returns the problems, each at the place where its flag was written.
+func (c *checker) located() kubeletargs.Problems {
+	problems := c.Problems()
+	for i := len(c.set.problems); i < len(problems); i++ {
+		p := &problems[i]
+		e := c.set.find(p.Flag)
+		if e == nil {
+			continue
+		}
+		e.locate(p)
 		if p.Code == kubeletargs.InvalidValue && p.Key == "" && syntax.Secret(e.value) {
-			p = conceal(p)
+			*p = conceal(*p)
 		}
 		if p.Text != "--"+e.name && (syntax.SecretFlag(e.name) || syntax.Secret(p.Text)) {
 			p.Text = ""
 		}
 	}
-	c.Add(p)
+	return problems
 }
 
 func (c *checker) errorf(code kubeletargs.Code, flag, key, format string, args ...any) {

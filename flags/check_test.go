@@ -94,6 +94,10 @@ func TestCheck(t *testing.T) {
 		{"1.31", static + "strict-cpu-reservation=true", "invalid-key"},
 		{"1.36", static + "distribute-cpus-across-numa=1 --cpu-manager-policy-options=prefer-align-cpus-by-uncorecache=1", "conflict"},
 		{"1.34", "--topology-manager-policy-options=a=b", "unused?"},
+		{"1.30", "--topology-manager-policy-options=", "invalid-value"},
+		{"1.30", "--topology-manager-policy=restricted --topology-manager-policy-options=prefer-closest-numa-nodes=true,", "invalid-value"},
+		{"1.31", "--topology-manager-policy=restricted --topology-manager-policy-options=prefer-closest-numa-nodes=true,", ""},
+		{"1.34", "--max-open-files=0 --global-housekeeping-interval=0s --pod-manifest-path=/a --file-check-frequency=0s", "going-away? invalid-value invalid-value conflict"},
 		{"1.34", "--topology-manager-policy=restricted --topology-manager-policy-options=max-allowable-numa-nodes=7", "invalid-value"},
 		{"1.34", memory + "--kube-reserved=memory=2Mi --system-reserved=memory=1Mi", ""},
 		{"1.34", memory + "--kube-reserved=memory=2Mi", "conflict"},
@@ -175,7 +179,7 @@ func TestSetsAreSafeToShare(t *testing.T) {
 			other, _ := set.Replacing("node-labels").WithLabels(set.Labels()).With("v", "bad")
 			upgraded, _, _ := flags.Merge(set, other, set).Upgrade(flags.Target{Version: "1.34"})
 			flags.Diff(set, upgraded.Without("v"))
-			set.Check(flags.Target{})
+			_ = set.Check(flags.Target{})
 		}()
 	}
 	if wg.Wait(); flat(set) != line {

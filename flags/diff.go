@@ -127,7 +127,7 @@ func (p pair[T]) change(flag, key string, value func(*T) string) Change {
 		if text := value(side); !syntax.SecretFlag(flag) && !syntax.Secret(text) {
 			return text
 		}
-		return hidden
+		return syntax.Hidden
 	}
 	return Change{p.kind(), flag, key, show(p.before), show(p.after)}
 }

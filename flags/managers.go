@@ -59,8 +59,12 @@ const (
 
 // checkManagers covers the CPU, topology and memory managers, which Windows has only behind a gate.
 func (c *checker) checkManagers() {
-	if c.has(topologyOptionsFlag) {
-		c.needsGate("TopologyManagerPolicyOptions", topologyOptionsFlag, "", "the flag")
+	if e := c.set.find(topologyOptionsFlag); e != nil {
+		c.needsGate("TopologyManagerPolicyOptions", e.name, "", "the flag")
+		hasComma := func(o origin) bool { return strings.Contains(o.Text, ",") }
+		if c.release < 31 && (e.value == "" || slices.ContainsFunc(e.origins, hasComma)) {
+			c.invalid(e, "before kubelet 1.31 the flag takes exactly one name=value")
+		}
 	}
 	if c.has(cpuOptionsFlag) {
 		c.needsGate("CPUManagerPolicyOptions", cpuOptionsFlag, "", "the flag")

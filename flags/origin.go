@@ -1,7 +1,6 @@
 package flags
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -31,7 +30,8 @@ func (e *entry) locate(p *kubeletargs.Problem) {
 	if len(e.origins) == 0 {
 		return
 	}
-	for _, o := range slices.Backward(e.origins) {
+	for n := len(e.origins) - 1; n >= 0 && p.Key != ""; n-- {
+		o := &e.origins[n]
 		if i := indexKey(o.Text[o.start:], p.Key); i >= 0 {
 			p.Source, p.Text, p.Offset = o.source(), o.Text, o.start+i
 			return
@@ -46,9 +46,6 @@ func (e *entry) locate(p *kubeletargs.Problem) {
 
 // indexKey returns the offset in a list of the item with the key, or -1.
 func indexKey(list, key string) int {
-	if key == "" {
-		return -1
-	}
 	offset := 0
 	for item := range strings.SplitSeq(list, ",") {
 		trimmed := strings.TrimLeft(item, ` "`)
@@ -59,9 +56,6 @@ func indexKey(list, key string) int {
 	}
 	return -1
 }
-
-// hidden stands for a value that may be secret.
-const hidden = "(hidden)"
 
 // conceal removes from p all that may show a secret value.
 func conceal(p kubeletargs.Problem) kubeletargs.Problem {

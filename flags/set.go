@@ -134,7 +134,7 @@ func (s Set) String() string {
 	var lines []string
 	for _, e := range s.entries {
 		if syntax.SecretFlag(e.name) || syntax.Secret(e.value) && e.grammar.items() == nil {
-			lines = append(lines, "--"+e.name+"="+hidden)
+			lines = append(lines, "--"+e.name+"="+syntax.Hidden)
 		} else {
 			lines = e.grammar.appendArgs(lines, e.name, e.value)
 		}

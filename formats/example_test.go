@@ -51,8 +51,8 @@ func ExampleReadNode() {
 		"etc/systemd/system/kubelet.service": {Data: []byte("[Service]\nEnvironmentFile=/etc/default/kubelet\nExecStart=/usr/bin/kubelet $ARGS\n")},
 		"etc/default/kubelet":                {Data: []byte("ARGS=--pod-infra-container-image=pause\n")},
 	}
-	set, _, _ := formats.ReadNode(root)
-	fmt.Println(set.Check(flags.Target{Version: "1.35"}))
+	node, _ := formats.ReadNode(root)
+	fmt.Println(node.Flags.Check(flags.Target{Version: "1.35"}))
 	// Output: etc/default/kubelet:1: --pod-infra-container-image: this flag was removed in kubelet 1.35; use the container runtime's own configuration
 }
 

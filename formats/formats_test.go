@@ -201,13 +201,26 @@ func TestReadNode(t *testing.T) {
 			for name, text := range node.Files {
 				root[name] = &fstest.MapFile{Data: []byte(text)}
 			}
-			set, _, err := formats.ReadNode(root)
+			got, err := formats.ReadNode(root)
 			if node.Report != nil {
 				tc.Mentions(t, err, node.Report...)
-			} else if diff := cmp.Diff(mustParse(t, node.Argv...), set); diff != "" || err != nil {
+			} else if diff := cmp.Diff(mustParse(t, node.Argv...), got.Flags); diff != "" || err != nil {
 				t.Error(diff, err)
 			}
 		})
+	}
+}
+
+func TestReadNodeShowsNoSecret(t *testing.T) {
+	node, _ := formats.ReadNode(fstest.MapFS{"etc/systemd/system/kubelet.service": {Data: []byte(
+		"[Service]\nExecStart=/kubelet --manifest-url-header=A:hunter2 hunter2 --v=2 --storage-driver-password hunter2 $UNSET")}})
+	var shown []string
+	for _, w := range node.Words {
+		shown = append(shown, w.Text)
+	}
+	want := []string{"--manifest-url-header=(hidden)", "(hidden)", "--v=2", "--storage-driver-password", "(hidden)"}
+	if diff := cmp.Diff(want, shown); diff != "" || len(node.Warnings) != 1 || node.Warnings[0].Text != "" {
+		t.Error(diff, node.Warnings)
 	}
 }
 

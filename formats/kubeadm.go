@@ -185,7 +185,8 @@ func decodeArgs(node document.Node, apiVersion string, r *syntax.Report) (pairs 
 		return nil, nil
 	}
 	for item := range node.Items(r) {
-		pair, ok := flags.Pair{Name: item.Key}, false
+		pair := flags.Pair{Name: item.Key}
+		var ok bool
 		if node.Kind == document.Map {
 			pair.Value, ok = stringIn(item, r)
 		} else {

@@ -71,6 +71,7 @@ type filler struct {
 func newFiller(kinds Placeholders, texts []string) *filler {
 	all := strings.Join(texts, "\x00")
 	f := &filler{Template: Template{kinds: kinds}}
+	f.AddErr(syntax.CheckSize(len(all)), kubeletargs.Source{})
 	for prefix := 7391001; f.prefix == "" || strings.Contains(all, f.prefix); prefix += 7919 {
 		if f.prefix = strconv.Itoa(prefix); prefix > 7391001+7919*100 {
 			f.Add(kubeletargs.Problem{Code: kubeletargs.Limit, Cause: "the text holds too many long numbers to have placeholders"})
@@ -83,7 +84,7 @@ func newFiller(kinds Placeholders, texts []string) *filler {
 // mark returns text with each placeholder replaced by its mark.
 func (f *filler) mark(flag, text string, at kubeletargs.Source) string {
 	var b strings.Builder
-	for {
+	for len(text) <= syntax.MaxText {
 		start, end, fault := f.kinds.next(text)
 		if fault == nil && start >= 0 && len(f.placeholders) == maxPlaceholders {
 			fault = syntax.Faultf(kubeletargs.Limit, 0, "there are more than %d placeholders", maxPlaceholders)
@@ -93,11 +94,12 @@ func (f *filler) mark(flag, text string, at kubeletargs.Source) string {
 			return b.String() + text[:start] + f.markOf(0)
 		}
 		if start < 0 {
-			return b.String() + text
+			break
 		}
 		b.WriteString(text[:start] + f.markOf(len(f.placeholders)))
 		f.placeholders, text = append(f.placeholders, text[start:end]), text[end:]
 	}
+	return b.String() + text
 }
 
 // fill returns a flag's value with a stand-in for each placeholder.

@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -100,8 +101,10 @@ func alteredByKubeadm(pair flags.Pair) (kubeletargs.Problem, bool) {
 	} else if survivesKubeadm(pair.Value) {
 		return p, false
 	} else {
-		p.Offset = strings.IndexFunc(pair.Value, func(r rune) bool { return r == utf8.RuneError || !survivesKubeadm(string(r)) })
-		p.Offset = max(p.Offset, 0)
+		p.Offset = sort.Search(len(pair.Value), func(i int) bool {
+			_, size := utf8.DecodeRuneInString(pair.Value[i:])
+			return !survivesKubeadm(strings.ToValidUTF8(pair.Value[:i+size], ""))
+		})
 		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " + syntax.Char(pair.Value[p.Offset:])
 	}
 	if !syntax.SecretFlag(pair.Name) && !syntax.Secret(pair.Value) {

@@ -2,7 +2,6 @@ package formats
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -36,16 +35,6 @@ func writeEnvFile(argv []string, name string) (string, error) {
 
 func readEnvFile(text, name string) ([]kubeletargs.Word, error) {
 	return systemd.ParseEnvironmentFile(name, text)
-}
-
-// ReadNode returns the flags that systemd would give kubelet.service on the node
-// whose files are under root, with the warnings of reading them. The problems of
-// a later [flags.Set.Check] have the file and line of their flag.
-func ReadNode(root fs.FS) (s flags.Set, warnings kubeletargs.Problems, err error) {
-	words, problems := systemd.Resolve(root, "kubelet.service")
-	secret := slices.ContainsFunc(words, func(w kubeletargs.Word) bool { return syntax.Secret(w.Text) })
-	s, err = parseWords(afterKubelet(words, 1), problems, secret)
-	return s, slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool { return !p.Warning }), err
 }
 
 // Edit returns an environment file, of the format [EnvFile] or [KubeadmEnv], with

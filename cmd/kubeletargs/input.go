@@ -20,6 +20,7 @@ type reading struct {
 	warnings kubeletargs.Problems // errors travel in the layers
 	target   flags.Target
 	hasNode  bool
+	words    []kubeletargs.Word // that the node gives its kubelet
 }
 
 func (c *command) read() (reading, error) {
@@ -99,8 +100,9 @@ func readNode(root string, r *reading) error {
 	} else if !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", root)
 	}
-	set, warnings, _ := formats.ReadNode(nodeFS{os.DirFS(root).(fs.StatFS), root}) // the set remembers its errors
-	r.layers, r.warnings, r.hasNode = append(r.layers, set), append(r.warnings, warnings...), true
+	node, _ := formats.ReadNode(nodeFS{os.DirFS(root).(fs.StatFS), root}) // the set remembers its errors
+	r.layers, r.hasNode = append(r.layers, node.Flags), true
+	r.warnings, r.words = append(r.warnings, node.Warnings...), append(r.words, node.Words...)
 	return nil
 }
 

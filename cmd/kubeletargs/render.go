@@ -40,8 +40,9 @@ func (c *command) render() (int, error) {
 		problems = append(problems, kubeletargs.ProblemsOf(err)...)
 	}
 	problems = slices.Concat(r.warnings, problems)
-	if fmt.Fprint(c.stderr, describe(problems)); problems.Err() != nil {
-		return exitCode(problems), nil
+	fmt.Fprint(c.stderr, describe(problems))
+	if code := exitCode(problems); code != fine {
+		return code, nil
 	}
 
 	if c.configOut != "" {

@@ -16,24 +16,15 @@ func (c *command) check() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
-	set := flags.Merge(r.layers...)
-	problems := slices.Concat(r.warnings, set.Check(r.target))
-	var gets []string
-	if text := set.String(); r.hasNode && text != "" {
-		gets = strings.Split(text, "\n")
-	}
-
+	problems := slices.Concat(r.warnings, flags.Merge(r.layers...).Check(r.target))
 	if c.json {
 		return exitCode(problems), c.printJSON(struct {
-			OK       bool          `json:"ok"`
-			Flags    []string      `json:"flags,omitempty"`
-			Problems []jsonProblem `json:"problems"`
-		}{problems.Err() == nil, gets, forJSON(problems)})
+			OK       bool               `json:"ok"`
+			Argv     []kubeletargs.Word `json:"argv,omitempty"`
+			Problems []jsonProblem      `json:"problems"`
+		}{problems.Err() == nil, r.words, forJSON(problems)})
 	}
-	text := describe(problems)
-	if gets != nil {
-		text = "kubelet gets:\n  " + strings.Join(gets, "\n  ") + "\n" + text
-	}
+	text := list(r.words) + describe(problems)
 	if problems.Err() == nil {
 		text += "ok\n"
 	}
@@ -70,6 +61,18 @@ func exitCode(problems kubeletargs.Problems) int {
 		return misuse
 	}
 	return problem
+}
+
+// list returns the arguments that a node's kubelet gets, each with its place.
+func list(words []kubeletargs.Word) string {
+	var b strings.Builder
+	for i, w := range words {
+		if i == 0 {
+			b.WriteString("kubelet gets:\n")
+		}
+		fmt.Fprintf(&b, "    %q  (%s:%d)\n", w.Text, w.File, w.Line)
+	}
+	return b.String()
 }
 
 // describe returns each problem, with a mark under its fault.

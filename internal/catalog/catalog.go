@@ -32,10 +32,10 @@ type Traits uint8
 
 // The traits.
 const (
-	LinuxOnly       Traits = 1 << iota
-	WindowsOnly            // from kubelet's source, not from a binary
-	ZeroIsDefault          // in a config file, a zero or empty value is replaced by the default
-	RelativeToFile         // in a config file, a relative path starts at the file's folder
+	LinuxOnly      Traits = 1 << iota
+	WindowsOnly           // from kubelet's source, not from a binary
+	ZeroIsDefault         // in a config file, a zero or empty value is replaced by the default
+	RelativeToFile        // in a config file, a relative path starts at the file's folder
 )
 
 // A Gate is one of kubelet's feature gates.

@@ -2,9 +2,9 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/kubeletargs/kubeletargs"
 )
@@ -45,29 +45,30 @@ type Strings map[string]string
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (m *Strings) UnmarshalJSON(data []byte) error {
-	var values map[string]json.RawMessage
-	if err := json.Unmarshal(data, &values); err != nil || values == nil {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	if open, err := dec.Token(); open != json.Delim('{') {
+		if open != nil {
+			err = errors.New("found no map")
+		}
 		return err
 	}
-	*m = make(Strings, len(values))
+	*m = Strings{}
 	var r Report
-	dec := json.NewDecoder(bytes.NewReader(data))
-	_, err := dec.Token() // the opening brace
-	for err == nil && dec.More() && !r.Full() {
-		var key json.Token
-		var raw json.RawMessage
-		if key, err = dec.Token(); err == nil {
-			err = dec.Decode(&raw)
+	for dec.More() && !r.Full() {
+		var value any
+		token, err := dec.Token()
+		if err = cmp.Or(err, dec.Decode(&value)); err != nil {
+			return err
 		}
-		name, value := fmt.Sprint(key), ""
-		if _, repeated := (*m)[name]; repeated {
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: Entry(name), Key: name, Cause: "key " + Quote(name) + " is given twice"})
-		} else if json.Unmarshal(raw, &value) != nil {
-			r.Add(NotString(name, Entry(name)))
+		key, _ := token.(string)
+		text, isString := value.(string)
+		if _, repeated := (*m)[key]; repeated {
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: Entry(key), Key: key, Cause: "key " + Quote(key) + " is given twice"})
+		} else if !isString && value != nil {
+			r.Add(NotString(key, Entry(key)))
 		}
-		(*m)[name] = value
+		(*m)[key] = text
 	}
-	r.AddErr(err, kubeletargs.Source{})
 	return r.Err()
 }
 

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -75,15 +74,32 @@ func (g *Grammar) Lookup(text, key string) (value string, ok bool) {
 
 // Merge returns the items of all the lists. Of those with one identity, the last wins.
 func (g *Grammar) Merge(lists ...List) List {
-	var items []Item
-	isSet := false
-	for _, l := range slices.Backward(lists) {
-		items = slices.AppendSeq(slices.Grow(items, l.Len()), g.Items(l.Text))
-		isSet = isSet || l.IsSet
+	switch len(lists) {
+	case 0:
+		return List{}
+	case 1:
+		return lists[0]
 	}
-	slices.SortStableFunc(items, Compare)
-	items = slices.CompactFunc(items, func(a, b Item) bool { return Compare(a, b) == 0 })
-	return List{g.Join(items...), isSet}
+	under, over := g.Merge(lists[:len(lists)/2]...), g.Merge(lists[len(lists)/2:]...)
+	var b strings.Builder
+	b.Grow(len(under.Text) + len(over.Text) + 1)
+	x, y := under.Text, over.Text
+	for x != "" && y != "" {
+		item, restX, _ := cut(x, ',')
+		itemY, restY, _ := cut(y, ',')
+		order := Compare(g.split(item), g.split(itemY))
+		if order <= 0 {
+			x = restX
+		}
+		if order >= 0 {
+			item, y = itemY, restY
+		}
+		b.WriteString(item)
+		b.WriteByte(',')
+	}
+	b.WriteString(x)
+	b.WriteString(y)
+	return List{strings.TrimSuffix(b.String(), ","), under.IsSet || over.IsSet}
 }
 
 // Filter returns the items that keep accepts. An unset list stays unset.

@@ -61,6 +61,9 @@ func (r *Report) Full() bool { return r.errors > MaxProblems }
 // FullOfWarnings is [Report.Full] for warnings.
 func (r *Report) FullOfWarnings() bool { return r.warnings > MaxProblems }
 
+// Errors returns the number of errors that are listed.
+func (r *Report) Errors() int { return min(r.errors, MaxProblems+1) }
+
 // Failed reports whether there is an error.
 func (r *Report) Failed() bool { return r.errors > 0 }
 

@@ -2,6 +2,9 @@ package syntax
 
 import "strings"
 
+// Hidden stands for a value that may be secret.
+const Hidden = "(hidden)"
+
 // SecretFlag reports whether the value of the named flag may be a credential, as
 // those of --manifest-url, --manifest-url-header and --storage-driver-password
 // may. It errs towards yes, so that a misspelt name hides its value too.

@@ -65,7 +65,7 @@ func FuzzValues[T Value[T]](f *testing.F, kind string, parse func(string) (T, er
 }
 
 // WellFormed returns the problems of err, having checked that they are few, short and printable.
-func WellFormed(t testing.TB, err error) kubeletargs.Problems {
+func WellFormed(t testing.TB, err error) []kubeletargs.Problem {
 	t.Helper()
 	problems, ok := err.(kubeletargs.Problems) //nolint:errorlint // the promise is of this very type
 	if !ok || len(problems) == 0 || len(problems) > 51 {

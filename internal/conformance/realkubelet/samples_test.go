@@ -89,6 +89,7 @@ var together = []string{
 	"--cpu-manager-policy=static --reserved-cpus=0 --feature-gates=CPUManagerPolicyAlphaOptions=true --cpu-manager-policy-options=distribute-cpus-across-numa=true --cpu-manager-policy-options=prefer-align-cpus-by-uncorecache=true",
 	"--topology-manager-policy=best-effort --topology-manager-policy-options=max-allowable-numa-nodes=7",
 	"--topology-manager-policy=best-effort --topology-manager-policy-options=unknown=1",
+	"--topology-manager-policy=best-effort --topology-manager-policy-options=prefer-closest-numa-nodes=true,",
 	"--topology-manager-policy-options= --feature-gates=TopologyManagerPolicyOptions=false",
 	"--memory-manager-policy=Static --reserved-memory=0:memory=1Mi --kube-reserved=memory=1Mi",
 	"--memory-manager-policy=Static --reserved-memory=0:memory=101Mi --kube-reserved=memory=1Mi",
@@ -174,8 +175,9 @@ func samples(release int) [][]string {
 		}
 	}
 	random := rand.New(rand.NewPCG(1, uint64(release)))
+	pairable := slices.DeleteFunc(slices.Clone(singles), earlyOnly)
 	for range 60 {
-		list = append(list, slices.Concat(singles[random.IntN(len(singles))], singles[random.IntN(len(singles))]))
+		list = append(list, slices.Concat(pairable[random.IntN(len(pairable))], pairable[random.IntN(len(pairable))]))
 	}
 	return append(singles, list...)
 }

@@ -47,6 +47,14 @@ var onMachine = []string{
 	"local-storage-capacity-isolation", "client-ca-file", "kubelet-cgroups", "runtime-cgroups",
 }
 
+func earlyOnly(argv []string) bool {
+	return slices.ContainsFunc(onMachine, func(name string) bool { return has(argv, name) })
+}
+
+func has(argv []string, name string) bool {
+	return slices.ContainsFunc(argv, func(arg string) bool { return strings.HasPrefix(arg, "--"+name+"=") })
+}
+
 // unjudged holds arguments whose early verdict, too, depends on the machine.
 var unjudged = []string{
 	"--fail-cgroupv1=true", "--config=/run/x", "--config-dir=/run/x", "--kubeconfig=/run/x",
@@ -59,13 +67,10 @@ func dependsOnMachine(argv []string) bool {
 
 // verdict returns the whole command line that a kubelet was given, and what came of it.
 func verdict(t *testing.T, r programs.Release, argv []string, late bool) ([]string, realkubelet.Result) {
-	has := func(name string) bool {
-		return slices.ContainsFunc(argv, func(arg string) bool { return strings.HasPrefix(arg, "--"+name+"=") })
-	}
-	if !has("kubeconfig") {
+	if !has(argv, "kubeconfig") {
 		line := slices.Concat(realkubelet.Host(r), argv)
 		early := must[realkubelet.Result](t)(realkubelet.Parse(r, emptyConfig, line...))
-		if !early.OK || !late || slices.ContainsFunc(onMachine, has) {
+		if !early.OK || !late || earlyOnly(argv) {
 			return slices.Concat([]string{"--kubeconfig=/run/absent"}, line), early
 		}
 	}

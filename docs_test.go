@@ -1,0 +1,42 @@
+package kubeletargs_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/testcases"
+)
+
+func TestDocsListEveryCode(t *testing.T) {
+	var declared, listed []string
+	for _, m := range regexp.MustCompile(`Code = "(.*)"`).FindAllStringSubmatch(testcases.File(t, "code.go"), -1) {
+		declared = append(declared, "`"+m[1]+"`")
+	}
+	for _, row := range testcases.Table(t, "docs/problems.md") {
+		listed = append(listed, row[0])
+	}
+	if diff := cmp.Diff(declared, listed); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestREADMEShowsTheExampleThatRuns(t *testing.T) {
+	_, code, _ := strings.Cut(testcases.File(t, "README.md"), "```go\n")
+	code, _, _ = strings.Cut(code, "```")
+	if code == "" || !strings.Contains(strings.ReplaceAll(testcases.File(t, "example_test.go"), "\n\t", "\n"), code) {
+		t.Errorf("example_test.go does not have:\n%s", code)
+	}
+}
+
+func TestDocsNameTheKnownReleases(t *testing.T) {
+	releases := flags.Releases()
+	for _, page := range []string{"README.md", "docs/releases.md"} {
+		if span := releases[0] + " to " + releases[len(releases)-1]; !strings.Contains(testcases.File(t, page), span) {
+			t.Errorf("%s does not say %q", page, span)
+		}
+	}
+}
