@@ -2,6 +2,7 @@ package flags
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
@@ -83,9 +84,11 @@ func (c *checker) absentGate(name string, gate *catalog.Gate) {
 
 // checkDependencies ignores a config file, as kubelet checks these before it reads one.
 func (c *checker) checkDependencies() {
+	groups := strings.Contains(c.gates, "All")
 	for i := range catalog.Dependencies {
 		d := &catalog.Dependencies[i]
-		if !d.Has(c.release) {
+		// The defaults meet every dependency, so only a change to one of the two can break it.
+		if !d.Has(c.release) || !groups && !strings.Contains(c.gates, d.Gate) && !strings.Contains(c.gates, d.Needs) {
 			continue
 		}
 		met, needsNamed := c.gate(d.Needs)

@@ -52,6 +52,9 @@ type draft struct {
 // parse hands each fault to report, and goes on at the next term while that returns true.
 func parse(text string, report func(*syntax.Fault) bool) Selector {
 	drafts, values := make([]draft, 0, 16), make([]string, 0, 32)
+	if n := min(strings.Count(text, ",")+1, len(text)/4); n > cap(values) {
+		drafts, values = make([]draft, 0, n), make([]string, 0, n)
+	}
 	s := scanner{text: text}
 	for more := s.peek() != end; more; {
 		var d draft
@@ -84,20 +87,20 @@ func build(drafts []draft, values []string) Selector {
 			size += len(v) + 1
 		}
 	}
-	compare := func(a, b draft) int {
-		if c := strings.Compare(a.key, b.key); c != 0 {
-			return c
-		}
+	compare := func(i, j int) int {
+		a, b := &drafts[i], &drafts[j]
 		return cmp.Or(cmp.Compare(a.op, b.op), slices.Compare(values[a.start:a.end], values[b.start:b.end]))
 	}
-	slices.SortFunc(drafts, compare)
+	var buffer [16]uint64
+	order := syntax.Order(buffer[:], len(drafts), func(i int) string { return drafts[i].key }, compare)
 
 	var b strings.Builder
 	b.Grow(size)
 	terms := make([]term, 0, len(drafts))
-	for i, d := range drafts {
-		if i > 0 {
-			if d.key == drafts[i-1].key && compare(d, drafts[i-1]) == 0 {
+	for n, i := range order {
+		d := &drafts[i]
+		if n > 0 {
+			if previous := order[n-1]; d.key == drafts[previous].key && compare(int(i), int(previous)) == 0 {
 				continue
 			}
 			b.WriteByte(',')

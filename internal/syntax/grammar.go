@@ -1,12 +1,16 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 )
+
+// few is the number of items that are sorted on the stack.
+const few = 16
 
 // A Grammar describes one kind of comma-separated list.
 type Grammar struct {
@@ -48,7 +52,7 @@ func (g *Grammar) accepts(text string) bool {
 }
 
 func (g *Grammar) parse(text string, r *Report) List {
-	items := make([]Item, 0, 16)
+	items := make([]Item, 0, few)
 	if n := strings.Count(text, ",") + 1; n > cap(items) {
 		items = make([]Item, 0, min(n, len(text)/4))
 	}
@@ -171,18 +175,22 @@ func (g *Grammar) finish(items []Item, text string, r *Report) List {
 	if g.Ordered {
 		return List{g.Join(items...), true}
 	}
-	slices.SortFunc(items, Compare)
-	kept := 0
-	for i := range items {
-		switch {
-		case kept == 0 || items[i].Key != items[kept-1].Key || items[i].Effect != items[kept-1].Effect:
-			items[kept] = items[i]
-			kept++
-		case !r.Full() && (g.HasEffect || items[i].Value != items[kept-1].Value):
-			r.Add(g.duplicate(items[kept-1], items[i], text))
+	var buffer [few]uint64
+	order := Order(buffer[:], len(items), func(i int) string { return items[i].Key },
+		func(i, j int) int { return cmp.Or(strings.Compare(items[i].Effect, items[j].Effect), i-j) })
+	var b strings.Builder
+	b.Grow(textSize(items))
+	var previous *Item
+	for _, i := range order {
+		switch it := &items[i]; {
+		case previous == nil || it.Key != previous.Key || it.Effect != previous.Effect:
+			g.write(&b, it)
+			previous = it
+		case !r.Full() && (g.HasEffect || it.Value != previous.Value):
+			r.Add(g.duplicate(*previous, *it, text))
 		}
 	}
-	return List{g.Join(items[:kept]...), true}
+	return List{b.String(), true}
 }
 
 func (g *Grammar) duplicate(a, b Item, text string) kubeletargs.Problem {

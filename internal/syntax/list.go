@@ -115,28 +115,34 @@ func (g *Grammar) Filter(l List, keep func(Item) bool) List {
 
 // Join returns the text of items, in the order given.
 func (g *Grammar) Join(items ...Item) string {
-	size := 0
+	var b strings.Builder
+	b.Grow(textSize(items))
+	for i := range items {
+		g.write(&b, &items[i])
+	}
+	return b.String()
+}
+
+func textSize(items []Item) (size int) {
 	for i := range items {
 		size += len(items[i].Key) + len(items[i].Value) + len(items[i].Effect) + len("=:,")
 	}
-	var b strings.Builder
-	b.Grow(size)
-	for i := range items {
-		it := &items[i]
-		if i > 0 {
-			b.WriteByte(',')
-		}
-		b.WriteString(it.Key)
-		if g.Sep != 0 {
-			b.WriteByte(g.Sep)
-			b.WriteString(it.Value)
-		}
-		if g.HasEffect {
-			b.WriteByte(':')
-			b.WriteString(it.Effect)
-		}
+	return size
+}
+
+func (g *Grammar) write(b *strings.Builder, it *Item) {
+	if b.Len() > 0 {
+		b.WriteByte(',')
 	}
-	return b.String()
+	b.WriteString(it.Key)
+	if g.Sep != 0 {
+		b.WriteByte(g.Sep)
+		b.WriteString(it.Value)
+	}
+	if g.HasEffect {
+		b.WriteByte(':')
+		b.WriteString(it.Effect)
+	}
 }
 
 // cut is [strings.Cut] for one byte.

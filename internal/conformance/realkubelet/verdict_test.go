@@ -1,8 +1,10 @@
 package realkubelet_test
 
 import (
+	"cmp"
 	"flag"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -91,6 +93,7 @@ func documented(t *testing.T, p kubeletargs.Problem) bool {
 }
 
 type strictRow struct {
+	version string
 	argv    []string
 	problem kubeletargs.Problem
 }
@@ -103,12 +106,13 @@ func strictRows(t *testing.T) []strictRow {
 			for i, arg := range argv {
 				argv[i] = strings.ReplaceAll(arg, `\t`, "\t")
 			}
+			version := cmp.Or(regexp.MustCompile(`1\.\d\d`).FindString(cells[0]), "1.34")
 			set, _ := flags.Parse(argv)
-			_, err := set.Argv(flags.Target{Version: "1.34"})
+			_, err := set.Argv(flags.Target{Version: version})
 			if err == nil {
 				t.Fatalf("docs/strictness.md has %q, which we accept", argv)
 			}
-			rows = append(rows, strictRow{argv, kubeletargs.ProblemsOf(err)[0]})
+			rows = append(rows, strictRow{version, argv, kubeletargs.ProblemsOf(err)[0]})
 		}
 	}
 	return rows
@@ -174,7 +178,7 @@ func TestKubeletStartsWithEachExampleOfOurStrictness(t *testing.T) {
 	for _, row := range strictRows(t) {
 		t.Run(strings.Join(row.argv, " "), func(t *testing.T) {
 			t.Parallel()
-			if _, kubelet := verdict(t, release(t, "1.34"), row.argv, true); !kubelet.OK {
+			if _, kubelet := verdict(t, release(t, row.version), row.argv, true); !kubelet.OK {
 				t.Errorf("kubelet refuses it too: %s", kubelet.Reason())
 			}
 		})
