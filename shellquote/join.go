@@ -49,7 +49,7 @@ func Join(argv []string) (string, error) {
 		}
 		b.WriteByte('\'')
 	}
-	if longest > syntax.MaxArg || indexNotText(b.String()) >= 0 {
+	if longest > syntax.MaxArg || syntax.IndexNotText(b.String()) >= 0 {
 		return "", refuse(argv)
 	}
 	if err := syntax.CheckSize(b.Len()); err != nil {
@@ -58,14 +58,15 @@ func Join(argv []string) (string, error) {
 	return b.String(), nil
 }
 
-// refuse returns a problem for each word that no line can hold.
+// refuse returns a problem for each word that no line can hold. No argument can
+// hold NUL, and yash stops reading at invalid UTF-8.
 func refuse(argv []string) error {
 	var report syntax.Report
 	for i := 0; i < len(argv) && !report.Full(); i++ {
 		word := argv[i]
 		if len(word) > syntax.MaxArg {
 			report.Add(syntax.ArgProblem(kubeletargs.Limit, i, word, syntax.MaxArg, tooLong))
-		} else if at := indexNotText(word); at >= 0 {
+		} else if at := syntax.IndexNotText(word); at >= 0 {
 			cause := fmt.Sprintf("has %s at byte %d, which not every shell can pass on", syntax.Char(word[at:]), at)
 			report.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, word, at, cause))
 		}

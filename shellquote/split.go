@@ -23,7 +23,7 @@ func Split(line string) ([]string, error) {
 		return nil, err
 	}
 	s := splitter{line: line}
-	if at := indexNotText(line); at >= 0 {
+	if at := syntax.IndexNotText(line); at >= 0 {
 		s.fail(kubeletargs.Syntax, at, "is not text that every shell can read")
 	} else if strings.HasPrefix(line, "\uFEFF") {
 		s.fail(kubeletargs.Syntax, 0, "would become part of the first word; save the text without it")
@@ -244,7 +244,7 @@ func (s *splitter) fail(code kubeletargs.Code, at int, cause string) {
 // add records a problem, unless the word has one: ${A} is one fault, not three.
 func (s *splitter) add(code kubeletargs.Code, at int, cause string) {
 	if !s.faulty {
-		source := kubeletargs.Source{Line: 1 + strings.Count(s.line[:at], "\n")}
+		source := kubeletargs.Source{Line: syntax.LineAt(s.line, at)}
 		s.report.Add(kubeletargs.Problem{Code: code, Source: source, Text: s.line, Offset: at, Cause: cause})
 	}
 	s.faulty = true

@@ -64,18 +64,4 @@ func commandSyntax(word string) string {
 	return ""
 }
 
-// indexNotText returns the offset of the first NUL or invalid UTF-8 in s, or -1.
-// No argument can hold the one, and yash stops reading at the other.
-func indexNotText(s string) int {
-	if strings.IndexByte(s, 0) < 0 && utf8.ValidString(s) {
-		return -1
-	}
-	for i, r := range s {
-		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
-			return i
-		}
-	}
-	return -1
-}
-
 const tooLong = "is longer than the 131071 bytes that Linux passes to a program"

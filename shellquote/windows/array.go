@@ -99,7 +99,7 @@ func (p *parser) array() ([]string, error) {
 			}
 			if f := passingFlaw(len(argv), arg); f != nil && !report.Full() {
 				problem := syntax.ArgProblem(kubeletargs.CannotCarry, len(argv), arg, start, f.cause)
-				problem.Text, problem.Line = p.text, lineAt(p.text, start)
+				problem.Text, problem.Line = p.text, syntax.LineAt(p.text, start)
 				report.Add(problem)
 			}
 			argv = append(argv, arg)

@@ -2,9 +2,7 @@ package windows
 
 import (
 	"fmt"
-	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/syntax"
@@ -26,10 +24,8 @@ func flawAt(s string, at int, reason string) *flaw {
 
 // textFlaw finds NUL, which ends a command line, and invalid UTF-8, which has no UTF-16 form.
 func textFlaw(s string) *flaw {
-	for i, r := range s {
-		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
-			return flawAt(s, i, "which Windows cannot pass to a program")
-		}
+	if at := syntax.IndexNotText(s); at >= 0 {
+		return flawAt(s, at, "which Windows cannot pass to a program")
 	}
 	return nil
 }
@@ -85,8 +81,6 @@ func utf16Len(s string) (units int) {
 
 // failAt returns an error for a fault at an offset of a parser's input.
 func failAt(code kubeletargs.Code, text string, at int, format string, args ...any) error {
-	source := kubeletargs.Source{Line: lineAt(text, at)}
+	source := kubeletargs.Source{Line: syntax.LineAt(text, at)}
 	return syntax.Fail(kubeletargs.Problem{Code: code, Source: source, Text: text, Offset: at, Cause: fmt.Sprintf(format, args...)})
 }
-
-func lineAt(text string, at int) int { return 1 + strings.Count(text[:at], "\n") }
