@@ -97,16 +97,26 @@ func isName(s string) bool {
 	return s != "" && (s[0] < '0' || s[0] > '9') && len(leadingName(s)) == len(s)
 }
 
-// isCharacter reports whether systemd takes r for text. Unlike Go, it refuses
-// Unicode's noncharacters.
-func isCharacter(r rune) bool {
-	return r != 0 && utf8.ValidRune(r) && (r < 0xFDD0 || r > 0xFDEF) && r&0xFFFE != 0xFFFE
-}
+// isNoncharacter reports whether r is one of Unicode's noncharacters, which
+// systemd, unlike Go, does not take for text.
+func isNoncharacter(r rune) bool { return r >= 0xFDD0 && (r <= 0xFDEF || r&0xFFFE == 0xFFFE) }
 
 // indexNotText returns the offset of the first NUL, invalid UTF-8 or noncharacter in s, or -1.
 func indexNotText(s string) int {
+	notText := syntax.IndexNotText(s)
 	for i, r := range s {
-		if !isCharacter(r) || r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
+		if i == notText || isNoncharacter(r) {
+			return i
+		}
+	}
+	return -1
+}
+
+// indexUnsafe returns the offset of the first byte of s that systemd allows in
+// neither a section's name nor a program's, or -1.
+func indexUnsafe(s string) int {
+	for i := range len(s) {
+		if kinds[s[i]]&(control|singleQuote|doubleQuote|backslash) != 0 {
 			return i
 		}
 	}

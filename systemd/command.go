@@ -15,122 +15,127 @@ type command struct {
 	argv     []argument
 }
 
+func (c command) has(prefix string) bool { return strings.Contains(c.prefixes, prefix) }
+
 type argument struct {
 	s          string
 	start, end int // in the command's line
 }
 
-// readCommands reads each ExecStart=, and finds where systemd stops reading each file.
-func (s *service) readCommands() {
-	var faults syntax.Report // since the last reset
-	flush := func(matter bool) {
-		for _, p := range faults.Problems() {
-			s.note(p, matter)
-		}
-		faults = syntax.Report{}
-	}
-	for _, f := range s.files {
-		for st := range f.settings() {
-			if st.fatal {
-				s.stop(f, st, st.syntaxProblem())
-			}
-			switch {
-			case st.key != keyExecStart || s.refused:
-			case st.ignored != "":
-				faults.Add(ignoredLine(st, ""))
-			case st.resets():
-				flush(false)
-				s.resetCommands(st)
-			default:
-				p, fatal := s.readCommandLine(st, &faults)
-				if fatal {
-					s.stop(f, st, *p)
-				}
-				if p != nil && !s.refused {
-					p.Cause += ", so systemd drops the command"
-					faults.Add(*p)
-				}
-			}
-			if s.refused {
-				flush(true)
-				return
-			}
-		}
-	}
-	flush(true)
+// A commandList is what the ExecStart= lines since the last reset give.
+type commandList struct {
+	commands []command     // the first and the last, which is enough to report that there are several
+	faults   syntax.Report // errors, unless a reset follows
 }
 
-func (s *service) resetCommands(st setting) {
-	for _, c := range s.commands {
+func (l *commandList) add(c command) { l.commands = append(l.commands[:min(len(l.commands), 1)], c) }
+
+// readCommands returns the service's commands, and finds where systemd stops reading each file.
+func (s *service) readCommands() []command {
+	var list commandList
+	for f, st := range s.settings() {
+		if st.fatal {
+			s.stop(f, st, st.syntaxProblem())
+		}
+		switch {
+		case st.key != keyExecStart || s.refused:
+		case st.ignored != "":
+			list.faults.Add(ignoredLine(st.text, "", st.ignored))
+		case st.resets():
+			s.noteReset(list, st)
+			list = commandList{}
+		default:
+			s.readExecStart(&list, f, st)
+		}
+		if s.refused {
+			break
+		}
+	}
+	for _, p := range list.faults.Problems() {
+		s.fail(p)
+	}
+	return list.commands
+}
+
+// noteReset warns of what the empty ExecStart= st discards.
+func (s *service) noteReset(list commandList, st setting) {
+	for _, p := range list.faults.Problems() {
+		s.warn(p)
+	}
+	for _, c := range list.commands {
 		if len(c.argv) > 1 {
 			s.warn(c.line.problem(kubeletargs.Unused, c.start, "the empty ExecStart= at %s discards this command and its arguments", place(st.source(0))))
 		}
 	}
-	s.commands = nil
 }
 
-// readCommandLine adds the commands of st, and to faults what it changes in
-// them. It returns the problem, if any, for which systemd gives up on the line,
-// and whether it gives up on the file.
-func (s *service) readCommandLine(st setting, faults *syntax.Report) (_ *kubeletargs.Problem, fatal bool) {
-	var c *command
-	fail := func(p kubeletargs.Problem) (*kubeletargs.Problem, bool) {
-		return &p, c != nil && !strings.Contains(c.prefixes, "-")
-	}
-	// finish adds c, unless its "@" has no word to stand for.
-	finish := func() bool {
-		if c != nil && len(c.argv) > 0 {
-			// One more than is allowed is enough to report.
-			s.commands, c = append(s.commands[:min(len(s.commands), 1)], *c), nil
-		}
-		return c == nil
-	}
-	for w := range st.words(st.value, unescapeC) {
-		written, first := st.s[w.start:w.end], c == nil
-		switch {
-		case w.openQuote >= 0:
-			return fail(st.problem(kubeletargs.Syntax, w.openQuote, "a quote in ExecStart= is never closed"))
-		case written == ";" || first && w.s == ";":
-			if !finish() {
-				return fail(st.problem(kubeletargs.Syntax, c.start, needsArgumentZero))
+// readExecStart adds the commands of st to list. At a faulty command systemd
+// gives up on the line, and also on the file if it has read a program with no "-".
+func (s *service) readExecStart(list *commandList, f *unitFile, st setting) {
+	for from := st.value; from < len(st.s); {
+		c, end, p := s.readCommand(st, from, &list.faults)
+		if p != nil {
+			if c != nil && !c.has("-") {
+				s.stop(f, st, *p)
 			}
-			continue
-		case written == `\;` && !first:
+			if !s.refused {
+				p.Cause += ", so systemd drops the command"
+				list.faults.Add(*p)
+			}
+			return
+		}
+		if c != nil {
+			list.add(*c)
+		}
+		from = end
+	}
+}
+
+// readCommand reads st from an offset to the next ";", and adds to faults what
+// systemd changes there. The command is nil if it has no first word.
+func (s *service) readCommand(st setting, from int, faults *syntax.Report) (c *command, end int, _ *kubeletargs.Problem) {
+	fail := func(p kubeletargs.Problem) (*command, int, *kubeletargs.Problem) { return c, 0, &p }
+	end = len(st.s)
+	for w := range st.words(from, unescapeC) {
+		if w.openQuote >= 0 {
+			return fail(st.problem(kubeletargs.Syntax, w.openQuote, "a quote in ExecStart= is never closed"))
+		}
+		written, isProgram := st.s[w.start:w.end], c == nil
+		if written == ";" || isProgram && w.s == ";" {
+			end = w.end
+			break
+		}
+		if written == `\;` && !isProgram {
 			w.s = ";"
-		case w.badEscape >= 0:
+		} else if w.badEscape >= 0 {
 			faults.Add(st.problem(kubeletargs.Syntax, w.badEscape, "%s in ExecStart= is not an escape, and systemd passes the backslash on", escapeName(st.s[w.badEscape:])))
 		}
-		if first {
+		if isProgram {
 			c = &command{line: st.text, start: w.start, prefixes: leadingPrefixes(w.s)}
 			w.text = w.slice(len(c.prefixes), len(w.s))
 		}
 		arg, p := s.specify(st.text, w)
-		if p != nil && p.Code != kubeletargs.Unresolved {
-			return fail(*p)
-		} else if p != nil {
+		switch {
+		case p != nil && p.Code == kubeletargs.Unresolved:
 			p.Flag = flagName(arg.s)
 			faults.Add(*p)
+		case p != nil:
+			return fail(*p)
+		case isProgram && badProgram(arg.s) != "":
+			return fail(st.problem(kubeletargs.InvalidValue, w.start, "the program %s", badProgram(arg.s)))
 		}
-		if first {
-			if cause := badProgram(arg.s); cause != "" && p == nil {
-				return fail(st.problem(kubeletargs.InvalidValue, w.start, "the program %s", cause))
-			}
-			if strings.HasPrefix(arg.s, "$") || strings.Contains(arg.s, "${") {
-				faults.Add(st.problem(kubeletargs.Dropped, w.start, "systemd expands no variable when it looks for the program"))
-			}
-			if strings.Contains(c.prefixes, "@") {
-				continue
-			}
+		if isProgram && (strings.HasPrefix(arg.s, "$") || strings.Contains(arg.s, "${")) {
+			faults.Add(st.problem(kubeletargs.Dropped, w.start, "systemd expands no variable when it looks for the program"))
 		}
-		c.argv = append(c.argv, argument{arg.s, w.start, w.end})
+		if !isProgram || !c.has("@") { // with "@", the next word is argument 0
+			c.argv = append(c.argv, argument{arg.s, w.start, w.end})
+		}
 	}
-	if !finish() {
-		return fail(st.problem(kubeletargs.Syntax, c.start, needsArgumentZero))
+	if c != nil && len(c.argv) == 0 {
+		return fail(st.problem(kubeletargs.Syntax, c.start, `the prefix "@" needs a word after the program`))
 	}
-	return nil, false
+	return c, end, nil
 }
-
-const needsArgumentZero = `the prefix "@" needs a word after the program`
 
 // leadingPrefixes returns the prefixes that start a command's first word: each
 // of - @ : at most once, and one of + ! !!, in any order.
@@ -169,27 +174,19 @@ func badProgram(program string) string {
 	return ""
 }
 
-// onlyCommand returns the service's command, and marks the variables that it uses.
-func (s *service) onlyCommand() (command, bool) {
-	switch {
+// onlyCommand returns the service's one command, or refuses the service.
+func (s *service) onlyCommand() command {
+	switch commands := s.readCommands(); {
 	case s.refused:
-	case len(s.commands) == 0:
+	case len(commands) == 0:
 		s.refuse(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: kubeletargs.Source{File: s.files[0].name}, Cause: "no ExecStart= gives a command"})
-	case len(s.commands) > 1:
-		first, last := s.commands[0], s.commands[1]
+	case len(commands) > 1:
+		first, last := commands[0], commands[1]
 		s.refuse(last.line.problem(kubeletargs.Duplicate, last.start,
 			"this ExecStart= command is added to the one at %s, and systemd refuses more than one unless Type=oneshot; an empty ExecStart= discards those before it",
 			place(first.line.source(first.start))))
 	default:
-		c := s.commands[0]
-		for _, arg := range c.argv {
-			for p := range c.pieces(arg) {
-				if (p.kind == split || p.kind == verbatim) && isName(p.s) {
-					s.used[p.s] = true
-				}
-			}
-		}
-		return c, true
+		return commands[0]
 	}
-	return command{}, false
+	return command{}
 }

@@ -24,26 +24,21 @@ func EditEnvironmentFile(text, name string, argv []string) (string, error) {
 	}
 	var b strings.Builder
 	var last entry
-	kept := 0
+	kept, found := 0, false
 	for e := range entries("", text) {
 		last = e
 		if e.key != name || !e.assigns || b.Len() > syntax.MaxText {
 			continue
 		}
-		if e.openQuote > 0 {
-			return "", unclosed(e)
-		}
-		for at, other := range e.swallowed() {
-			if e.misread != "" { // so not a value of many lines, but a quote closed by accident
-				return "", syntax.Fail(e.problem(kubeletargs.Syntax, at, "the value of %s runs on into this assignment of %s", syntax.Clip(name), syntax.Clip(other)))
-			}
+		if err := e.checkEnd(); err != nil {
+			return "", err
 		}
 		b.WriteString(text[kept:e.start])
 		b.WriteString(line)
-		kept = e.start + len(strings.TrimRight(e.s, blanks))
+		kept, found = e.start+len(strings.TrimRight(e.s, blanks)), true
 	}
 	b.WriteString(text[kept:])
-	if kept == 0 {
+	if !found {
 		if last.openQuote > 0 {
 			return "", unclosed(last)
 		}
@@ -56,6 +51,20 @@ func EditEnvironmentFile(text, name string, argv []string) (string, error) {
 		return "", syntax.Fail(*p)
 	}
 	return b.String(), nil
+}
+
+// checkEnd returns an error if e runs on further than its writer meant.
+func (e entry) checkEnd() error {
+	if e.openQuote > 0 {
+		return unclosed(e)
+	}
+	if e.misread == "" { // a sound value of many lines may hold anything
+		return nil
+	}
+	for at, other := range e.swallowed() {
+		return syntax.Fail(e.problem(kubeletargs.Syntax, at, "the value of %s runs on into this assignment of %s", syntax.Clip(e.key), syntax.Clip(other)))
+	}
+	return nil
 }
 
 func unclosed(e entry) error {

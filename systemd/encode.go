@@ -53,7 +53,7 @@ func Environment(name string, argv []string) (string, error) {
 	if err := checkName(name); err != nil {
 		return "", err
 	}
-	return route{outer: inUnitDouble, quote: '\''}.encode(`Environment="`, name+"=", argv, `"`)
+	return route{outer: inUnitDouble, quote: '\''}.encode(`Environment="`+name+"=", argv, `"`, len(name)+len("="))
 }
 
 // EnvironmentFile returns the line of an environment file, with no newline,
@@ -63,14 +63,14 @@ func EnvironmentFile(name string, argv []string) (string, error) {
 	if err := checkName(name); err != nil {
 		return "", err
 	}
-	return route{outer: inFileDouble, quote: '\'', refused: lineEnds}.encode("", name+`="`, argv, `"`)
+	return route{outer: inFileDouble, quote: '\'', refused: lineEnds}.encode(name+`="`, argv, `"`, len(name)+len("="))
 }
 
 // EnvironmentWords returns argv as text to paste into Environment='NAME=...',
 // for a unit that expands $NAME. The text holds no single quote. The caller
 // answers for the length of the whole assignment.
 func EnvironmentWords(argv []string) (string, error) {
-	return route{outer: inUnitSingle, quote: '"'}.encode("", "", argv, "")
+	return route{outer: inUnitSingle, quote: '"'}.encode("", argv, "", 0)
 }
 
 // EnvironmentFileWord returns arg as text to paste, after a space, into the
@@ -78,7 +78,7 @@ func EnvironmentWords(argv []string) (string, error) {
 // expands the variable as $NAME. It is not for the start of a value, where quotes
 // mean something else, nor for a file that a shell reads.
 func EnvironmentFileWord(arg string) (string, error) {
-	return route{outer: inFileBare, quote: '"', refused: lineEnds}.encode("", "", []string{arg}, "")
+	return route{outer: inFileBare, quote: '"', refused: lineEnds}.encode("", []string{arg}, "", 0)
 }
 
 // spare is room for a few quotes and escapes, so that most lines take one allocation.
@@ -91,19 +91,17 @@ type route struct {
 	refused string  // bytes that outer has no escape for
 }
 
-// encode returns argv as a value, after key and name and before end. Of those,
-// only name is part of the string that Linux limits.
-func (rt route) encode(key, name string, argv []string, end string) (string, error) {
+// encode returns argv as a value between before and after. Linux limits the
+// length of NAME=value, which starts as that of NAME=.
+func (rt route) encode(before string, argv []string, after string, length int) (string, error) {
 	var r syntax.Report
 	size := checkArgs(&r, argv, rt.refused)
 	if r.Failed() {
 		return "", r.Err()
 	}
 	var b strings.Builder
-	b.Grow(len(key) + len(name) + size + spare)
-	b.WriteString(key)
-	b.WriteString(name)
-	length := len(strings.TrimSuffix(name, `"`))
+	b.Grow(len(before) + size + spare)
+	b.WriteString(before)
 	for i, arg := range argv {
 		if i > 0 {
 			b.WriteByte(' ')
@@ -118,7 +116,7 @@ func (rt route) encode(key, name string, argv []string, end string) (string, err
 		}
 		rt.outer.write(&b, arg)
 	}
-	b.WriteString(end)
+	b.WriteString(after)
 	return b.String(), nil
 }
 

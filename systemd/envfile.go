@@ -192,25 +192,30 @@ func unloadable(file, content string) *kubeletargs.Problem {
 
 // readEnvironmentFile assigns the variables of a file that systemd can load.
 func (s *service) readEnvironmentFile(file, content string) {
-	var above entry // the last proper assignment
-	since := 0      // entries since that
+	var above entry   // the last proper assignment
+	adjacent := false // no other entry lies between that and e
 	for e := range entries(file, content) {
-		since++
 		s.noteSwallowed(e)
-		switch {
-		case isComment(strings.TrimPrefix(e.s, bom)), strings.Trim(e.s, bom+blanks) == "":
+		if e.assigns && isName(e.key) {
+			s.assignEntry(e)
+			above, adjacent = e, true
 			continue
-		case !e.assigns || !isName(e.key):
-			s.noteSkipped(e, above, since == 1)
-			continue
-		case e.openQuote > 0:
-			s.note(e.problem(kubeletargs.Syntax, e.openQuote, "a quote in %s is never closed, so systemd takes the rest of the file as its value", syntax.Clip(e.key)), s.used[e.key])
-		case e.misread != "":
-			s.note(e.problem(kubeletargs.Dropped, e.misreadAt, "%s: %s", syntax.Clip(e.key), e.misread), s.used[e.key])
 		}
-		s.assign(&variable{name: e.key, value: e.value, in: e.text, end: len(e.s)}, true)
-		above, since = e, 0
+		if !isComment(strings.TrimPrefix(e.s, bom)) && strings.Trim(e.s, bom+blanks) != "" {
+			s.noteSkipped(e, above, adjacent)
+		}
+		adjacent = false
 	}
+}
+
+func (s *service) assignEntry(e entry) {
+	switch {
+	case e.openQuote > 0:
+		s.note(e.problem(kubeletargs.Syntax, e.openQuote, "a quote in %s is never closed, so systemd takes the rest of the file as its value", syntax.Clip(e.key)), s.used[e.key])
+	case e.misread != "":
+		s.note(e.problem(kubeletargs.Dropped, e.misreadAt, "%s: %s", syntax.Clip(e.key), e.misread), s.used[e.key])
+	}
+	s.assign(&variable{name: e.key, value: e.value, in: e.text, end: len(e.s)}, true)
 }
 
 // swallowed returns the offset and name of each later line of e that looks like an assignment.
@@ -234,30 +239,30 @@ func (s *service) noteSwallowed(e entry) {
 		if !e.assigns {
 			cause = "a backslash carries the comment of line %d on into it, before systemd 254"
 		}
-		s.note(e.problem(kubeletargs.Dropped, at, "this line does not set %s: "+cause, syntax.Clip(name), e.line), true)
+		s.fail(e.problem(kubeletargs.Dropped, at, "this line does not set %s: "+cause, syntax.Clip(name), e.line))
 	}
 }
 
 // noteSkipped reports an entry that systemd skips. One that starts like a flag
 // is taken for a lost part of the assignment above.
 func (s *service) noteSkipped(e, above entry, adjacent bool) {
-	st := setting{text: e.text, ignored: "it is not NAME=value, where " + nameRule}
+	why := "it is not NAME=value, where " + nameRule
 	name := s.mentioned(e.key)
 	matters := name != "" && (e.value.s != "" || !e.assigns && e.key != "export "+name)
 	switch {
 	case strings.HasPrefix(e.s, bom):
-		st.ignored = "it starts with " + syntax.Char(bom)
+		why = "it starts with " + syntax.Char(bom)
 	case leadingName(e.key) == "export":
-		st.ignored = `"export" is for shells, and an environment file has only NAME=value`
+		why = `"export" is for shells, and an environment file has only NAME=value`
 	case name != "":
 		if e.s[0] > '~' {
-			st.ignored = "it starts with " + syntax.Char(e.s)
+			why = "it starts with " + syntax.Char(e.s)
 		}
 	case adjacent && strings.HasSuffix(strings.TrimRight(above.s, blanks), `\`):
 		name, matters = above.key, s.used[above.key]
-		st.ignored = "the backslash above continues nothing, because a space or the CR of a CRLF line end follows it"
+		why = "the backslash above continues nothing, because a space or the CR of a CRLF line end follows it"
 	case strings.HasPrefix(strings.TrimLeft(e.s, `"'`), "-"):
 		name, matters = above.key, s.used[above.key] || above.key == ""
 	}
-	s.note(ignoredLine(st, name), matters)
+	s.note(ignoredLine(e.text, name, why), matters)
 }

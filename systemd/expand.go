@@ -28,7 +28,7 @@ func (c command) pieces(arg argument) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		s := arg.s
 		switch {
-		case strings.Contains(c.prefixes, ":"):
+		case c.has(":"):
 			yield(piece{s, literal})
 		case strings.HasPrefix(s, "$") && !strings.HasPrefix(s, "${") && !strings.HasPrefix(s, "$$"):
 			yield(piece{s[1:], split})
@@ -68,6 +68,19 @@ func nextPiece(s string) (p piece, size int) {
 	}
 }
 
+// references returns the name of each variable that c expands, with its argument.
+func (c command) references() iter.Seq2[string, argument] {
+	return func(yield func(string, argument) bool) {
+		for _, arg := range c.argv {
+			for p := range c.pieces(arg) {
+				if (p.kind == split || p.kind == verbatim) && isName(p.s) && !yield(p.s, arg) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // expand returns the arguments of c, or nil if systemd would pass none.
 func (s *service) expand(c command) []kubeletargs.Word {
 	argv := make([]kubeletargs.Word, 0, len(c.argv))
@@ -85,8 +98,6 @@ func (s *service) expand(c command) []kubeletargs.Word {
 	}
 	if len(argv) == 0 {
 		s.refuse(c.line.problem(kubeletargs.Unresolved, c.start, "the command expands to nothing"))
-	}
-	if s.refused {
 		return nil
 	}
 	return argv
@@ -118,7 +129,7 @@ func (s *service) appendArgument(argv []kubeletargs.Word, c command, arg argumen
 				w.Source, placed = v.value.source(0), true
 			}
 			if len(arg.s) == len("${}")+len(p.s) && strings.HasPrefix(v.value.s, "-") && strings.Contains(v.value.s, " -") {
-				s.note(c.line.problem(kubeletargs.Dropped, arg.start, "${%s} passes all its flags as one argument; $%[1]s would split them", syntax.Clip(p.s)), true)
+				s.fail(c.line.problem(kubeletargs.Dropped, arg.start, "${%s} passes all its flags as one argument; $%[1]s would split them", syntax.Clip(p.s)))
 			}
 			p.s = v.value.s
 		case unexpanded:
@@ -148,24 +159,31 @@ func (s *service) noteUnexpanded(c command, arg argument, reference string) {
 	s.note(p, strings.HasPrefix(arg.s, "-") && (s.vars[name] != nil || s.alone() || strings.HasPrefix(reference, "${")))
 }
 
-// lookUp returns the named variable for a reference in arg, or reports its lack.
+// lookUp returns the variable for a reference in arg, or nil if there is none.
 func (s *service) lookUp(c command, arg argument, name string) *variable {
-	if v := s.vars[name]; v != nil {
-		return v
+	if !isName(name) {
+		s.fail(c.line.problem(kubeletargs.Dropped, arg.start, `what follows "$" is not just a name, so systemd expands it to nothing; write ${NAME} within a word, or "$$" for a dollar sign`))
 	}
-	switch {
-	case !isName(name):
-		s.note(c.line.problem(kubeletargs.Dropped, arg.start, `what follows "$" is not just a name, so systemd expands it to nothing; write ${NAME} within a word, or "$$" for a dollar sign`), true)
-	case !s.used[name]: // reported already
-	case s.alone():
-		s.note(c.line.problem(kubeletargs.Unresolved, arg.start, "%s", s.notAssigned(name)), true)
-	case s.passed[name] || setByManager(name):
-		s.note(c.line.problem(kubeletargs.Unresolved, arg.start, "%s comes from systemd itself, so the files do not say its value", syntax.Clip(name)), true)
-	default:
-		s.warn(c.line.problem(kubeletargs.Unused, arg.start, "%s is not set, and expands to nothing", syntax.Clip(name)))
+	return s.vars[name]
+}
+
+// noteUnset reports, once each, the variables that c expands and no file sets.
+func (s *service) noteUnset(c command) {
+	seen := map[string]bool{}
+	for name, arg := range c.references() {
+		if s.vars[name] != nil || seen[name] || s.report.Full() {
+			continue
+		}
+		seen[name] = true
+		switch {
+		case s.alone():
+			s.fail(c.line.problem(kubeletargs.Unresolved, arg.start, "%s", s.notAssigned(name)))
+		case s.passed[name] || setByManager(name):
+			s.fail(c.line.problem(kubeletargs.Unresolved, arg.start, "%s comes from systemd itself, so the files do not say its value", syntax.Clip(name)))
+		default:
+			s.warn(c.line.problem(kubeletargs.Unused, arg.start, "%s is not set, and expands to nothing", syntax.Clip(name)))
+		}
 	}
-	delete(s.used, name)
-	return nil
 }
 
 // setByManager reports whether systemd may give a service the variable unasked.
@@ -199,7 +217,7 @@ func (s *service) split(v *variable) []kubeletargs.Word {
 			continue
 		}
 		p.Flag = flagName(w.s)
-		s.note(p, true)
+		s.fail(p)
 	}
 	return v.words
 }

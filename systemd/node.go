@@ -2,7 +2,6 @@ package systemd
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -190,7 +189,8 @@ func (n *node) list(name string) (string, []fs.DirEntry, error) {
 	resolved, mode, err := n.resolve(name)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !mode.IsDir() {
 		return name, nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return name, nil, err
 	}
 	entries, err := fs.ReadDir(n.fsys, resolved)
@@ -203,7 +203,7 @@ func (n *node) list(name string) (string, []fs.DirEntry, error) {
 // glob returns the names that match a clean pattern, as glob(3) does. A plain
 // name matches itself, whether or not it exists.
 func (n *node) glob(pattern string) ([]string, error) {
-	if !isPattern(pattern) {
+	if !strings.ContainsAny(pattern, `*?[\`) {
 		return []string{pattern}, nil
 	}
 	matches := []string{"."}
@@ -230,8 +230,6 @@ func (n *node) glob(pattern string) ([]string, error) {
 	return matches, nil
 }
 
-func isPattern(s string) bool { return strings.ContainsAny(s, `*?[\`) }
-
 // fileProblem returns the problem of a file that cannot be read. The subject starts its message.
 func fileProblem(at kubeletargs.Source, subject string, err error) kubeletargs.Problem {
 	p := kubeletargs.Problem{Code: kubeletargs.Unreadable, Source: at}
@@ -245,11 +243,10 @@ func fileProblem(at kubeletargs.Source, subject string, err error) kubeletargs.P
 		if known == errTooLarge || known == errTooMuch {
 			p.Code = kubeletargs.Limit
 		}
-	case errors.As(err, &pathErr):
-		err = pathErr.Err
-		fallthrough
+	case errors.As(err, &pathErr): // without the path, which the problem has
+		p.Cause = subject + " cannot be read: " + pathErr.Err.Error()
 	default:
-		p.Cause = fmt.Sprintf("%s cannot be read: %v", subject, err)
+		p.Cause = subject + " cannot be read: " + err.Error()
 	}
 	return p
 }

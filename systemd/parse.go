@@ -69,20 +69,6 @@ func parseVariable(name, text string, read func(*service)) ([]kubeletargs.Word, 
 	return s.result(nil)
 }
 
-// argv returns the arguments that s.files give, or nil if systemd would pass none.
-func (s *service) argv() []kubeletargs.Word {
-	s.readCommands()
-	c, ok := s.onlyCommand()
-	if !ok {
-		return nil
-	}
-	s.readEnvironment()
-	if s.checkVariables(); s.refused {
-		return nil
-	}
-	return s.expand(c)
-}
-
 func (s *service) result(words []kubeletargs.Word) ([]kubeletargs.Word, error) {
 	if s.report.Failed() {
 		return nil, s.report.Err()

@@ -92,29 +92,10 @@ func (s *service) noteUnread(p kubeletargs.Problem, err error) {
 
 // readEnvironmentFiles reads the files that one EnvironmentFile= names.
 func (s *service) readEnvironmentFiles(st setting) {
-	written := st.s[st.value:]
-	if st.ignored != "" {
-		s.note(ignoredLine(st, ""), s.mayAssign(written))
+	pattern, optional, ok := s.environmentFilePattern(st)
+	if !ok {
 		return
 	}
-	value, p := s.specify(st.text, word{text: st.slice(st.value, len(st.s)), start: st.value, end: len(st.s)})
-	pattern, optional := strings.CutPrefix(value.s, "-")
-	switch {
-	case p != nil && p.Code == kubeletargs.Syntax:
-		st.ignored = p.Cause
-	case p != nil:
-		s.note(*p, len(s.used) > 0 || p.Code == kubeletargs.Limit)
-		return
-	case !path.IsAbs(pattern):
-		st.ignored = `the path starts with ` + syntax.Char(pattern) + `, and not with "/"`
-	case slices.Contains(strings.Split(pattern, "/"), "..") || !fitsPath(pattern):
-		st.ignored = `the path holds "..", or is too long`
-	}
-	if st.ignored != "" {
-		s.note(ignoredLine(st, ""), s.mayAssign(written))
-		return
-	}
-
 	unread := func(name string, err error) {
 		p := fileProblem(st.source(0), "the environment file "+syntax.Quote(name), err)
 		p.Text, p.Offset = st.s, st.value
@@ -124,9 +105,9 @@ func (s *service) readEnvironmentFiles(st setting) {
 			s.refuse(p)
 		case !missing:
 			s.noteUnread(p, err)
-		case strings.ContainsAny(pattern, blanks) && s.mayAssign(written):
+		case strings.ContainsAny(pattern, blanks) && s.mayAssign(st.s[st.value:]):
 			p.Cause += ": systemd takes the rest of the line as one path"
-			s.note(p, true)
+			s.fail(p)
 		}
 	}
 	names, err := s.root.glob(path.Clean("." + pattern))
@@ -147,6 +128,31 @@ func (s *service) readEnvironmentFiles(st setting) {
 			s.refuse(*p)
 		}
 	}
+}
+
+// environmentFilePattern returns the path or pattern of an EnvironmentFile=, and
+// whether it has a "-". If there is none to follow, it reports why.
+func (s *service) environmentFilePattern(st setting) (pattern string, optional, ok bool) {
+	why := st.ignored
+	if why == "" {
+		value, p := s.specify(st.text, word{text: st.slice(st.value, len(st.s)), start: st.value, end: len(st.s)})
+		pattern, optional = strings.CutPrefix(value.s, "-")
+		switch {
+		case p != nil && p.Code == kubeletargs.Syntax:
+			why = p.Cause
+		case p != nil:
+			s.note(*p, len(s.used) > 0 || p.Code == kubeletargs.Limit)
+			return "", false, false
+		case !path.IsAbs(pattern):
+			why = `the path starts with ` + syntax.Char(pattern) + `, and not with "/"`
+		case slices.Contains(strings.Split(pattern, "/"), "..") || !fitsPath(pattern):
+			why = `the path holds "..", or is too long`
+		default:
+			return pattern, optional, true
+		}
+	}
+	s.note(ignoredLine(st.text, "", why), s.mayAssign(st.s[st.value:]))
+	return "", false, false
 }
 
 // mayAssign reports whether the files that were meant by the value of a faulty

@@ -159,7 +159,7 @@ func (s *service) findDropIns(dirs []string) []string {
 		if target, ok := s.root.linkTarget(dir); ok && !path.IsAbs(target) {
 			_, _, fromLink := s.root.resolve(dir)
 			if _, mode, _ := s.root.resolve(target); fromLink == nil && !mode.IsDir() {
-				s.note(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: dir}, Cause: "systemd ignores a drop-in directory that is a relative symbolic link"}, true)
+				s.fail(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: dir}, Cause: "systemd ignores a drop-in directory that is a relative symbolic link"})
 				continue
 			}
 		}

@@ -1,6 +1,7 @@
 package systemd
 
 import (
+	"iter"
 	"strconv"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -15,17 +16,15 @@ type service struct {
 	name  unitName    // the same, unless that is an alias
 	files []*unitFile // the main file, then the drop-ins in order
 
-	commands []command
-	used     map[string]bool
-	vars     map[string]*variable
-	assigned []*variable     // in order, with those that were later replaced
-	passed   map[string]bool // by PassEnvironment=
+	used     map[string]bool      // the variables that the command expands
+	vars     map[string]*variable // the assignments in force
+	assigned []*variable          // in order, with those that were later replaced
+	passed   map[string]bool      // by PassEnvironment=
 
-	assignedNames string // for messages, once it is needed
-	specified     int    // bytes that specifiers have expanded to
-	kept          int    // settings and assignments
-	refused       bool   // systemd would not start the program
-	report        syntax.Report
+	specified int  // bytes that specifiers have expanded to
+	kept      int  // settings and assignments
+	refused   bool // systemd would not start the program
+	report    syntax.Report
 }
 
 func newService() *service {
@@ -34,18 +33,50 @@ func newService() *service {
 
 func (s *service) alone() bool { return s.root == nil }
 
+// argv returns the arguments that s.files give, or nil if systemd would pass none.
+func (s *service) argv() []kubeletargs.Word {
+	c := s.onlyCommand()
+	if s.refused {
+		return nil
+	}
+	for name := range c.references() {
+		s.used[name] = true
+	}
+	s.readEnvironment()
+	s.checkVariables()
+	if s.refused {
+		return nil
+	}
+	s.noteUnset(c)
+	return s.expand(c)
+}
+
+// settings returns the settings of all the files, in order.
+func (s *service) settings() iter.Seq2[*unitFile, setting] {
+	return func(yield func(*unitFile, setting) bool) {
+		for _, f := range s.files {
+			for st := range f.settings() {
+				if !yield(f, st) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // note records p: as an error if it matters to the arguments, or else as a warning.
 func (s *service) note(p kubeletargs.Problem, matters bool) {
 	p.Warning = !matters
 	s.report.Add(p)
 }
 
+func (s *service) fail(p kubeletargs.Problem) { s.note(p, true) }
 func (s *service) warn(p kubeletargs.Problem) { s.note(p, false) }
 
 // refuse records a problem that leaves no arguments to return.
 func (s *service) refuse(p kubeletargs.Problem) {
 	s.refused = true
-	s.note(p, true)
+	s.fail(p)
 }
 
 // hasRoom counts a setting or assignment that is about to be kept, and reports
@@ -81,21 +112,16 @@ func (s *service) mentioned(t string) string {
 	return ""
 }
 
-// ignoredLine returns the problem of a setting that systemd ignores, which was
+// ignoredLine returns the problem of a line that systemd ignores, which was
 // meant to set the named variable, if any.
-func ignoredLine(st setting, name string) kubeletargs.Problem {
+func ignoredLine(line text, name, why string) kubeletargs.Problem {
 	what := "this line"
 	if name != "" {
 		what = "this line, meant for " + syntax.Clip(name)
 	}
-	p := st.problem(kubeletargs.Dropped, max(indexNotText(st.s), 0), "systemd ignores %s: %s", what, st.ignored)
-	p.Flag = flagName(st.s)
+	p := line.problem(kubeletargs.Dropped, max(indexNotText(line.s), 0), "systemd ignores %s: %s", what, why)
+	p.Flag = flagName(line.s)
 	return p
-}
-
-// syntaxProblem returns the problem of a fatal setting.
-func (st setting) syntaxProblem() kubeletargs.Problem {
-	return st.problem(kubeletargs.Syntax, max(indexNotText(st.s), 0), "%s", st.ignored)
 }
 
 // flagName returns the name of the flag that starts s, or "".

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/syntax"
 )
 
@@ -16,6 +17,11 @@ const (
 	keyEnvironmentFile  = "EnvironmentFile"
 	keyUnsetEnvironment = "UnsetEnvironment"
 	keyPassEnvironment  = "PassEnvironment"
+)
+
+var (
+	flagKeys        = [...]string{keyExecStart, keyEnvironment, keyEnvironmentFile} // can bring arguments
+	environmentKeys = [...]string{keyEnvironment, keyEnvironmentFile, keyUnsetEnvironment, keyPassEnvironment}
 )
 
 // A unitFile is a unit's main file or one of its drop-ins.
@@ -39,6 +45,11 @@ type setting struct {
 }
 
 func (st setting) resets() bool { return st.ignored == "" && st.value == len(st.s) }
+
+// syntaxProblem returns the problem of a fatal setting.
+func (st setting) syntaxProblem() kubeletargs.Problem {
+	return st.problem(kubeletargs.Syntax, max(indexNotText(st.s), 0), "%s", st.ignored)
+}
 
 // lines returns the lines of f, joined where they end in a backslash, without
 // comments and outer blanks.
@@ -77,15 +88,15 @@ func (f *unitFile) lines() iter.Seq[text] {
 // cutLine cuts s at its first line end: LF, CR or both in either order, then
 // NUL, where any of those may be missing.
 func cutLine(s string) (line, rest string) {
-	end := 0
-	for end < len(s) && (s[end] > '\r' || s[end] != '\n' && s[end] != '\r' && s[end] != 0) {
-		end++
+	end := strings.IndexAny(s, "\n\r\x00")
+	if end < 0 {
+		return s, ""
 	}
 	line, rest = s[:end], s[end:]
 	switch {
 	case strings.HasPrefix(rest, "\r\n"), strings.HasPrefix(rest, "\n\r"):
 		rest = rest[2:]
-	case rest != "" && rest[0] != 0:
+	case rest[0] != 0:
 		rest = rest[1:]
 	}
 	return line, strings.TrimPrefix(rest, "\x00")
@@ -121,24 +132,29 @@ func (f *unitFile) settings() iter.Seq[setting] {
 				return
 			}
 			above = st.key
-			for i, b := range line.breaks {
-				end := len(line.s)
-				if i+1 < len(line.breaks) {
-					end = line.breaks[i+1].offset
-				}
-				part := line.slice(skipBlanks(line.s[:end], b.offset), end)
-				if key, _, _ := strings.Cut(part.s, "="); slices.Contains(flagKeys[:], key) {
-					if !yield(setting{text: part, key: key, value: min(len(key)+1, len(part.s)), ignored: "the line above ends in a backslash, and takes this one in"}) {
-						return
-					}
+			for _, lost := range swallowedSettings(line) {
+				if !yield(lost) {
+					return
 				}
 			}
 		}
 	}
 }
 
-// flagKeys are the settings that can bring arguments.
-var flagKeys = [...]string{keyExecStart, keyEnvironment, keyEnvironmentFile}
+// swallowedSettings returns the continuations of line that look like settings of their own.
+func swallowedSettings(line text) (lost []setting) {
+	for i, b := range line.breaks {
+		end := len(line.s)
+		if i+1 < len(line.breaks) {
+			end = line.breaks[i+1].offset
+		}
+		part := line.slice(skipBlanks(line.s[:end], b.offset), end)
+		if key, value, _ := strings.Cut(part.s, "="); slices.Contains(flagKeys[:], key) {
+			lost = append(lost, setting{text: part, key: key, value: len(part.s) - len(value), ignored: "the line above ends in a backslash, and takes this one in"})
+		}
+	}
+	return lost
+}
 
 // readSetting splits a line, which follows a setting with the key above.
 func readSetting(line text, above string) setting {
@@ -175,15 +191,4 @@ func meantKey(key string) string {
 		return ""
 	}
 	return syntax.Nearest(key, slices.Values(flagKeys[:]))
-}
-
-// indexUnsafe returns the offset of the first byte of s that systemd allows in
-// neither a section's name nor a program's, or -1.
-func indexUnsafe(s string) int {
-	for i := range len(s) {
-		if kinds[s[i]]&(control|singleQuote|doubleQuote|backslash) != 0 {
-			return i
-		}
-	}
-	return -1
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/syntax"
@@ -139,38 +140,42 @@ func unescapeC(s string) (string, int, bool) {
 	if i := strings.IndexByte(escapeLetters, s[0]); i >= 0 {
 		return escapedBytes[i : i+1], 1, true
 	}
-	// number returns 0 for a malformed number, and systemd refuses NUL too.
-	number := func(from, to, base int) rune {
-		if len(s) < to {
-			return 0
-		}
-		n, err := strconv.ParseUint(s[from:to], base, 31)
-		if err != nil {
-			return 0
-		}
-		return rune(n)
-	}
 	switch s[0] {
 	case 'x':
-		if r := number(1, 3, 16); r != 0 {
+		if r := number(s[1:], 2, 16); r != 0 {
 			return string([]byte{byte(r)}), 3, true
 		}
 	case '0', '1', '2', '3':
-		if r := number(0, 3, 8); r != 0 {
+		if r := number(s, 3, 8); r != 0 {
 			return string([]byte{byte(r)}), 3, true
 		}
 	case 'u':
-		if r := number(1, 5, 16); utf16.IsSurrogate(r) { // which Go will not encode
+		r := number(s[1:], 4, 16)
+		if utf16.IsSurrogate(r) { // which Go will not encode
 			return string([]byte{0xED, 0x80 | byte(r>>6)&0x3F, 0x80 | byte(r)&0x3F}), 5, true
-		} else if r != 0 {
+		}
+		if r != 0 {
 			return string(r), 5, true
 		}
 	case 'U':
-		if r := number(1, 9, 16); isCharacter(r) {
+		if r := number(s[1:], 8, 16); r != 0 && utf8.ValidRune(r) && !isNoncharacter(r) {
 			return string(r), 9, true
 		}
 	}
 	return `\` + s[:1], 1, false
+}
+
+// number returns the value of the digits that start s. It returns 0 if they are
+// malformed, since systemd refuses an escape for NUL too.
+func number(s string, digits, base int) rune {
+	if len(s) < digits {
+		return 0
+	}
+	n, err := strconv.ParseUint(s[:digits], base, 31)
+	if err != nil {
+		return 0
+	}
+	return rune(n)
 }
 
 // escapeName names the escape that starts s, for a message.
