@@ -23,7 +23,7 @@ var mayImport = map[string][]string{
 	"/shellquote":         {},
 	"/shellquote/windows": {},
 	"/systemd":            {},
-	"/formats":            {"/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document"},
+	"/formats":            {"/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/catalog"},
 }
 
 var (

@@ -28,7 +28,7 @@ func FromPairs(pairs []Pair) (Set, error) {
 }
 
 // FromMap returns the flags in m, whose keys are names without dashes. A slice
-// holds the items of a list or map, as for [Set.With].
+// holds the items of a list or map, as for [Set.With]; a nil one is unset.
 func FromMap[V string | []string](m map[string]V) (Set, error) {
 	var b builder
 	for _, name := range slices.Sorted(maps.Keys(m)) {
@@ -41,7 +41,9 @@ func FromMap[V string | []string](m map[string]V) (Set, error) {
 		case string:
 			b.add(f, originAt(value, at))
 		case []string:
-			b.addItems(f, wordsOf(value, at), at)
+			if value != nil {
+				b.addItems(f, wordsOf(value, at), at)
+			}
 		}
 	}
 	return b.finish()
@@ -79,8 +81,7 @@ func (b *builder) named(name string, at kubeletargs.Source) (flag, bool) {
 	}
 	p := f.Problem(name, flagName)
 	if p.Source = at; syntax.SecretFlag(name) {
-		p.Text = ""
-		p.Path, _, _ = strings.Cut(p.Path, "[") // the name may run on into its value
+		p.Text, p.Fix = "", "" // the name may run on into its value
 	}
 	b.Add(p)
 	return flag{}, false
@@ -113,9 +114,13 @@ func (b *builder) read(f flag, o origin) (string, bool) {
 	if err == nil {
 		value, err = f.grammar.read(o.Text[o.start:])
 	}
-	if err != nil {
-		b.report(f, o, kubeletargs.ProblemsOf(err)...)
+	problems := kubeletargs.ProblemsOf(err)
+	if err != nil && problems[0].Code == kubeletargs.LiteralQuote {
+		if inner, wrapped := syntax.Unwrap(o.Text[o.start:]); wrapped && inner == "" {
+			problems[0].Fix = accepted("--" + f.name + "=") // a fix is never empty, so it is the whole argument
+		}
 	}
+	b.report(f, o, problems...)
 	return value, err == nil
 }
 

@@ -59,6 +59,9 @@ func (e *entry) movable(t Target) bool {
 	if e.facts == nil || e.facts.Field == "" {
 		return false
 	}
+	if e.name == taintsFlag && t.Partial {
+		return false // kubeadm decides on a taint of its own by whether it is given any
+	}
 	if e.isZero() {
 		return e.facts.Traits&catalog.ZeroIsDefault == 0
 	}

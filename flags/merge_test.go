@@ -105,6 +105,9 @@ func TestSplitConfig(t *testing.T) {
 	}
 	tc.Golden(t, "testdata/config.txt", string(config.File)+"---\n"+config.Flags.String()+"\n---\n"+config.Warnings.Error()+"\n")
 
+	if part, _ := mustParse(t, "--register-with-taints=").SplitConfig(flags.Target{Partial: true}, "/c"); part.Flags.Taints().IsZero() {
+		t.Error("an installer would not see that there are no taints")
+	}
 	for line, want := range map[string]string{"--config=/a": "already", "--config-dir=/a": "already", "--image-gc-high-threshold=1": "must be below"} {
 		_, err := mustParse(t, line).SplitConfig(flags.Target{}, "/c")
 		tc.Mentions(t, err, want)

@@ -140,7 +140,7 @@ func (p *parser) malformed(o origin, name string, f *syntax.Fault) {
 			problem.Flag = known.name
 		}
 	}
-	p.previous, p.wasBare, p.hide = flag{}, false, syntax.Secret(o.Text)
+	p.previous, p.wasBare, p.hide = flag{}, false, syntax.Secret(o.Text) || syntax.SecretFlag(p.previous.name)
 	if !p.hide {
 		problem.Text, problem.Offset = o.Text, strings.Index(o.Text, name)+f.Offset
 		problem.Fix = respelt(o.Text)

@@ -1,6 +1,7 @@
 package flags_test
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -87,6 +88,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		"--max-pod 5":                          `did you mean "--max-pods=5"?`,
 		"-- --v=2":                             "is not a flag",
 		"kubelet":                              `"kubelet" is not a flag`,
+		`--resolv-conf=""`:                     `did you mean "--resolv-conf="?`,
 		"--=1":                                 "no name",
 		"--max-pods=2147483648":                "32 bits",
 		"--max-pods=-010":                      `did you mean "-10"?`,
@@ -126,7 +128,7 @@ func TestParseNamesTheCause(t *testing.T) {
 func TestBuildingFromWhatInstallersHold(t *testing.T) {
 	want := mustParse(t, "--cluster-dns=10.0.0.2,10.0.0.1 --register-with-taints=a:NoSchedule,b:NoExecute --resolv-conf= --node-labels=")
 	one, _ := flags.FromMap(map[string]string{"cluster_dns": "10.0.0.2,10.0.0.1", "register-with-taints": "b:NoExecute,a:NoSchedule", "resolv-conf": "", "node-labels": ""})
-	many, _ := flags.FromMap(map[string][]string{"cluster-dns": {"10.0.0.2", "10.0.0.1"}, "register-with-taints": {"b:NoExecute", "a:NoSchedule"}, "resolv-conf": {}, "node-labels": nil})
+	many, _ := flags.FromMap(map[string][]string{"cluster-dns": {"10.0.0.2", "10.0.0.1"}, "register-with-taints": {"b:NoExecute", "a:NoSchedule"}, "resolv-conf": {}, "node-labels": {}, "v": nil})
 	pairs, _ := flags.FromPairs([]flags.Pair{{"cluster-dns", "10.0.0.2"}, {"resolv-conf", ""}, {"cluster-dns", "10.0.0.1"}})
 	pairs = pairs.WithTaints(want.Taints()).WithLabels(labels.MustParseList("")).WithSysctls(sysctls.List{})
 	if diff := cmp.Diff([]flags.Set{want, want, want}, []flags.Set{one, many, pairs}); diff != "" {
@@ -150,6 +152,21 @@ func TestEditingLeavesTheOriginal(t *testing.T) {
 	if _, ok := edited.Get("v"); ok || !set.Taints().IsZero() || edited.Taints().IsZero() {
 		t.Error("empty and absent are confused")
 	}
+}
+
+func TestAFaultyFlagCanBeReplaced(t *testing.T) {
+	set, _ := parse("--max-pods=x --v=x --node-labels=a=_,b=c")
+	set, _ = set.Without("v").With("max-pods", "3")
+	// Putting back the sound labels must not lose the faulty one in silence.
+	if problems := kubeletargs.ProblemsOf(set.WithLabels(set.Labels()).Err()); len(problems) != 1 || problems[0].Key != "a" {
+		t.Errorf("got %v", problems)
+	}
+}
+
+func TestASetIsNeverStoredAsNothing(t *testing.T) {
+	_, err := json.Marshal(mustParse(t, "--v=2"))
+	tc.Mentions(t, err, "flags.Spec")
+	tc.Mentions(t, json.Unmarshal([]byte(`{"v": "2"}`), new(flags.Set)), "flags.Spec")
 }
 
 func TestLabelsPastTheTextLimitComeBackWhole(t *testing.T) {

@@ -142,14 +142,15 @@ func (s Set) String() string {
 	return strings.Join(lines, "\n")
 }
 
-// With returns s with the flag set, in place of any value that it had. Several
-// values are the items of a list or map, and none make it empty.
+// With returns s with the flag set, in place of any value or error that it had.
+// Several values are the items of a list or map, and none make it empty.
 func (s Set) With(name string, values ...string) (Set, error) {
 	var b builder
 	if f, ok := b.named(plain(name), kubeletargs.Source{}); ok {
 		b.addItems(f, wordsOf(values, kubeletargs.Source{}), kubeletargs.Source{})
 	}
 	one, err := b.finish()
+	s = s.Without(name)
 	for _, e := range one.entries {
 		s = s.put(e)
 	}
@@ -159,15 +160,33 @@ func (s Set) With(name string, values ...string) (Set, error) {
 	return s, err
 }
 
-// Without returns s without the named flags.
+// Without returns s without the named flags, and without any errors in them.
 func (s Set) Without(names ...string) Set {
-	s.entries = slices.Clone(s.entries)
 	for _, name := range names {
-		if i, ok := s.search(plain(name)); ok {
-			s.entries = slices.Delete(s.entries, i, i+1)
-		}
+		name = plain(name)
+		s = s.remove(name)
+		s.problems = slices.DeleteFunc(slices.Clone(s.problems), func(p kubeletargs.Problem) bool { return p.Flag == name && name != "" })
 	}
 	return s
+}
+
+func (s Set) remove(name string) Set {
+	if i, ok := s.search(name); ok {
+		s.entries = slices.Concat(s.entries[:i], s.entries[i+1:])
+	}
+	return s
+}
+
+// MarshalText fails, so that an encoder does not silently write a Set as {}.
+// Store a [Spec], or the result of [Set.Argv].
+func (Set) MarshalText() ([]byte, error) {
+	return nil, syntax.Errorf(kubeletargs.CannotCarry, "a flags.Set has no stored form; store a flags.Spec, or its argv")
+}
+
+// UnmarshalJSON fails, as [Set.MarshalText] does.
+func (s *Set) UnmarshalJSON([]byte) error {
+	_, err := s.MarshalText()
+	return err
 }
 
 // Equal reports whether s and other have the same flags and canonical values.
@@ -192,7 +211,7 @@ type valueList interface {
 
 func (s Set) withList(name string, l valueList) Set {
 	if l.IsZero() {
-		return s.Without(name)
+		return s.remove(name)
 	}
 	return s.put(entry{flag: lookup(name), value: l.String(), clears: l.String() == ""})
 }

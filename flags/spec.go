@@ -19,8 +19,9 @@ import (
 //	flags: {max-pods: 110, fail-swap-on: false, eviction-hard: {memory.available: 5%}}
 //
 // Each scalar keeps the text that was typed, so 1.10, 010 and yes are label values
-// as they stand. A flag's name may have its dashes, and an effect a cloud's
-// spelling. A list or map may also be one string, as in its flag. Null is unset.
+// as they stand; in JSON, as for a [Spec], they need quotes. A flag's name may have
+// its dashes, and an effect a cloud's spelling. A list or map may also be one
+// string, as in its flag. A key or flag that is null is unset.
 func ParseSpec(file string, data []byte) (Set, error) {
 	root, err := document.ParseOneYAML(data)
 	return buildSpec(keepText(root, 0), kubeletargs.Source{File: file}, err)
@@ -51,7 +52,17 @@ func (s Spec) root() (document.Node, error) {
 	case s.IsZero():
 		return document.Node{}, nil
 	}
-	return document.ParseJSON([]byte(s.json))
+	root, err := document.ParseJSON([]byte(s.json))
+	return withoutLines(root), err
+}
+
+// withoutLines drops line numbers that count from the spec, and not from the document around it.
+func withoutLines(n document.Node) document.Node {
+	n.Line = 0
+	for i, child := range n.Children {
+		n.Children[i] = withoutLines(child)
+	}
+	return n
 }
 
 // IsZero reports whether s is null.
@@ -115,14 +126,18 @@ func (c *capture) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
-// keepText makes a string of each scalar. Null means unset only for a key of the
-// spec and for a flag; below them it is text like any other.
+// keepText makes a string of each scalar of a YAML spec. Null means unset for a
+// key of the spec, a flag and a taint's value; in a map of data it is text like any other.
 func keepText(n document.Node, depth int) document.Node {
+	if n.FromJSON {
+		return n
+	}
 	if n.Bare = false; n.Kind == document.Null && depth > 1 {
 		n.Kind = document.Scalar
 	}
 	for i, child := range n.Children {
-		if depth != 1 || n.Key != "flags" || child.Kind != document.Null {
+		mayBeNull := depth == 1 && n.Key == "flags" || n.Key == "" && child.Key == "value"
+		if !mayBeNull || child.Kind != document.Null {
 			n.Children[i] = keepText(child, depth+1)
 		}
 	}

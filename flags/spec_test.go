@@ -14,9 +14,11 @@ import (
 var goodSpecs = map[string]string{
 	"":                 "",
 	"# nothing\n---\n": "",
-	"{labels: null, taints: , flags: {v: null}}":                                                                  "",
-	"{labels: {}, taints: [], sysctls: []}":                                                                       "--allowed-unsafe-sysctls= --node-labels= --register-with-taints=",
-	"taints: {}":                                                                                                  "--register-with-taints=",
+	"{labels: null, taints: , flags: {v: null}}":         "",
+	"{labels: {}, taints: [], sysctls: []}":              "--allowed-unsafe-sysctls= --node-labels= --register-with-taints=",
+	"taints: [{key: a, value: null, effect: NoExecute}]": "--register-with-taints=a=:NoExecute",
+	`{"labels": {"a.b\/c": "1.10"}, "flags": {"v": 2}}`:  "--node-labels=a.b/c=1.10 --v=2",
+	"taints: {}": "--register-with-taints=",
 	"labels: {a: 1.10, b: 010, c: yes, d: null, e: , 1e3: 2001-01-01}":                                            "--node-labels=1e3=2001-01-01,a=1.10,b=010,c=yes,d=null,e=",
 	"\uFEFF---\r\n# ours\r\nlabels:\r\n\r\n  a: b # why\r\n...\r\n":                                               "--node-labels=a=b",
 	"{labels: [a=1, 'b=2'], sysctls: 'net.*,kernel.sem'}":                                                         "--allowed-unsafe-sysctls=kernel.sem,net.* --node-labels=a=1,b=2",
@@ -57,10 +59,14 @@ var badSpecs = map[string]string{
 	"taints: [{key: a, efect: NoSchedule}]":                  `taints[0].efect`,
 	"taints: ['a:NoSchedule-']":                              "would drop",
 	"taints: ['a:NoSchedule', 'a=b:NO_SCHEDULE']":            "twice",
-	"- a":                         "expected a map",
-	"labels: {}\n---\ntaints: []": "f:3: a second YAML document",
-	"labels:\n\ta: b":             "f:2: not valid YAML",
-	"labels: &a {b: *a}":          "too deeply",
+	"labels: {zone: a,b}":                                    `a comma ends the value of "zone"`,
+	"{\n\"labels\": {\"v\": 1.1}}":                           "f:2: labels[v]: the value of \"v\" is not a string",
+	"flags: {manifest-url-header: {A:hunter2}}":              "flags[manifest-url-header][A:...]",
+	"labels:\n  a: b\n\tc: d":                                "line 3 is indented with U+0009",
+	"- a":                                                    "expected a map",
+	"labels: {}\n---\ntaints: []":                            "f:3: a second YAML document",
+	"labels:\n\ta: b":                                        "f:2: not valid YAML",
+	"labels: &a {b: *a}":                                     "too deeply",
 }
 
 func TestParseSpecNamesThePlace(t *testing.T) {

@@ -121,7 +121,10 @@ func (b *builder) addTaints(f flag, taints document.Node) {
 		}
 		parts, ok := map[string]string{}, true
 		for part := range n.Fields(&b.Report, "key", "value", "effect") {
-			text, fine := b.scalar(f, part)
+			text, fine := "", true
+			if part.Kind != document.Null {
+				text, fine = b.scalar(f, part)
+			}
 			parts[part.Key], ok = text, ok && fine
 		}
 		if ok && len(parts) == len(n.Children) {

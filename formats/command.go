@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
@@ -31,10 +30,7 @@ func writeArgv(argv []string, _ string) (string, error) {
 }
 
 func readArgv(text, _ string) ([]kubeletargs.Word, error) {
-	if !utf8.ValidString(text) {
-		return nil, syntax.Errorf(kubeletargs.Syntax, "JSON must be UTF-8")
-	}
-	list, err := document.ParseJSON([]byte(strings.TrimPrefix(text, "\uFEFF")))
+	list, err := document.ParseJSON([]byte(text))
 	if err != nil {
 		return nil, err
 	}

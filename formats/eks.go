@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/catalog"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/syntax"
 	"github.com/kubeletargs/kubeletargs/shellquote"
@@ -30,8 +31,7 @@ func readBootstrap(text, _ string) ([]kubeletargs.Word, error) {
 	const option = "--kubelet-extra-args"
 	switch i := slices.Index(argv, option); {
 	case i >= 0 && i+1 < len(argv) && !slices.Contains(argv[i+1:], option):
-		// No option of bootstrap.sh is written with "=", and it ignores words that it does not know.
-		if slices.ContainsFunc(argv[i+2:], func(w string) bool { return strings.HasPrefix(w, "--") && strings.Contains(w, "=") }) {
+		if slices.ContainsFunc(argv[i+2:], isKubeletFlag) { // bootstrap.sh ignores words that it does not know
 			return nil, syntax.Errorf(kubeletargs.Dropped, "%s takes one word, and more flags follow it; quote them together", option)
 		}
 		argv = argv[i+1 : i+2]
@@ -39,6 +39,13 @@ func readBootstrap(text, _ string) ([]kubeletargs.Word, error) {
 		return nil, syntax.Errorf(kubeletargs.Syntax, "expected one shell word, or a command that has %s once with a word after it", option)
 	}
 	return systemd.ParseEnvironment(extraArgs, "Environment='"+extraArgs+"="+argv[0]+"'")
+}
+
+// isKubeletFlag is false for the options of bootstrap.sh, none of which is written with "=".
+func isKubeletFlag(word string) bool {
+	name, _, hasValue := splitArg(word)
+	f := catalog.FindFlag(name)
+	return strings.HasPrefix(word, "--") && (hasValue || f != nil && f.Until > catalog.Ancient)
 }
 
 // writeNodeadm writes entries that are systemd text and not arguments, since
@@ -62,6 +69,9 @@ const nodeadmArgs = "NODEADM_KUBELET_ARGS"
 
 // readNodeadm reads the list alone, or whole NodeConfigs, whose flags nodeadm appends.
 func readNodeadm(text, _ string) ([]kubeletargs.Word, error) {
+	if strings.HasPrefix(text, "MIME-Version:") || strings.HasPrefix(text, "Content-Type:") {
+		return nil, syntax.Errorf(kubeletargs.Syntax, "this is MIME user data; give its NodeConfig part alone")
+	}
 	documents, err := document.ParseYAML([]byte(text))
 	if err != nil {
 		return nil, err
@@ -78,7 +88,14 @@ func readNodeadm(text, _ string) ([]kubeletargs.Word, error) {
 
 func nodeadmFlags(n document.Node, r *syntax.Report) (list document.Node) {
 	if n.Get("kind").Text == "NodeConfig" {
-		n = n.Get("spec").Get("kubelet")
+		for _, step := range [...]string{"spec", "kubelet"} {
+			for field := range n.Fields(r) {
+				if field.Key != step && syntax.Nearest(field.Key, slices.Values([]string{"spec", "kubelet", "flags"})) != "" {
+					r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: field.Source, Cause: "nodeadm reads flags only from spec.kubelet.flags"})
+				}
+			}
+			n = n.Get(step)
+		}
 	}
 	if n.Is(r, document.Map, document.Null) {
 		for field := range n.Fields(r, "flags", "config", "maxPodsExpression") {

@@ -173,18 +173,11 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	for i := range words {
 		words[i].Source = syntax.Within(at, words[i].Source)
 	}
-	return parseWords(words, report.Problems(), err != nil && len(data) <= syntax.MaxText && syntax.Secret(string(data)))
-}
-
-// parseWords is [flags.ParseWords]. The grammars know nothing of kubelet, so it is
-// here that their problems lose, in place, any text that may hold a secret.
-func parseWords(words []kubeletargs.Word, problems kubeletargs.Problems, secret bool) (flags.Set, error) {
-	for i, p := range problems {
-		if secret || syntax.Secret(p.Text) {
-			problems[i].Text = ""
-		}
+	context := ""
+	if err != nil && len(data) <= syntax.MaxText {
+		context = string(data)
 	}
-	return flags.ParseWords(words, problems...)
+	return parseWords(words, report.Problems(), context)
 }
 
 // splitArg returns the name and value of a canonical argument.

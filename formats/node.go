@@ -7,7 +7,6 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -26,25 +25,10 @@ type Node struct {
 func ReadNode(root fs.FS) (Node, error) {
 	words, problems := systemd.Resolve(root, "kubelet.service")
 	words = afterKubelet(words, 1)
-	shown := hideSecrets(words)
-	set, err := parseWords(words, problems, !slices.Equal(shown, words))
-	return Node{set, shown, slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool { return !p.Warning })}, err
-}
-
-// hideSecrets hides the value of each secret flag, and the words up to the next flag.
-func hideSecrets(words []kubeletargs.Word) []kubeletargs.Word {
-	words = slices.Clone(words)
-	secret := false
-	for i, w := range words {
-		isFlag := strings.HasPrefix(w.Text, "-")
-		if secret = secret && !isFlag || syntax.Secret(w.Text); !secret {
-			continue
-		}
-		if end := strings.IndexAny(w.Text, "= "); !isFlag {
-			words[i].Text = syntax.Hidden
-		} else if end >= 0 {
-			words[i].Text = w.Text[:end+1] + syntax.Hidden
-		}
+	var line strings.Builder
+	for _, w := range words {
+		line.WriteString(w.Text + " ")
 	}
-	return words
+	set, err := parseWords(words, problems, line.String())
+	return Node{set, hideSecrets(words), slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool { return !p.Warning })}, err
 }

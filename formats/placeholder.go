@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,9 +40,9 @@ func (kinds Placeholders) next(s string) (start, end int, f *syntax.Fault) {
 		case kinds&Jinja != 0 && indexJinja(s[i:i+2]) == 0:
 			expression, _, closed := strings.Cut(s[i+2:], "}}")
 			if s[i+1] != '{' || !closed || strings.TrimSpace(expression) == "" || strings.Trim(expression, "-{") != expression ||
-				strings.ContainsFunc(expression, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+				strings.ContainsFunc(expression, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' }) {
 				return i, 0, syntax.Faultf(kubeletargs.Syntax, i,
-					"the Jinja at byte %d is not a plain {{ expression }}: one with both ends, in ASCII, with no backslash and only single quotes", i)
+					"the Jinja at byte %d is not a plain {{ expression }}: one with both ends, in ASCII, with no backslash", i)
 			}
 			return i, i + len(expression) + len("{{}}"), nil
 		case kinds&Variables != 0 && s[i:i+2] == "${" && (kinds&Jinja == 0 || !strings.HasPrefix(s[i:], "${{")):
@@ -70,7 +71,7 @@ type filler struct {
 
 func newFiller(kinds Placeholders, texts []string) *filler {
 	all := strings.Join(texts, "\x00")
-	f := &filler{Template: Template{kinds: kinds}}
+	f := &filler{Template: Template{kinds: kinds, items: map[string][]item{}}}
 	f.AddErr(syntax.CheckSize(len(all)), kubeletargs.Source{})
 	for prefix := 7391001; f.prefix == "" || strings.Contains(all, f.prefix); prefix += 7919 {
 		if f.prefix = strconv.Itoa(prefix); prefix > 7391001+7919*100 {
@@ -97,6 +98,9 @@ func (f *filler) mark(flag, text string, at kubeletargs.Source) string {
 			break
 		}
 		b.WriteString(text[:start] + f.markOf(len(f.placeholders)))
+		if _, ok := f.items[flag]; !ok {
+			f.items[flag] = nil
+		}
 		f.placeholders, text = append(f.placeholders, text[start:end]), text[end:]
 	}
 	return b.String() + text
@@ -104,54 +108,63 @@ func (f *filler) mark(flag, text string, at kubeletargs.Source) string {
 
 // fill returns a flag's value with a stand-in for each placeholder.
 func (f *filler) fill(flag, value string, at kubeletargs.Source) string {
-	first := len(f.placeholders)
+	flag = strings.ReplaceAll(flag, "_", "-")
 	marked := f.mark(flag, value, at)
-	if len(f.placeholders) == first {
+	if _, ok := f.items[flag]; !ok || f.Failed() {
 		return marked
 	}
-	flag = strings.ReplaceAll(flag, "_", "-")
-	items := strings.Split(marked, ",")
-	for i, item := range items {
-		var marks []int
-		for n := first; n < len(f.placeholders) && strings.Contains(item, f.prefix); n++ {
-			if strings.Contains(item, f.markOf(n)) {
-				marks = append(marks, n)
-			}
-		}
-		if marks != nil {
-			items[i] = f.standIn(flag, item, marks, items)
-		}
+	texts := strings.Split(marked, ",")
+	for i, text := range texts {
+		var it item
+		texts[i], it = f.standIn(flag, text)
+		f.items[flag] = append(f.items[flag], it)
 	}
-	return strings.Join(items, ",")
+	return strings.Join(texts, ",")
 }
 
 // standIn returns what the flag accepts in place of a marked item. If it accepts
 // nothing, that is the item, and parsing it will say why.
-func (f *filler) standIn(flag, item string, marks []int, siblings []string) string {
-	whole := strings.TrimSpace(item) == f.markOf(marks[0])
+func (f *filler) standIn(flag, marked string) (string, item) {
+	var marks []int
+	for n := 0; n < len(f.placeholders) && strings.Contains(marked, f.prefix); n++ {
+		if strings.Contains(marked, f.markOf(n)) {
+			marks = append(marks, n)
+		}
+	}
 	// In a shape, # is the mark and the first % a small number.
-	shapes := []string{"#", "#s", "true", "198.18.73.%", "%", "NoSchedule"}
+	shapes := []string{"#", "#s", "true", "198.18.73.%", "%"}
+	whole := marks != nil && strings.TrimSpace(marked) == f.markOf(marks[0])
 	if whole {
 		shapes = slices.Concat([]string{"#=#", "#=#:NoSchedule", "#<#", "#=true", "#=%%", "#=#s", "#:memory=#"}, shapes)
+	} else if marks == nil {
+		shapes = shapes[:1]
 	}
 	for _, shape := range shapes {
-		candidate := item
+		candidate := marked
 		for _, n := range marks {
 			standIn := strings.Replace(strings.ReplaceAll(shape, "#", f.markOf(n)), "%", strconv.Itoa(maxPlaceholders-n), 1)
 			candidate = strings.Replace(candidate, f.markOf(n), standIn, 1)
 		}
-		set, err := flags.FromPairs([]flags.Pair{{Name: flag, Value: candidate}})
-		if err != nil {
-			continue
+		if set, err := flags.FromPairs([]flags.Pair{{Name: flag, Value: candidate}}); err == nil {
+			canonical, _ := set.Get(flag)
+			if candidate == marked && !whole {
+				return marked, item{canonical, canonical, false}
+			}
+			return candidate, item{canonical, strings.TrimSpace(marked), whole}
 		}
-		canonical, _ := set.Get(flag)
-		if candidate != item && slices.Contains(siblings, canonical) {
-			f.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Flag: flag, Cause: "an item with a placeholder cannot be told from another item"})
-		}
-		if candidate != item || whole {
-			f.holes = append(f.holes, hole{flag, canonical, strings.TrimSpace(item), whole})
-		}
-		return candidate
 	}
-	return item
+	return marked, item{marked, marked, false}
+}
+
+// checkStandIns refuses a stand-in that could be taken for a later item.
+func (f *filler) checkStandIns() {
+	for _, flag := range slices.Sorted(maps.Keys(f.items)) {
+		standIns := map[string]bool{}
+		for _, it := range f.items[flag] {
+			if standIns[it.inSet] {
+				f.Add(cannotCarry(flag, "a value with a placeholder is repeated or overridden; give it once"))
+			}
+			standIns[it.inSet] = standIns[it.inSet] || it.inSet != it.marked
+		}
+	}
 }

@@ -32,8 +32,8 @@ func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, err
 	return Template{set: s}.Registration(f, t)
 }
 
-// register returns the registration of argv, with fill applied to each text in it.
-func (f Format) register(argv []string, fill func(string) string) (NodeRegistration, error) {
+// register returns the registration of argv, with the placeholders in its texts.
+func (t Template) register(f Format, argv []string) (NodeRegistration, error) {
 	r, err := f.route()
 	if err == nil && r.name != Kubeadm && r.name != ClusterAPI {
 		err = syntax.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
@@ -42,13 +42,13 @@ func (f Format) register(argv []string, fill func(string) string) (NodeRegistrat
 		return NodeRegistration{}, err
 	}
 	var report syntax.Report
-	n := registrationOf(argv, &report)
+	n, fill := registrationOf(argv, t.taintsAreArg, &report), t.filled
 	for i, pair := range n.KubeletExtraArgs {
 		n.KubeletExtraArgs[i].Value = fill(pair.Value)
 	}
 	if n.Taints != nil {
 		for i, t := range *n.Taints {
-			(*n.Taints)[i] = corev1.Taint{Key: fill(t.Key), Value: fill(t.Value), Effect: corev1.TaintEffect(fill(string(t.Effect)))}
+			(*n.Taints)[i] = corev1.Taint{Key: fill(t.Key), Value: fill(t.Value), Effect: t.Effect}
 		}
 	}
 	if r.name == ClusterAPI {
@@ -60,12 +60,12 @@ func (f Format) register(argv []string, fill func(string) string) (NodeRegistrat
 	return n, nil
 }
 
-func registrationOf(argv []string, r *syntax.Report) (n NodeRegistration) {
+func registrationOf(argv []string, taintsAreArg bool, r *syntax.Report) (n NodeRegistration) {
 	for _, arg := range argv {
 		name, value, hasValue := splitArg(arg)
 		last := len(n.KubeletExtraArgs) - 1
 		switch {
-		case name == taintsFlag:
+		case name == taintsFlag && !taintsAreArg:
 			n.Taints = taintsOf(value, r)
 			continue
 		case !hasValue:
@@ -86,7 +86,7 @@ func taintsOf(canonical string, r *syntax.Report) *[]corev1.Taint {
 	list := []corev1.Taint{}
 	for it := range syntax.Taints.Items(canonical) {
 		if it.Effect == "" {
-			r.Add(cannotCarry(taintsFlag, "a placeholder can stand for a taint's key, value or effect, but not for a whole taint"))
+			r.Add(cannotCarry(taintsFlag, "a placeholder can stand for a taint's key or value, but not for a whole taint"))
 		}
 		list = append(list, corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)})
 	}
@@ -97,7 +97,7 @@ func taintsOf(canonical string, r *syntax.Report) *[]corev1.Taint {
 func alteredByKubeadm(pair flags.Pair) (kubeletargs.Problem, bool) {
 	p := cannotCarry(pair.Name, "")
 	if p.Offset = indexJinja(pair.Value); p.Offset >= 0 {
-		p.Cause = "cloud-init would evaluate the " + syntax.Quote(pair.Value[p.Offset:][:2]) + " in the value as Jinja"
+		p.Cause = "cloud-init would evaluate the " + syntax.Quote(pair.Value[p.Offset:][:2]) + " in the value as Jinja, which only a formats.Template may hold"
 	} else if survivesKubeadm(pair.Value) {
 		return p, false
 	} else {
@@ -109,9 +109,10 @@ func alteredByKubeadm(pair flags.Pair) (kubeletargs.Problem, bool) {
 	}
 	if !syntax.SecretFlag(pair.Name) && !syntax.Secret(pair.Value) {
 		p.Text = pair.Value
-		// Kubelet's own trimming may show what was meant.
+		// What was meant may show once systemd has removed quotes, and kubelet spaces.
+		pair.Value = strings.NewReplacer(`"`, "", "'", "").Replace(pair.Value)
 		if set, err := flags.FromPairs([]flags.Pair{pair}); err == nil {
-			if fix, _ := set.Get(pair.Name); fix != pair.Value && survivesKubeadm(fix) && indexJinja(fix) < 0 {
+			if fix, _ := set.Get(pair.Name); survivesKubeadm(fix) && indexJinja(fix) < 0 {
 				p.Fix = fix
 			}
 		}
@@ -177,10 +178,13 @@ func (n NodeRegistration) checkLimits(r *syntax.Report, at sources) {
 // Flags returns the flags that n gives kubelet. It judges the values as written:
 // "foo= bar" is refused as labels, though kubelet would trim it, because kubeadm
 // has it split first. Problems have paths such as kubeletExtraArgs[2].
+//
+// A set cannot say that its taints were an extra argument, beside which kubeadm
+// still taints a control-plane Node. To write n back, use [NodeRegistration.Template].
 func (n NodeRegistration) Flags() (flags.Set, error) {
 	var r syntax.Report
 	words := n.words(&r, fieldSources)
-	return parseWords(words, r.Problems(), false)
+	return parseWords(words, r.Problems(), "")
 }
 
 func (n NodeRegistration) words(r *syntax.Report, at sources) []kubeletargs.Word {

@@ -38,8 +38,9 @@ func readEnvFile(text, name string) ([]kubeletargs.Word, error) {
 }
 
 // Edit returns an environment file, of the format [EnvFile] or [KubeadmEnv], with
-// its variable changed to give the set. Flags that do not change keep their place
-// and spelling, and the rest of the file keeps every byte.
+// its variable changed to give the set. That assignment is written anew, as
+// [Format.Encode] quotes it, but flags that do not change keep their place and
+// their words. The rest of the file keeps every byte.
 func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
 	r, err := f.route()
 	if err == nil && r.name != EnvFile && r.name != KubeadmEnv {

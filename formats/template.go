@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -14,22 +15,24 @@ import (
 // in provider-id=aws:///{{ ds.meta_data.instance_id }}. It is immutable.
 //
 // Everything around a placeholder is validated and made canonical, with a
-// stand-in in its place. What is filled in is beyond our sight: it must suit its
+// stand-in in its place. A placeholder for a whole item, and the items after it,
+// keep their order, since a later key wins. What is filled in is beyond our sight: it must suit its
 // place, and have no space, quote, backslash or percent sign.
 type Template struct {
 	set          flags.Set // with stand-ins
 	kinds        Placeholders
-	err          error    // of reading the placeholders
-	placeholders []string // as written
-	prefix       string   // of their marks
-	holes        []hole
+	err          error             // of reading the placeholders
+	placeholders []string          // as written
+	prefix       string            // of their marks
+	items        map[string][]item // of each flag that has placeholders, as written
+	taintsAreArg bool              // they were an extra argument of kubeadm's, and must stay one
 }
 
-// A hole is an item of a flag's value that has a stand-in.
-type hole struct {
-	flag, standIn string
-	marked        string // the item, with marks for its placeholders
-	whole         bool   // the item is one placeholder, so nothing is known of it
+// An item is a part of a flag's value, between commas.
+type item struct {
+	inSet  string // its canonical text, with any stand-ins
+	marked string // the same, with marks for its placeholders
+	whole  bool   // it is one placeholder, so nothing is known of it
 }
 
 // NewTemplate is [flags.FromPairs] for values with the given kinds of placeholder.
@@ -51,6 +54,7 @@ func (n NodeRegistration) Template() (Template, error) {
 		}
 	}
 	f := newFiller(Jinja, texts)
+	f.taintsAreArg = n.Taints == nil && slices.ContainsFunc(n.KubeletExtraArgs, func(p flags.Pair) bool { return p.Name == taintsFlag })
 	n.KubeletExtraArgs = slices.Clone(n.KubeletExtraArgs)
 	for i, pair := range n.KubeletExtraArgs {
 		n.KubeletExtraArgs[i].Value = f.fill(pair.Name, pair.Value, argField(i))
@@ -74,6 +78,7 @@ func valuesOf(pairs []flags.Pair) []string {
 }
 
 func (f *filler) finish(set flags.Set, err error) (Template, error) {
+	f.checkStandIns()
 	f.set, f.err = set, f.Err()
 	for _, p := range kubeletargs.ProblemsOf(err) {
 		f.Add(f.reword(p))
@@ -84,27 +89,38 @@ func (f *filler) finish(set flags.Set, err error) (Template, error) {
 func (t Template) markOf(n int) string { return fmt.Sprintf("%s%02d", t.prefix, n) }
 
 // replacer replaces each placeholder's mark, between two texts, with what spell makes of it.
-func (t Template) replacer(around string, spell func(placeholder string) string) *strings.Replacer {
+func (t Template) replacer(around string, spell func(n int) string) *strings.Replacer {
 	var pairs []string
-	for n, placeholder := range t.placeholders {
-		pairs = append(pairs, around+t.markOf(n)+around, spell(placeholder))
+	for n := range t.placeholders {
+		pairs = append(pairs, around+t.markOf(n)+around, spell(n))
 	}
 	return strings.NewReplacer(pairs...)
 }
 
-func asWritten(placeholder string) string { return placeholder }
+func (t Template) asWritten(n int) string { return t.placeholders[n] }
 
 // reword puts placeholders back into a problem that was found with stand-ins.
 func (t Template) reword(p kubeletargs.Problem) kubeletargs.Problem {
-	back := t.replacer("", asWritten)
+	if _, ok := t.items[p.Flag]; !ok && p.Flag != "" {
+		return p
+	}
+	for _, it := range t.items[p.Flag] {
+		if it.inSet != it.marked {
+			p.Cause = strings.ReplaceAll(p.Cause, strconv.Quote(it.inSet), strconv.Quote(it.marked))
+			p.Fix, p.Text = "", "" // they may hold the stand-in
+		}
+	}
+	back := t.replacer("", t.asWritten)
 	for _, text := range []*string{&p.Cause, &p.Key, &p.Fix, &p.Text} {
 		*text = back.Replace(*text)
 	}
-	if slices.ContainsFunc(t.holes, func(h hole) bool { return h.flag == p.Flag }) {
-		p.Fix, p.Text = "", "" // they may hold a stand-in
-	}
 	p.Offset = 0
 	return p
+}
+
+// String returns the flags for people to read, as [flags.Set.String] does.
+func (t Template) String() string {
+	return t.filled(strings.Join(t.restore(strings.Split(t.set.String(), "\n")), "\n"))
 }
 
 // Over returns t laid over base, as by [flags.Merge].
@@ -123,7 +139,7 @@ func (t Template) Check(target flags.Target) kubeletargs.Problems {
 func (t Template) check(target flags.Target) (kept kubeletargs.Problems, moot []kubeletargs.Code) {
 	kept = slices.Clone(kubeletargs.ProblemsOf(t.err))
 	for _, p := range t.set.Check(target) {
-		if slices.ContainsFunc(t.holes, func(h hole) bool { return h.explains(p) }) {
+		if t.explains(p) {
 			moot = append(moot, p.Code)
 		} else {
 			kept = append(kept, t.reword(p))
@@ -132,127 +148,27 @@ func (t Template) check(target flags.Target) (kept kubeletargs.Problems, moot []
 	return kept, moot
 }
 
-// explains reports whether p may be a problem of the stand-in alone.
-func (h hole) explains(p kubeletargs.Problem) bool {
-	switch {
-	case !h.whole:
-		return false
-	case p.Code == kubeletargs.Conflict || p.Code == kubeletargs.DefaultsChanged || p.Code == kubeletargs.Unused:
-		return p.Flag == h.flag || strings.Contains(p.Cause, "--"+h.flag)
-	case p.Key != "":
-		return p.Flag == h.flag && strings.HasPrefix(h.standIn, p.Key)
-	}
-	return p.Flag == h.flag && (p.Code == kubeletargs.InvalidValue || p.Code == kubeletargs.NeedsGate)
-}
-
-// fence stands on both sides of a mark on its way through an encoder. A shell
-// quotes the word that holds it, and no grammar respells it.
-const fence = "*"
-
-// argv returns the canonical arguments for a route, with a fenced mark for each placeholder.
-func (t Template) argv(f Format, target flags.Target) (route, []string, error) {
-	r, err := f.route()
-	if err != nil {
-		return r, nil, err
-	}
-	target = f.Target(target)
-	if t.kinds == 0 {
-		argv, err := t.set.Argv(target)
-		return r, argv, err
-	}
-	argv, err := t.marked(target)
-	if err == nil {
-		err = t.checkRoute(r, argv)
-	}
-	return r, argv, err
-}
-
-func (t Template) marked(target flags.Target) ([]string, error) {
-	problems, moot := t.check(target)
-	if err := problems.Err(); err != nil {
-		return nil, err
-	}
-	target.Waive = slices.Concat(target.Waive, moot)
-	argv, err := t.set.Argv(target)
-	if err != nil {
-		return nil, err
-	}
-	var fences []string
-	for n := range t.placeholders {
-		fences = append(fences, t.markOf(n), fence+t.markOf(n)+fence)
-	}
-	fenced := strings.NewReplacer(fences...)
-	for i, arg := range argv {
-		name, value, hasValue := splitArg(arg)
-		items := strings.Split(value, ",")
-		for _, h := range t.holes {
-			if at := slices.Index(items, h.standIn); h.flag == name && at >= 0 {
-				items[at] = h.marked
-			}
-		}
-		if hasValue {
-			argv[i] = "--" + name + "=" + fenced.Replace(strings.Join(items, ","))
-		}
-	}
-	return argv, nil
-}
-
-func isJinja(placeholder string) bool { return placeholder[0] == '{' }
-
-// checkRoute refuses a variable that nothing would fill in, and text that Jinja would.
-func (t Template) checkRoute(route route, argv []string) error {
-	var r syntax.Report
-	for _, arg := range argv {
-		name, value, _ := splitArg(arg)
-		if t.kinds&Jinja != 0 && (indexJinja(value) >= 0 || strings.Contains(value, "{"+fence+t.prefix)) {
-			r.Add(cannotCarry(name, "Jinja would act on a brace in the value that is no placeholder"))
-		}
-		for n := 0; n < len(t.placeholders) && route.variable == "" && strings.Contains(value, t.prefix); n++ {
-			if !isJinja(t.placeholders[n]) && strings.Contains(value, t.markOf(n)) {
-				r.Add(cannotCarry(name, "nothing on the route "+string(route.name)+" would fill in "+syntax.Clip(t.placeholders[n])))
+// explains reports whether p may be a problem of a stand-in alone.
+func (t Template) explains(p kubeletargs.Problem) bool {
+	for flag, items := range t.items {
+		for _, it := range items {
+			_, value, _ := strings.Cut(it.marked, "=")
+			ofItem := p.Flag == flag && strings.HasPrefix(it.inSet, p.Key)
+			switch p.Code {
+			case kubeletargs.Conflict, kubeletargs.DefaultsChanged, kubeletargs.Unused:
+				if it.whole && (ofItem || p.Flag != flag && strings.Contains(p.Cause, "--"+flag)) {
+					return true
+				}
+			case kubeletargs.InvalidValue, kubeletargs.NeedsGate:
+				if ofItem && (it.whole || p.Code == kubeletargs.InvalidValue && p.Key != "" && strings.HasPrefix(value, t.prefix)) {
+					return true
+				}
+			default:
+				if ofItem && it.whole && p.Key != "" {
+					return true
+				}
 			}
 		}
 	}
-	return r.Err()
-}
-
-// Encode is [Format.Encode], with each placeholder in the format's own syntax.
-func (t Template) Encode(f Format, target flags.Target) (string, error) {
-	route, argv, err := t.argv(f, target)
-	if err == nil && route.name == ClusterAPI && t.placeholders != nil {
-		_, err = f.register(argv, t.filled) // whose limits count the placeholders as written
-	}
-	if err != nil {
-		return "", err
-	}
-	text, err := route.encode(argv, target)
-	if err != nil || t.placeholders == nil {
-		return text, err
-	}
-	text = t.replacer(fence, func(placeholder string) string {
-		if isJinja(placeholder) {
-			return placeholder
-		}
-		return strings.Replace(route.variable, "${NAME}", placeholder, 1)
-	}).Replace(text)
-	if route.variable == shellVariable {
-		text = strings.ReplaceAll(text, `}"''`, `}"`) // the empty string after a variable that ends a word
-	}
-	return text, nil
-}
-
-// Registration is [Format.Registration], with the placeholders in its values.
-func (t Template) Registration(f Format, target flags.Target) (NodeRegistration, error) {
-	_, argv, err := t.argv(f, target)
-	if err != nil {
-		return NodeRegistration{}, err
-	}
-	return f.register(argv, t.filled)
-}
-
-func (t Template) filled(text string) string {
-	if !strings.Contains(text, fence+t.prefix) {
-		return text
-	}
-	return t.replacer(fence, asWritten).Replace(text)
+	return false
 }

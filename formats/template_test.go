@@ -33,13 +33,16 @@ var keptAsWritten = []string{
 	"cluster-dns=10.96.0.{{ n }},10.96.0.10,{{ a }}",
 	"node-labels=example.com/{{ a }}=x-{{ b }}-{{ c }}",
 	"node-labels={{ all }},a=b",
-	"register-with-taints={{ all }},a={{ b }}:{{ c }}",
+	"node-labels=z=1,{{ later }},b=1,a=1",
+	"register-with-taints={{ all }},a={{ b }}:NoSchedule",
+	`provider-id=oci://{{ ds["id"] }}`,
+	"cluster-dns=10.0.0.1,{{ a }},10.0.0.1",
 	"allowed-unsafe-sysctls={{ all }},net.{{ a }}",
 	"eviction-hard={{ all }},memory.available<{{ a }}Mi,nodefs.available<{{ b }}%",
 	"feature-gates={{ all }},RotateKubeletServerCertificate={{ on }}",
 	"reserved-memory=0:hugepages-2Mi={{ a }},memory={{ b }}",
 	"cgroup-driver={{ a }} | fail-swap-on={{ b }} | image-gc-low-threshold={{ c }} | port={{ d }} | sync-frequency={{ e }}",
-	"cpu-manager-policy={{ a }} | cpu-manager-policy-options=full-pcpus-only=true",
+	"cpu-manager-policy={{ a }} | cpu-manager-policy-options=full-pcpus-only={{ b }}",
 	"hostname-override={{ a }}.example.com | provider-id=739100100{{ b }}",
 }
 
@@ -87,7 +90,9 @@ func TestTemplateValidatesAroundPlaceholders(t *testing.T) {
 		"node-labels=a=${X}":                           `"$"`,
 		"provider-id={{ x":                             "not a plain",
 		"provider-id={% if x %}":                       "not a plain",
-		`provider-id={{ x["y"] }}`:                     "single quotes",
+		"register-with-taints=a:{{ e }}":               "is not NoSchedule",
+		"fail-swap-on={{ a }} | fail-swap-on=1":        "give it once",
+		"eviction-soft={{ a }},memory.available<1Gi":   "needs a period",
 	} {
 		_, err := encode(line, formats.Jinja, formats.Shell)
 		tc.Mentions(t, err, want)
@@ -105,6 +110,11 @@ func TestTemplateOverASet(t *testing.T) {
 	if got, err := template.Over(mustParse(t, "--node-labels=id=0,a=1")).Encode(formats.NUL, flags.Target{}); err != nil || got != "--node-labels=a=1,id={{ id }}\x00" {
 		t.Errorf("got %q, %v", got, err)
 	}
+	whole, _ := formats.NewTemplate(pairs("node-labels={{ all }} | manifest-url-header=A:secret"), formats.Jinja)
+	want := "--manifest-url-header=(hidden)\n--node-labels=z=1,{{ all }}\n--provider-id=739100100"
+	if got := whole.Over(mustParse(t, "--node-labels=z=1", "--provider-id=739100100")).String(); got != want {
+		t.Errorf("got %q", got)
+	}
 	_, err := template.Over(mustParse(t, "--provider-id={{ text }}")).Encode(formats.Shell, flags.Target{})
 	tc.Mentions(t, err, "--provider-id: Jinja would act")
 }
@@ -119,6 +129,22 @@ func TestRegistrationRoundTrips(t *testing.T) {
 		_, err := want.Flags()
 		tc.Mentions(t, err, "kubeletExtraArgs[0]", "Jinja")
 	}
+}
+
+func TestTaintsInAnExtraArgumentStayThere(t *testing.T) {
+	want := formats.NodeRegistration{KubeletExtraArgs: pairs("register-with-taints=a=b:NoExecute")}
+	template, _ := want.Template()
+	if got, err := template.Registration(formats.ClusterAPI, flags.Target{}); err != nil || !cmp.Equal(want, got) {
+		t.Error(err, cmp.Diff(want, got))
+	}
+}
+
+func TestQuotesInAndAroundJinja(t *testing.T) {
+	if got, err := encode(`provider-id=oci://{{ ds["id"] }}`, formats.Jinja, formats.ClusterAPI); !strings.Contains(got, `"oci://{{ ds[\"id\"] }}"`) {
+		t.Errorf("got %s, %v", got, err)
+	}
+	_, err := formats.NodeRegistration{KubeletExtraArgs: pairs("provider-id=openstack:///'{{ id }}'")}.Template()
+	tc.Mentions(t, err, `did you mean "openstack:///{{ id }}"?`)
 }
 
 // FuzzTemplate checks that no stand-in is ever written, and that filling in a
@@ -143,7 +169,6 @@ func FuzzTemplate(f *testing.F) {
 		if err != nil || strings.Count(line, "{{") != strings.Count(line, "{{x}}") || len(want.Names()) != len(pairs(line)) {
 			return
 		}
-		// A placeholder that is a whole item may move, since its key is not known.
 		if got, err := formats.NUL.Decode("", []byte(strings.ReplaceAll(text, "{{x}}", "5"))); err == nil && !got.Equal(want) {
 			t.Errorf("%q gives %q", line, text)
 		}

@@ -1,5 +1,5 @@
 // Upgrade drops from kubeadm's flags file what a new kubelet release has removed,
-// and keeps every other byte.
+// and keeps the other flags, and every byte outside their variable.
 //
 //	go run ./examples/upgrade 1.35 /var/lib/kubelet/kubeadm-flags.env
 package main

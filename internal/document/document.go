@@ -51,8 +51,7 @@ func (n Node) Get(key string) Node {
 }
 
 func (n Node) field(child Node) Node {
-	quoted := syntax.Quote(child.Key)
-	child.Source = syntax.Within(n.Source, kubeletargs.Source{Line: child.Line, Path: quoted[1 : len(quoted)-1]})
+	child.Source = syntax.Within(n.Source, kubeletargs.Source{Line: child.Line, Path: syntax.PathKey(child.Key)})
 	return child
 }
 

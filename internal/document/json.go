@@ -4,30 +4,47 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/syntax"
 )
+
+const byteOrderMark = "\uFEFF"
 
 // ParseJSON returns the tree of one JSON value. Repeated keys are kept.
 func ParseJSON(data []byte) (Node, error) {
 	if err := syntax.CheckSize(len(data)); err != nil {
 		return Node{}, err
 	}
-	if !json.Valid(data) {
-		return Node{}, syntax.Errorf(kubeletargs.Syntax, "not valid JSON")
+	// The decoder would silently replace invalid UTF-8.
+	if data = bytes.TrimPrefix(data, []byte(byteOrderMark)); !json.Valid(data) || !utf8.Valid(data) {
+		return Node{}, syntax.Errorf(kubeletargs.Syntax, "not valid JSON in UTF-8")
 	}
-	dec := json.NewDecoder(bytes.NewReader(data))
+	dec := jsonReader{Decoder: json.NewDecoder(bytes.NewReader(data)), data: data}
 	dec.UseNumber()
-	return readJSON(dec, 0)
+	return dec.read(0)
 }
 
-func readJSON(dec *json.Decoder, depth int) (Node, error) {
+type jsonReader struct {
+	*json.Decoder
+	data           []byte
+	offset, breaks int // how far lines have been counted, and their number
+}
+
+// line returns that of the last token.
+func (dec *jsonReader) line() int {
+	end := int(dec.InputOffset())
+	dec.offset, dec.breaks = end, dec.breaks+bytes.Count(dec.data[dec.offset:end], []byte("\n"))
+	return dec.breaks + 1
+}
+
+func (dec *jsonReader) read(depth int) (Node, error) {
 	if depth > maxDepth {
-		return Node{}, tooDeep(0)
+		return Node{}, tooDeep(dec.line())
 	}
 	token, err := dec.Token()
-	n := Node{FromJSON: true}
+	n := Node{FromJSON: true, Source: kubeletargs.Source{Line: dec.line()}}
 	switch token := token.(type) {
 	case nil:
 		return n, err
@@ -45,11 +62,11 @@ func readJSON(dec *json.Decoder, depth int) (Node, error) {
 	for dec.More() {
 		var key Node
 		if n.Kind == Map {
-			if key, err = readJSON(dec, depth); err != nil {
+			if key, err = dec.read(depth); err != nil {
 				return n, err
 			}
 		}
-		child, err := readJSON(dec, depth+1)
+		child, err := dec.read(depth + 1)
 		if err != nil {
 			return n, err
 		}

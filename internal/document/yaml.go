@@ -2,9 +2,11 @@ package document
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -18,6 +20,10 @@ func ParseYAML(data []byte) ([]Node, error) {
 	if err := syntax.CheckSize(len(data)); err != nil {
 		return nil, err
 	}
+	if text := bytes.TrimPrefix(data, []byte(byteOrderMark)); bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && json.Valid(text) {
+		n, err := ParseJSON(data) // which may have escapes that YAML lacks, and may have been converted from it
+		return []Node{n}, err
+	}
 	var documents []Node
 	var c converter
 	for dec := yaml.NewDecoder(bytes.NewReader(data)); ; {
@@ -25,7 +31,7 @@ func ParseYAML(data []byte) ([]Node, error) {
 		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, yamlError(err)
+			return nil, yamlError(err, string(data))
 		}
 		n, err := c.convert(doc.Content[0], 0)
 		if err != nil {
@@ -44,13 +50,13 @@ func ParseOneYAML(data []byte) (Node, error) {
 	case 0:
 		return Node{}, err
 	case 1:
-		return documents[0], nil
+		return documents[0], err
 	}
 	return Node{}, syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: documents[1].Source,
 		Cause: "a second YAML document starts here, and only one is read"})
 }
 
-func yamlError(err error) error {
+func yamlError(err error, text string) error {
 	p := kubeletargs.Problem{Code: kubeletargs.Syntax}
 	cause := strings.TrimPrefix(err.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(cause, "line %d: ", &p.Line); err == nil {
@@ -60,6 +66,13 @@ func yamlError(err error) error {
 		cause = `a value that starts with "*" names no anchor; quote it` // the name may be a secret
 	}
 	p.Cause = "not valid YAML: " + syntax.Clip(cause)
+	// The library never names a character, and these cannot be seen.
+	for n, line := range strings.Split(text, "\n") {
+		if indent := strings.TrimLeft(line, " "); (n+1 == p.Line || n == p.Line) && (strings.HasPrefix(indent, "\t") || strings.HasPrefix(indent, "\u00a0")) {
+			p.Cause += fmt.Sprintf(" (line %d is indented with %s, and only spaces may indent)", n+1, syntax.Char(indent))
+			break
+		}
+	}
 	return syntax.Fail(p)
 }
 
@@ -84,6 +97,9 @@ func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
 			Cause: "YAML reads " + syntax.Quote(tag) + " as a tag, which is not supported; quote the value if it is text"})
 	case y.Kind == yaml.MappingNode:
 		n.Kind = Map
+		if err := checkCommas(y); err != nil {
+			return n, err
+		}
 		return n, c.addPairs(&n, y.Content, depth)
 	case y.Kind == yaml.SequenceNode:
 		n.Kind, n.Children = List, make([]Node, len(y.Content))
@@ -100,6 +116,19 @@ func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
 		n.Bare = tag == "!!int" || tag == "!!float" || tag == "!!bool" || y.Style == 0 && isOldBool(y.Value)
 	}
 	return n, nil
+}
+
+// checkCommas refuses {zone: a,b}, where YAML makes a key of the rest of a value.
+func checkCommas(m *yaml.Node) error {
+	for i := 3; i < len(m.Content) && m.Style&yaml.FlowStyle != 0; i += 2 {
+		before, value := m.Content[i-2], m.Content[i]
+		if before.Kind == yaml.ScalarNode && before.Style == 0 && before.ShortTag() != "!!null" && value.Kind == yaml.ScalarNode && value.Style == 0 && value.Value == "" {
+			return syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{Line: before.Line},
+				Cause: "within { }, a comma ends the value of " + strconv.Quote(syntax.PathKey(m.Content[i-3].Value)) +
+					` and what follows is a key with no value; quote the whole value, or give that key ""`})
+		}
+	}
+	return nil
 }
 
 // isOldBool reports whether YAML 1.1, which Kubernetes reads, takes s for a boolean.

@@ -95,9 +95,19 @@ func Index(i int) kubeletargs.Source {
 }
 
 // Entry returns the source of a map's entry.
-func Entry(key string) kubeletargs.Source {
+func Entry(key string) kubeletargs.Source { return kubeletargs.Source{Path: "[" + PathKey(key) + "]"} }
+
+// PathKey returns a key as a path shows it. One that was typed so that it runs on
+// into its value, which may be secret, is cut short.
+func PathKey(key string) string {
+	if n := span(key, nameByte); n == len(key) && n <= maxShown {
+		return key
+	}
+	if i := strings.IndexAny(key, "=: "); i >= 0 {
+		key = key[:i+1] + "..."
+	}
 	quoted := Quote(key)
-	return kubeletargs.Source{Path: "[" + quoted[1:len(quoted)-1] + "]"}
+	return quoted[1 : len(quoted)-1]
 }
 
 // Fail returns an error that holds p alone.

@@ -46,7 +46,7 @@ func must[T any](t *testing.T) func(T, error) T {
 var onMachine = []string{
 	"bootstrap-kubeconfig", "cgroup-root", "cgroups-per-qos", "enforce-node-allocatable", "system-cgroups", "fail-swap-on",
 	"image-credential-provider-config", "image-credential-provider-bin-dir", "protect-kernel-defaults", "experimental-mounter-path",
-	"local-storage-capacity-isolation", "client-ca-file", "kubelet-cgroups", "runtime-cgroups",
+	"local-storage-capacity-isolation", "client-ca-file", "kubelet-cgroups", "runtime-cgroups", "runonce",
 }
 
 func earlyOnly(argv []string) bool {
