@@ -112,6 +112,14 @@ func indexNotText(s string) int {
 	return -1
 }
 
+// isUTF16 reports whether a file starts with a byte-order mark of UTF-16.
+func isUTF16(content string) bool {
+	return strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff")
+}
+
+// withoutNUL makes the ASCII in UTF-16 legible, to find what a file was meant to say.
+func withoutNUL(content string) string { return strings.ReplaceAll(content, "\x00", "") }
+
 // indexUnsafe returns the offset of the first byte of s that systemd allows in
 // neither a section's name nor a program's, or -1.
 func indexUnsafe(s string) int {

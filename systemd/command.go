@@ -174,6 +174,28 @@ func badProgram(program string) string {
 	return ""
 }
 
+// noteSwallowedText warns of the first of c's arguments that looks like a comment,
+// or like the setting on the next line.
+func (s *service) noteSwallowedText(c command) {
+	for i, arg := range c.argv[1:] {
+		written := c.line.s[arg.start:arg.end]
+		if written[0] == '#' {
+			s.warn(c.line.problem(kubeletargs.Syntax, arg.start, `after ExecStart= a "#" starts no comment, so systemd passes it and the words after it as arguments`))
+			return
+		}
+		if looksLikeSetting(written) && c.line.source(arg.start).Line > c.line.source(c.argv[i].end-1).Line {
+			s.warn(c.line.problem(kubeletargs.Syntax, arg.start, "the line above ends in a backslash, so systemd passes this line as arguments"))
+			return
+		}
+	}
+}
+
+// looksLikeSetting reports whether word is like Restart=always or [Install], and unlike NAME=value.
+func looksLikeSetting(word string) bool {
+	key, assigns := assignedName(word)
+	return assigns && 'A' <= key[0] && key[0] <= 'Z' && key != strings.ToUpper(key) || word == "[Install]"
+}
+
 // onlyCommand returns the service's one command, or refuses the service.
 func (s *service) onlyCommand() command {
 	switch commands := s.readCommands(); {

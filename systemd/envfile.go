@@ -114,6 +114,9 @@ func (sc *envScanner) readValue() {
 func (sc *envScanner) readQuoted() {
 	sc.e.openQuote = sc.i - sc.e.start
 	for quote := sc.next(); sc.more(); {
+		if sc.s[sc.i-1] == '\n' && strings.HasPrefix(strings.TrimLeft(sc.s[sc.i:], " \t"), "#") {
+			sc.misread(`between quotes a "#" starts no comment, so systemd takes this line as part of the value`)
+		}
 		switch c := sc.next(); {
 		case c == quote:
 			sc.e.openQuote = 0
@@ -181,7 +184,7 @@ func unloadable(file, content string) *kubeletargs.Problem {
 		}
 		if at >= 0 {
 			p := e.problem(kubeletargs.Syntax, at, "systemd reads nothing from an environment file that holds %s", syntax.Char(e.s[at:]))
-			if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
+			if isUTF16(content) {
 				p.Cause = "systemd reads nothing from an environment file in UTF-16"
 			}
 			return &p
@@ -247,7 +250,7 @@ func (s *service) noteSwallowed(e entry) {
 // is taken for a lost part of the assignment above.
 func (s *service) noteSkipped(e, above entry, adjacent bool) {
 	why := "it is not NAME=value, where " + nameRule
-	name := s.mentioned(e.key)
+	name := s.mentioned(strings.TrimLeft(e.key, "${"))
 	matters := name != "" && (e.value.s != "" || !e.assigns && e.key != "export "+name)
 	switch {
 	case strings.HasPrefix(e.s, bom):

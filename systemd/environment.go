@@ -95,8 +95,10 @@ func (s *service) readAssignments(st setting, owner string) string {
 		switch name, assigns := assignedName(w.s); {
 		case assigns:
 			owner, comment = name, false
-		case comment || isComment(w.s):
+		case comment:
+		case isComment(w.s):
 			owner, comment = "", true
+			s.warn(st.problem(kubeletargs.Dropped, w.start, "after Environment= nothing starts a comment: systemd ignores these words, but would take a NAME=value among them"))
 		default:
 			owner = cmp.Or(s.mentioned(name), owner)
 		}
@@ -105,19 +107,21 @@ func (s *service) readAssignments(st setting, owner string) string {
 			break
 		}
 		t, p := s.specify(st.text, w)
-		if p != nil {
+		if p != nil && p.Code != kubeletargs.Unresolved {
 			if p.Code == kubeletargs.Syntax {
 				p.Cause += ", so systemd drops " + assignmentOf(owner)
 			}
 			s.note(*p, s.used[owner] || p.Code == kubeletargs.Limit)
-			if p.Code != kubeletargs.Unresolved {
-				continue
-			}
+			continue
+		}
+		if p != nil && s.used[owner] { // of any other variable, the value need not be known
+			s.fail(*p)
 		}
 		name, assigns := assignedName(t.s)
 		switch at := indexNotText(t.s); {
+		case !assigns && comment:
 		case !assigns:
-			s.noteStrayWord(st, w, owner, comment)
+			s.noteStrayWord(st, w, owner)
 		case at >= 0:
 			s.note(st.problem(kubeletargs.Dropped, w.start, "an escape gives %s, so systemd drops %s", syntax.Char(t.s[at:]), assignmentOf(name)), s.used[name])
 		default:
@@ -145,7 +149,7 @@ func (s *service) noteRestOfLine(st setting, w word, owner string) {
 	s.note(st.problem(kubeletargs.Syntax, at, "%s, so systemd drops the rest of the line, with %s", cause, assignmentOf(owner)), s.used[owner])
 }
 
-func (s *service) noteStrayWord(st setting, w word, owner string, comment bool) {
+func (s *service) noteStrayWord(st setting, w word, owner string) {
 	p := st.problem(kubeletargs.Dropped, w.start, "systemd ignores a word of Environment= that is not NAME=value")
 	if w.s != "" && w.s[0] > '~' {
 		p.Cause += ": it starts with " + syntax.Char(w.s)
@@ -153,7 +157,7 @@ func (s *service) noteStrayWord(st setting, w word, owner string, comment bool) 
 		p.Cause += `; to keep it in ` + syntax.Clip(owner) + `, put quotes around the whole assignment, with no space at "="`
 	}
 	p.Flag = flagName(w.s)
-	s.note(p, s.used[owner] || owner == "" && !comment && p.Flag != "")
+	s.note(p, s.used[owner] || owner == "" && p.Flag != "")
 }
 
 func assignmentOf(name string) string {

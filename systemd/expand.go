@@ -168,7 +168,10 @@ func (s *service) lookUp(c command, arg argument, name string) *variable {
 }
 
 // noteUnset reports, once each, the variables that c expands and no file sets.
+// Installers leave many such places to fill, so those share one warning.
 func (s *service) noteUnset(c command) {
+	var unset []string
+	var first argument
 	seen := map[string]bool{}
 	for name, arg := range c.references() {
 		if s.vars[name] != nil || seen[name] || s.report.Full() {
@@ -180,9 +183,16 @@ func (s *service) noteUnset(c command) {
 			s.fail(c.line.problem(kubeletargs.Unresolved, arg.start, "%s", s.notAssigned(name)))
 		case s.passed[name] || setByManager(name):
 			s.fail(c.line.problem(kubeletargs.Unresolved, arg.start, "%s comes from systemd itself, so the files do not say its value", syntax.Clip(name)))
+		case unset == nil:
+			unset, first = []string{name}, arg
 		default:
-			s.warn(c.line.problem(kubeletargs.Unused, arg.start, "%s is not set, and expands to nothing", syntax.Clip(name)))
+			unset = append(unset, name)
 		}
+	}
+	if len(unset) == 1 {
+		s.warn(c.line.problem(kubeletargs.Unused, first.start, "%s is not set, and expands to nothing", listNames(unset)))
+	} else if len(unset) > 1 {
+		s.warn(c.line.problem(kubeletargs.Unused, first.start, "these variables are not set, and expand to nothing: %s", listNames(unset)))
 	}
 }
 
@@ -211,7 +221,7 @@ func (s *service) split(v *variable) []kubeletargs.Word {
 		case w.openQuote >= 0:
 			p = v.problemAt(w.openQuote, "a quote in %s is never closed, so systemd removes it and passes the rest as one argument", syntax.Clip(v.name))
 		case w.badEscape >= 0 && !reported:
-			p = v.problemAt(w.badEscape, "%s in %s loses its backslash when systemd splits the variable", escapeName(v.value.s[w.badEscape:]), syntax.Clip(v.name))
+			p = v.problemAt(w.badEscape, "%s", lostBackslash(v.name, v.value.s[w.badEscape:]))
 			reported = true
 		default:
 			continue
@@ -220,4 +230,16 @@ func (s *service) split(v *variable) []kubeletargs.Word {
 		s.fail(p)
 	}
 	return v.words
+}
+
+// lostBackslash says what is wrong with the backslash that starts s, in the named variable.
+func lostBackslash(name, s string) string {
+	name = syntax.Clip(name)
+	switch {
+	case strings.HasPrefix(s, "\\\r\n"):
+		return "a backslash in " + name + " continues no line, because the CR (U+000D) of a CRLF line end follows it; save the file with LF line ends"
+	case blanksEndLine(s[1:]):
+		return "a backslash in " + name + " continues no line, because a space follows it, which systemd passes on"
+	}
+	return escapeName(s) + " in " + name + " loses its backslash when systemd splits the variable"
 }

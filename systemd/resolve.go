@@ -123,7 +123,7 @@ func (s *service) readEnvironmentFiles(st setting) {
 		} else if p := unloadable(file, content); p == nil {
 			s.readEnvironmentFile(file, content)
 		} else if optional {
-			s.note(*p, s.mentioned(strings.ReplaceAll(content, "\x00", "")) != "")
+			s.note(*p, s.mentioned(withoutNUL(content)) != "")
 		} else {
 			s.refuse(*p)
 		}

@@ -128,6 +128,10 @@ func set(value string) string { return header + "Environment=X=" + value + "\n" 
 
 func run(args string) string { return header + "ExecStart=\nExecStart=/k " + args + "\n" }
 
+func utf16LE(ascii string) string {
+	return "\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00"
+}
+
 const reset = "warning unused k.service:4: the empty ExecStart="
 
 // Each node is added to one that has only mainFile.
@@ -193,6 +197,22 @@ var nodes = []struct {
 	{"a bad line ends a drop-in", files{dropIn: set("a") + "Description=\xff\nEnvironment=X=secret"}, "/k a", []string{"warning dropped 0xFF", "error dropped at line 3"}},
 	{"a bad command ends a drop-in", files{dropIn: header + "ExecStart=/k %2\nEnvironment=X=secret"}, "/k", []string{"error syntax %2", "error dropped at line 2"}},
 	{"a bad command ends a unit", files{mainFile: run("%2"), dropIn: run("a")}, "", []string{"error syntax refuses the unit"}},
+
+	{"unset variables share a warning", files{dropIn: run("$A $B $A")}, "/k", []string{reset, "warning unused nothing: A, B"}},
+	{"a file only adds flags", files{dropIn: set("--a"), "etc/env": "X=--b --a\nX=--b --a --c"}, "/k --b --a --c", nil},
+	{"a file changes a flag's value", files{dropIn: set("--a"), "etc/env": "X=--a b"}, "/k --a b", []string{"error dropped never arrives"}},
+	{"a file quotes a flag", files{dropIn: set("--a"), "etc/env": "X=--b=' --a --c'"}, "/k --b= --a --c", []string{"error dropped never arrives"}},
+	{"an unknown specifier in an unused variable", files{dropIn: header + "Environment=B=%H"}, "/k", nil},
+	{"a comment after Environment=", files{dropIn: set("a # not --b, for now")}, "/k a", []string{"warning dropped comment"}},
+	{"a comment after ExecStart=", files{dropIn: run("a # b #c")}, "/k a # b #c", []string{reset, "warning syntax no comment"}},
+	{"a backslash too many", files{dropIn: run("a \\\nRestart=no")}, "/k a Restart=no", []string{reset, "warning syntax 10.conf:4: the line above"}},
+	{"arguments that only look so", files{dropIn: run("'#a' Ab=c \\\nD=e")}, "/k #a Ab=c D=e", []string{reset}},
+	{"unused flags after a blank", files{"etc/env": "B='\n --secret'"}, "/k", []string{"warning unused B holds flags"}},
+	{"a misspelled name", files{mainFile: run("$MY_ARGS") + "Environment=MY_ARG=--secret"}, "/k", []string{"error dropped in use is MY_ARGS", "warning unused not set"}},
+	{"a like name beside the right one", files{mainFile: run("$MY_ARGS") + "Environment=MY_ARGS=a MY_ARGS2=--secret"}, "/k a", []string{"warning unused holds flags"}},
+	{"a drop-in in UTF-16", files{dropIn: utf16LE(set("secret"))}, "/k", []string{"warning dropped UTF-16", "error dropped 10.conf:2: systemd ignores this line, meant for X"}},
+	{"an idle drop-in in UTF-16", files{dropIn: utf16LE(header + "Restart=no\n")}, "/k", []string{"warning dropped UTF-16"}},
+	{"a unit in UTF-16", files{mainFile: utf16LE(mainText)}, "", []string{"error syntax UTF-16"}},
 
 	{"a long file", files{"etc/env": strings.Repeat("\n", 1<<20+1)}, "", []string{"error limit 1 MiB"}},
 	{"too many bytes", files{"etc/env": strings.Repeat("\n", 1<<20), dropIn: header + strings.Repeat("EnvironmentFile=/etc/env\n", 9)}, "", []string{"error limit 4 MiB"}},

@@ -47,6 +47,7 @@ func (s *service) argv() []kubeletargs.Word {
 	if s.refused {
 		return nil
 	}
+	s.noteSwallowedText(c)
 	s.noteUnset(c)
 	return s.expand(c)
 }

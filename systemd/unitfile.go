@@ -58,7 +58,11 @@ func (f *unitFile) lines() iter.Seq[text] {
 		var joined []byte
 		var t text
 		sawBOM := false
-		for rest, number := f.content, 1; rest != "" || joined != nil; number++ {
+		rest := f.content
+		if isUTF16(rest) { // systemd stops at the mark, and the rest is read only to report it
+			rest = withoutNUL(rest)
+		}
+		for number := 1; rest != "" || joined != nil; number++ {
 			var line string
 			if line, rest = cutLine(rest); isComment(line) {
 				continue // even between continued lines
@@ -114,6 +118,8 @@ func (f *unitFile) settings() iter.Seq[setting] {
 			switch at := indexNotText(line.s); {
 			case f.stopLine > 0 && line.line > f.stopLine:
 				st.ignored = fmt.Sprintf("it stops reading the file at line %d, where %s", f.stopLine, f.stopCause)
+			case isUTF16(line.s) && line.line == 1:
+				st.ignored, st.fatal = "the file is in UTF-16, and not UTF-8", true
 			case at >= 0:
 				st.ignored, st.fatal = "the line holds "+syntax.Char(line.s[at:]), true
 			case line.s[0] == '[' && (!strings.HasSuffix(line.s, "]") || indexUnsafe(line.s) >= 0):

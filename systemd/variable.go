@@ -2,6 +2,8 @@ package systemd
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -34,7 +36,7 @@ func (v *variable) problemAt(offset int, format string, args ...any) kubeletargs
 // assign sets a variable. That a drop-in replaces a value is ordinary. That an
 // environment file does is a trap: it wins whatever the order, even when empty.
 func (s *service) assign(v *variable, inFile bool) {
-	if old := s.vars[v.name]; old != nil && s.used[v.name] && old.value.s != v.value.s && strings.Trim(old.value.s, blanks) != "" {
+	if old := s.vars[v.name]; old != nil && s.used[v.name] && !keeps(v.value.s, old.value.s) {
 		p := old.in.problem(kubeletargs.Unused, old.start, "this value of %s never arrives: the assignment at %s replaces it", syntax.Clip(v.name), place(v.in.source(v.start)))
 		if inFile || s.alone() {
 			p.Code = kubeletargs.Dropped
@@ -48,6 +50,18 @@ func (s *service) assign(v *variable, inFile bool) {
 		s.assigned = append(s.assigned, v)
 	}
 }
+
+// keeps reports whether nothing is lost when value replaces old: old is blank or
+// the same, or value only adds flags before or after those of old.
+func keeps(value, old string) bool {
+	if strings.Trim(old, blanks) == "" || value == old {
+		return true
+	}
+	// With quotes or backslashes, equal text may be split otherwise.
+	return holdsFlags(old) && kindsIn(value)&(wordSyntax&^blank) == 0 && strings.Contains(" "+value+" --", " "+old+" --")
+}
+
+func holdsFlags(value string) bool { return strings.HasPrefix(value[skipBlanks(value, 0):], "--") }
 
 // unset removes a variable that the given UnsetEnvironment= names.
 func (s *service) unset(v *variable, by setting) {
@@ -70,35 +84,92 @@ func (s *service) variables() []*variable {
 
 // checkVariables reports what is wrong with the finished environment.
 func (s *service) checkVariables() {
-	folded := map[string]string{}
-	for name := range s.used {
-		if key := strings.ToUpper(name); folded[key] == "" || name < folded[key] {
-			folded[key] = name
-		}
-	}
+	spellings := s.spellings()
 	for _, v := range s.variables() {
-		name := syntax.Clip(v.name)
 		switch at := strings.IndexByte(v.value.s, '$'); {
 		case len(v.name)+1+len(v.value.s) > syntax.MaxArg:
-			s.refuse(v.in.problem(kubeletargs.Limit, v.start, "%s is longer than Linux's limit of %d bytes, so the program cannot start", name, syntax.MaxArg))
-		case s.used[v.name]:
-			if at >= 0 && !s.alone() {
-				p := v.problemAt(at, `systemd expands nothing within %s, and passes this "$" on as it stands`, name)
-				p.Code = kubeletargs.Unused
-				s.warn(p)
-			}
-		case v.name == keyEnvironment:
-			if meant := s.mentioned(v.value.s); meant != "" {
-				s.fail(v.in.problem(kubeletargs.Dropped, v.start, "this sets a variable named %s, and not %s: here an assignment is just NAME=value", name, syntax.Clip(meant)))
-			}
-		case !strings.HasPrefix(v.value.s, "--"):
-		case folded[strings.ToUpper(v.name)] != "":
-			meant := syntax.Clip(folded[strings.ToUpper(v.name)])
-			s.fail(v.in.problem(kubeletargs.Dropped, v.start, "the flags in %s never arrive: letter case counts, and the variable in use is %s", name, meant))
-		default:
-			s.warn(v.in.problem(kubeletargs.Unused, v.start, "%s holds flags, but ExecStart= does not expand it", name))
+			s.refuse(v.in.problem(kubeletargs.Limit, v.start, "%s is longer than Linux's limit of %d bytes, so the program cannot start", syntax.Clip(v.name), syntax.MaxArg))
+		case !s.used[v.name]:
+			s.checkUnused(v, spellings)
+		case at >= 0 && !s.alone():
+			p := v.problemAt(at, `systemd expands nothing within %s, and passes this "$" on as it stands`, syntax.Clip(v.name))
+			p.Code = kubeletargs.Unused
+			s.warn(p)
 		}
 	}
+}
+
+// spellings returns the names in use, by their upper case.
+func (s *service) spellings() map[string]string {
+	names := map[string]string{}
+	for name := range s.used {
+		if key := strings.ToUpper(name); names[key] == "" || name < names[key] {
+			names[key] = name
+		}
+	}
+	return names
+}
+
+// checkUnused reports the flags in a variable that nothing expands: as an error
+// if they were evidently meant for one that is in use.
+func (s *service) checkUnused(v *variable, spellings map[string]string) {
+	name := syntax.Clip(v.name)
+	lost := func(format, meant string) {
+		s.fail(v.in.problem(kubeletargs.Dropped, v.start, format, name, syntax.Clip(meant)))
+	}
+	if meant := s.mentioned(v.value.s); meant != "" && v.name == keyEnvironment {
+		lost("this sets a variable named %s, and not %s: here an assignment is just NAME=value", meant)
+		return
+	}
+	if meant := s.buriedIn(v.value.s); meant != "" {
+		lost("the value of %s takes in what looks like an assignment of %s, so its flags never arrive; put it on a line of its own", meant)
+		return
+	}
+	if !holdsFlags(v.value.s) {
+		return
+	}
+	if meant := spellings[strings.ToUpper(v.name)]; meant != "" {
+		lost("the flags in %s never arrive: letter case counts, and the variable in use is %s", meant)
+		return
+	}
+	if meant := s.misspelledAs(v.name); meant != "" {
+		lost("the flags in %s never arrive: the variable in use is %s", meant)
+		return
+	}
+	s.warn(v.in.problem(kubeletargs.Unused, v.start, "%s holds flags, but ExecStart= does not expand it", name))
+}
+
+// buriedIn returns the variable in use to which a part of value gives flags.
+// Nothing need come before its name, if a line was added to a file with no last line end.
+func (s *service) buriedIn(value string) string {
+	const longestName = 64
+	for {
+		before, after, found := strings.Cut(value, "=")
+		if !found {
+			return ""
+		}
+		if holdsFlags(strings.TrimLeft(after, `"'`)) {
+			for i := max(len(before)-longestName, 0); i < len(before); i++ {
+				if s.used[before[i:]] {
+					return before[i:]
+				}
+			}
+		}
+		value = after
+	}
+}
+
+// misspelledAs returns the variable in use that has no value and whose name is
+// close to the given one, if there is one.
+func (s *service) misspelledAs(name string) string {
+	const most = 100 // names in use; these bounds keep the search from growing as a square
+	if s.alone() || len(s.used) > most || s.report.Full() || s.report.FullOfWarnings() {
+		return ""
+	}
+	vacant := slices.DeleteFunc(slices.Sorted(maps.Keys(s.used)), func(used string) bool {
+		return s.vars[used] != nil && s.vars[used].value.s != ""
+	})
+	return syntax.Nearest(name, slices.Values(vacant))
 }
 
 // notAssigned says that a text does not assign the named variable, and which it does.

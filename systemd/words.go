@@ -124,12 +124,19 @@ func skipPlain(s string, i int) int {
 }
 
 // unescapeValue is the unescaper of $NAME, where any byte stands for itself.
-// An escape that is not needed is more likely a backslash that was meant to stay.
+// An escape that is not needed is more likely a backslash that was meant to stay,
+// and one before a line's last blanks was meant to continue the line.
 func unescapeValue(s string) (string, int, bool) {
 	if s == "" {
 		return "", 0, false
 	}
-	return s[:1], 1, strings.ContainsAny(s[:1], " \t\"'\\")
+	return s[:1], 1, strings.ContainsAny(s[:1], " \t\"'\\") && !blanksEndLine(s)
+}
+
+// blanksEndLine reports whether s starts with spaces or tabs, then a line end.
+func blanksEndLine(s string) bool {
+	rest := strings.TrimLeft(s, " \t")
+	return len(rest) < len(s) && rest != "" && strings.ContainsAny(rest[:1], lineEnds)
 }
 
 // unescapeC is the unescaper of unit files. A bad escape stands for itself.
