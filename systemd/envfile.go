@@ -36,11 +36,12 @@ func entries(file, content string) iter.Seq[entry] {
 	}
 }
 
+// An envScanner is a position in an environment file.
 type envScanner struct {
 	s       string
 	i, line int
-	e       entry
-	value   []byte
+	e       entry  // the one being read
+	value   []byte // its value so far
 }
 
 func (sc *envScanner) more() bool { return sc.i < len(sc.s) }
@@ -59,7 +60,7 @@ func (sc *envScanner) next() byte {
 
 func (sc *envScanner) newLine() {
 	sc.line++
-	if sc.e.line > 0 {
+	if sc.e.line > 0 { // within an entry
 		sc.e.breaks = append(sc.e.breaks, lineBreak{sc.i - sc.e.start, sc.line})
 		sc.e.value.breaks = append(sc.e.value.breaks, lineBreak{len(sc.value), sc.line})
 	}
@@ -75,17 +76,20 @@ func (sc *envScanner) entry(file string) entry {
 			}
 		}
 	} else {
-		for sc.next(); sc.inLine() && sc.s[sc.i] != '='; {
+		sc.next() // part of the key, even if it is "="
+		for sc.inLine() && sc.s[sc.i] != '=' {
 			sc.next()
 		}
 		sc.e.key = strings.TrimRight(sc.s[sc.e.start:sc.i], blanks)
-		if sc.e.assigns = sc.inLine(); sc.e.assigns {
+		sc.e.assigns = sc.inLine()
+		if sc.e.assigns {
 			sc.next()
 			sc.readValue()
 		}
 	}
 	e := sc.e
-	e.s, e.value.s, sc.e = sc.s[e.start:sc.i], string(sc.value), entry{}
+	e.s, e.value.s = sc.s[e.start:sc.i], string(sc.value)
+	sc.e = entry{}
 	return e
 }
 
@@ -113,7 +117,8 @@ func (sc *envScanner) readValue() {
 
 func (sc *envScanner) readQuoted() {
 	sc.e.openQuote = sc.i - sc.e.start
-	for quote := sc.next(); sc.more(); {
+	quote := sc.next()
+	for sc.more() {
 		if sc.s[sc.i-1] == '\n' && strings.HasPrefix(strings.TrimLeft(sc.s[sc.i:], " \t"), "#") {
 			sc.misread(`between quotes a "#" starts no comment, so systemd takes this line as part of the value`)
 		}

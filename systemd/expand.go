@@ -17,10 +17,10 @@ type piece struct {
 type pieceKind int
 
 const (
-	literal    pieceKind = iota
-	split                // $NAME, as a whole word
-	verbatim             // ${NAME}
-	unexpanded           // literal, though a shell would expand it: a=$NAME, ${NAME:-b}
+	literal       pieceKind = iota
+	splitVariable           // $NAME, as a whole word
+	wholeVariable           // ${NAME}
+	unexpanded              // literal, though a shell would expand it: a=$NAME, ${NAME:-b}
 )
 
 // pieces returns the parts of one of c's arguments.
@@ -31,13 +31,14 @@ func (c command) pieces(arg argument) iter.Seq[piece] {
 		case c.has(":"):
 			yield(piece{s, literal})
 		case strings.HasPrefix(s, "$") && !strings.HasPrefix(s, "${") && !strings.HasPrefix(s, "$$"):
-			yield(piece{s[1:], split})
+			yield(piece{s[1:], splitVariable})
 		default:
 			for s != "" {
 				p, size := nextPiece(s)
-				if s = s[size:]; !yield(p) {
+				if !yield(p) {
 					return
 				}
+				s = s[size:]
 			}
 		}
 	}
@@ -64,7 +65,7 @@ func nextPiece(s string) (p piece, size int) {
 	case s[end] == ':':
 		return piece{s[:end+1], unexpanded}, end + 1
 	default:
-		return piece{s[2:end], verbatim}, end + 1
+		return piece{s[2:end], wholeVariable}, end + 1
 	}
 }
 
@@ -73,7 +74,7 @@ func (c command) references() iter.Seq2[string, argument] {
 	return func(yield func(string, argument) bool) {
 		for _, arg := range c.argv {
 			for p := range c.pieces(arg) {
-				if (p.kind == split || p.kind == verbatim) && isName(p.s) && !yield(p.s, arg) {
+				if (p.kind == splitVariable || p.kind == wholeVariable) && isName(p.s) && !yield(p.s, arg) {
 					return
 				}
 			}
@@ -115,12 +116,12 @@ func (s *service) appendArgument(argv []kubeletargs.Word, c command, arg argumen
 	placed, warned := false, false
 	for p := range c.pieces(arg) {
 		switch p.kind {
-		case split:
+		case splitVariable:
 			if v := s.lookUp(c, arg, p.s); v != nil {
 				return append(argv, s.split(v)...)
 			}
 			return argv
-		case verbatim:
+		case wholeVariable:
 			v := s.lookUp(c, arg, p.s)
 			if v == nil {
 				continue
@@ -138,7 +139,8 @@ func (s *service) appendArgument(argv []kubeletargs.Word, c command, arg argumen
 				warned = true
 			}
 		}
-		if b.WriteString(p.s); b.Len() > syntax.MaxArg {
+		b.WriteString(p.s)
+		if b.Len() > syntax.MaxArg { // the caller refuses it
 			break
 		}
 	}

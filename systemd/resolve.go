@@ -28,7 +28,8 @@ func Resolve(root fs.FS, unit string) ([]kubeletargs.Word, kubeletargs.Problems)
 	s := newService()
 	s.root = newNode(root)
 	var argv []kubeletargs.Word
-	if s.load(unit); !s.refused {
+	s.load(unit)
+	if !s.refused {
 		argv = s.argv()
 	}
 	if s.root.exhausted() && !s.refused {

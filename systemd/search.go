@@ -155,13 +155,9 @@ func (x *unitIndex) dropInDirs(root *node, proper unitName) []string {
 func (s *service) findDropIns(dirs []string) []string {
 	byName := map[string]string{}
 	for _, dir := range dirs {
-		// systemd tests a link to a folder from the root, and not from where the link is.
-		if target, ok := s.root.linkTarget(dir); ok && !path.IsAbs(target) {
-			_, _, fromLink := s.root.resolve(dir)
-			if _, mode, _ := s.root.resolve(target); fromLink == nil && !mode.IsDir() {
-				s.fail(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: dir}, Cause: "systemd ignores a drop-in directory that is a relative symbolic link"})
-				continue
-			}
+		if isIgnoredLink(s.root, dir) {
+			s.fail(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: dir}, Cause: "systemd ignores a drop-in directory that is a relative symbolic link"})
+			continue
 		}
 		dir, entries, err := s.root.list(dir)
 		if err != nil {
@@ -188,4 +184,16 @@ func (s *service) findDropIns(dirs []string) []string {
 		files = append(files, byName[name])
 	}
 	return files
+}
+
+// isIgnoredLink reports whether dir is a sound link that systemd does not take
+// for a folder, since it follows it from the root, and not from where the link is.
+func isIgnoredLink(root *node, dir string) bool {
+	target, ok := root.linkTarget(dir)
+	if !ok || path.IsAbs(target) {
+		return false
+	}
+	_, _, err := root.resolve(dir)
+	_, fromRoot, _ := root.resolve(target)
+	return err == nil && !fromRoot.IsDir()
 }

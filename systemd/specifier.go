@@ -52,6 +52,10 @@ var fixedSpecifiers = [256]string{
 	'h': "/root", 'u': "root", 'g': "root", 'U': "0", 'G': "0",
 }
 
+func startsSpecifier(s string) bool {
+	return len(s) > 1 && s[0] == '%' && (s[1] == '%' || syntax.IsAlnum(s[1]))
+}
+
 // specify expands the specifiers of w, a word of line. The first that has no
 // known value stays as it is and is an Unresolved problem; one that systemd
 // refuses is a Syntax problem.
@@ -72,7 +76,7 @@ func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 		for ; len(breaks) > 0 && breaks[0].offset <= i; breaks = breaks[1:] {
 			out.breaks = append(out.breaks, lineBreak{b.Len(), breaks[0].line})
 		}
-		if w.s[i] != '%' || i+1 == len(w.s) || w.s[i+1] != '%' && !syntax.IsAlnum(w.s[i+1]) {
+		if !startsSpecifier(w.s[i:]) {
 			b.WriteByte(w.s[i])
 			continue
 		}

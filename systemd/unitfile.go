@@ -64,7 +64,8 @@ func (f *unitFile) lines() iter.Seq[text] {
 		}
 		for number := 1; rest != "" || joined != nil; number++ {
 			var line string
-			if line, rest = cutLine(rest); isComment(line) {
+			line, rest = cutLine(rest)
+			if isComment(line) {
 				continue // even between continued lines
 			}
 			if !sawBOM {
@@ -75,7 +76,7 @@ func (f *unitFile) lines() iter.Seq[text] {
 			} else {
 				t.breaks = append(t.breaks, lineBreak{len(joined), number})
 			}
-			if (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 {
+			if isContinued(line) {
 				joined = append(append(joined, line[:len(line)-1]...), ' ')
 				continue
 			}
@@ -88,6 +89,9 @@ func (f *unitFile) lines() iter.Seq[text] {
 		}
 	}
 }
+
+// isContinued reports whether line ends in a backslash that is not itself escaped.
+func isContinued(line string) bool { return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 }
 
 // cutLine cuts s at its first line end: LF, CR or both in either order, then
 // NUL, where any of those may be missing.

@@ -132,7 +132,7 @@ func (s *service) checkUnused(v *variable, spellings map[string]string) {
 		lost("the flags in %s never arrive: letter case counts, and the variable in use is %s", meant)
 		return
 	}
-	if meant := s.misspelledAs(v.name); meant != "" {
+	if meant := s.nearestVacant(v.name); meant != "" {
 		lost("the flags in %s never arrive: the variable in use is %s", meant)
 		return
 	}
@@ -159,9 +159,9 @@ func (s *service) buriedIn(value string) string {
 	}
 }
 
-// misspelledAs returns the variable in use that has no value and whose name is
+// nearestVacant returns the variable in use that has no value and whose name is
 // close to the given one, if there is one.
-func (s *service) misspelledAs(name string) string {
+func (s *service) nearestVacant(name string) string {
 	const most = 100 // names in use; these bounds keep the search from growing as a square
 	if s.alone() || len(s.used) > most || s.report.Full() || s.report.FullOfWarnings() {
 		return ""

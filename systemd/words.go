@@ -71,7 +71,7 @@ type unescaper func(s string) (decoded string, size int, ok bool)
 func (t text) words(from int, unescape unescaper) iter.Seq[word] {
 	return func(yield func(word) bool) {
 		for i := skipBlanks(t.s, from); i < len(t.s); {
-			w := t.word(i, unescape)
+			w := t.readWord(i, unescape)
 			if !yield(w) {
 				return
 			}
@@ -80,7 +80,7 @@ func (t text) words(from int, unescape unescaper) iter.Seq[word] {
 	}
 }
 
-func (t text) word(start int, unescape unescaper) word {
+func (t text) readWord(start int, unescape unescaper) word {
 	w := word{text: t.slice(start, start), start: start, openQuote: -1, badEscape: -1}
 	i := skipPlain(t.s, start)
 	if i == len(t.s) || isBlank(t.s[i]) {
