@@ -226,6 +226,15 @@ func TestReadNode(t *testing.T) {
 	}
 }
 
+func TestWhatCannotBeKnownIsSaidOnce(t *testing.T) {
+	for _, command := range []string{"/kubelet --hostname-override=%H", "/bin/bash -ec 'exec kubelet --v=2'"} {
+		node, _ := formats.ReadNode(fstest.MapFS{"etc/systemd/system/kubelet.service": {Data: []byte("[Service]\nExecStart=" + command)}})
+		if problems := node.Flags.Check(flags.Target{}); len(problems) != 1 || !errors.Is(problems.Err(), kubeletargs.Unresolved) {
+			t.Errorf("%s: %v", command, problems)
+		}
+	}
+}
+
 func TestReadNodeShowsNoSecret(t *testing.T) {
 	node, _ := formats.ReadNode(fstest.MapFS{"etc/systemd/system/kubelet.service": {Data: []byte(
 		"[Service]\nExecStart=/kubelet --manifest-url-header=A:hunter2 hunter2 --v=2 --storage-driver-password hunter2 $UNSET")}})

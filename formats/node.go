@@ -1,12 +1,14 @@
 package formats
 
 import (
+	"errors"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/syntax"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -24,11 +26,23 @@ type Node struct {
 // With an error, it still returns what it could read.
 func ReadNode(root fs.FS) (Node, error) {
 	words, problems := systemd.Resolve(root, "kubelet.service")
-	words = afterKubelet(words, 1)
+	words, err := unitArgs(words)
+	problems = append(problems, kubeletargs.ProblemsOf(err)...)
 	var line strings.Builder
 	for _, w := range words {
 		line.WriteString(w.Text + " ")
 	}
-	set, err := parseWords(words, problems, line.String())
+	known := words
+	if errors.Is(problems.Err(), kubeletargs.Unresolved) {
+		known = slices.DeleteFunc(slices.Clone(words), hasSpecifier) // whose value would be misjudged
+	}
+	set, err := parseWords(known, problems, line.String())
 	return Node{set, hideSecrets(words), slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool { return !p.Warning })}, err
+}
+
+// hasSpecifier reports whether w is a --name=value that holds something like %H.
+func hasSpecifier(w kubeletargs.Word) bool {
+	_, value, _ := splitArg(w.Text)
+	_, after, _ := strings.Cut(value, "%")
+	return strings.HasPrefix(w.Text, "--") && after != "" && syntax.IsAlnum(after[0])
 }

@@ -3,6 +3,7 @@ package formats
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -16,7 +17,19 @@ func writeExecStart(argv []string, program string) (string, error) {
 
 func readExecStart(text, _ string) ([]kubeletargs.Word, error) {
 	words, err := systemd.ParseExecStart(text)
-	return afterKubelet(words, 1), err
+	if err != nil {
+		return afterKubelet(words, 1), err
+	}
+	return unitArgs(words)
+}
+
+// unitArgs returns kubelet's part of a unit's command, unless a script hides it.
+func unitArgs(command []kubeletargs.Word) ([]kubeletargs.Word, error) {
+	if len(command) > 2 && strings.HasSuffix(command[0].Text, "sh") && strings.HasPrefix(command[1].Text, "-") && strings.Trim(command[1].Text, "-eluxc") == "" {
+		return nil, syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: command[0].Source,
+			Cause: "the unit runs a shell script, so what kubelet gets cannot be known from the files"})
+	}
+	return afterKubelet(command, 1), nil
 }
 
 func writeDropIn(argv []string, name string) (string, error) {

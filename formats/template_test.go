@@ -153,6 +153,7 @@ func FuzzTemplate(f *testing.F) {
 	for _, line := range keptAsWritten {
 		f.Add(line)
 	}
+	f.Add("\x95={{")
 	f.Add("node-labels=b={{x}},a=1 | root-dir=/{{x}} {{x}}")
 	f.Fuzz(func(t *testing.T, line string) {
 		text, err := encode(line, formats.Jinja, formats.NUL)

@@ -39,7 +39,7 @@ func (r *Report) Add(p kubeletargs.Problem) {
 		if len(p.Fix) > maxFix {
 			p.Fix = ""
 		}
-		p.Flag, p.Key = Clip(p.Flag), Clip(p.Key)
+		p.Flag, p.Key = Clip(p.Flag[:span(p.Flag, nameByte)]), Clip(p.Key) // a malformed name may run on into anything
 		r.list = append(r.list, p)
 	case *count == MaxProblems+1:
 		cause := fmt.Sprintf("there are more %s; only the first %d are listed", noun, MaxProblems)
