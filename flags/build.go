@@ -69,7 +69,6 @@ type builder struct {
 }
 
 func (b *builder) reserve(n int) {
-	n = min(n, 256)
 	b.entries, b.origins = make([]entry, 0, n), make([]origin, 0, n)
 }
 
@@ -228,7 +227,7 @@ func combine(entries []entry, fold func(repeats []entry) entry) []entry {
 		}
 		e := rest[0]
 		if n > 1 {
-			var origins []origin
+			origins := make([]origin, 0, n)
 			for _, repeat := range rest[:n] {
 				origins = append(origins, repeat.origins...)
 			}

@@ -39,17 +39,25 @@ const (
 )
 
 func (s Set) check(t Target, m mode) kubeletargs.Problems {
+	minor := catalog.Newest
 	if t.Version != "" {
-		minor, err := syntax.Minor(t.Version)
-		if err != nil {
+		var err error
+		if minor, err = syntax.Minor(t.Version); err != nil {
 			return slices.Concat(s.problems, kubeletargs.ProblemsOf(err))
 		}
-		return s.checkRelease(t, m, minor).located()
 	}
+	best := s.checker(t, m, minor)
+	for i := range s.entries {
+		best.checkLength(&s.entries[i])
+	}
+	if best.objects() {
+		return best.located() // what is too long is not worth reading
+	}
+	best.run()
 	// With no version, the release that objects least speaks for all.
-	best := s.checkRelease(t, m, catalog.Newest)
-	for minor := catalog.Newest - 1; minor >= catalog.Oldest && best.Errors() > len(s.problems); minor-- {
-		if c := s.checkRelease(t, m, minor); c.Errors() < best.Errors() {
+	for minor--; t.Version == "" && minor >= catalog.Oldest && best.objects(); minor-- {
+		c := s.checker(t, m, minor)
+		if c.run(); c.Errors() < best.Errors() {
 			best = c
 		}
 	}
@@ -68,27 +76,27 @@ type checker struct {
 	hasFile bool   // the set names a config file or folder, which is not seen
 }
 
-func (s Set) checkRelease(t Target, m mode, minor int) *checker {
+func (s Set) checker(t Target, m mode, minor int) *checker {
 	c := &checker{Target: t, mode: m, set: s, minor: minor, release: min(max(minor, catalog.Oldest), catalog.Newest)}
 	c.gates, c.hasFile = c.given(gatesFlag), s.namesConfig()
 	for _, p := range s.problems {
 		c.Add(p)
 	}
-	for i := range s.entries {
-		c.checkLength(&s.entries[i])
-	}
-	if c.Errors() > len(s.problems) {
-		return c // what is too long is not worth reading
-	}
-	for i := 0; i < len(s.entries) && !c.Full(); i++ {
-		if e := &s.entries[i]; c.exists(e) {
+	return c
+}
+
+// objects reports whether there are errors beyond those that the set came with.
+func (c *checker) objects() bool { return c.Errors() > len(c.set.problems) }
+
+func (c *checker) run() {
+	for i := 0; i < len(c.set.entries) && !c.Full(); i++ {
+		if e := &c.set.entries[i]; c.exists(e) {
 			c.checkValue(e)
 		}
 	}
 	for _, rule := range rules {
 		rule(c)
 	}
-	return c
 }
 
 func (s Set) namesConfig() bool {

@@ -62,7 +62,8 @@ func TestCheck(t *testing.T) {
 		{"1.34", "--root-dir=/a␣--v=2", "dropped?"},
 		{"1.36", "--allowed-unsafe-sysctls=user.*,net*,kernel.shm*", "not-namespaced not-namespaced"},
 		{"1.37", "--allowed-unsafe-sysctls=user.*,kernel.domainname", ""},
-		{"1.34", "--node-labels=a.node.kubernetes.io/b=,kubernetes.io/os=x,notk8s.io/a=,xnode.kubernetes.io/a=", "reserved-label"},
+		{"1.34", "--node-labels=a.node.kubernetes.io/b=,kubernetes.io/os=x,notk8s.io/a=", ""},
+		{"1.34", "--node-labels=xnode.kubernetes.io/a=", "reserved-label"},
 
 		// Rules across flags, and what may mend them out of sight.
 		{"1.34", "--image-gc-high-threshold=80", "conflict"},
@@ -86,6 +87,8 @@ func TestCheck(t *testing.T) {
 		{"1.34", "--enforce-node-allocatable=pods,pods,kube-reserved", "duplicate conflict"},
 		{"1.34", "--logging-format=json --vmodule=a=1 --log-json-split-stream", "conflict needs-gate"},
 		{"1.34", "--tls-cert-file=/a --port=10255 --exit-on-lock-contention --system-cgroups=/s", "conflict conflict conflict conflict"},
+		{"1.34", "--reserved-cpus=0 --kube-reserved-cgroup=/k", "conflict"},
+		{"1.34", "--rotate-server-certificates --feature-gates=RotateKubeletServerCertificate=false", "needs-gate"},
 		{"1.34", "--cpu-manager-policy=static", "conflict"},
 		{"1.34", "--cpu-manager-policy=static --system-reserved=cpu=1m", ""},
 		{"1.34", "--cpu-manager-policy-options=full-pcpus-only=true", "conflict"},
@@ -129,6 +132,11 @@ func TestCheckNamesTheWayOut(t *testing.T) {
 		_, err := mustParse(t, line).Argv(flags.Target{Version: "1.34"})
 		tc.Mentions(t, err, want)
 	}
+}
+
+func TestAGroupOfGatesCanBreakADependency(t *testing.T) {
+	_, err := mustParse(t, "--feature-gates=AllAlpha=true,AllBeta=false").Argv(flags.Target{Version: "1.35"})
+	tc.Mentions(t, err, "is on, and needs the gate")
 }
 
 func TestWaiverCoversOnlyItsCode(t *testing.T) {

@@ -105,6 +105,14 @@ func TestSplitConfig(t *testing.T) {
 	}
 	tc.Golden(t, "testdata/config.txt", string(config.File)+"---\n"+config.Flags.String()+"\n---\n"+config.Warnings.Error()+"\n")
 
+	windows, _ := mustParse(t, `--client-ca-file=C:\ca --tls-cert-file=/crt --tls-private-key-file=/key`).SplitConfig(flags.Target{Windows: true}, "c")
+	if got := flat(windows.Flags); got != "--config=c --tls-cert-file=/crt --tls-private-key-file=/key" {
+		t.Errorf("on Windows, only a path with a drive is absolute; got %s", got)
+	}
+	// A config file brings the default threshold of 100Mi.
+	if _, err := mustParse(t, "--memory-manager-policy=Static --reserved-memory=0:memory=100Mi").SplitConfig(flags.Target{}, "/c"); err != nil {
+		t.Error(err)
+	}
 	if part, _ := mustParse(t, "--register-with-taints=").SplitConfig(flags.Target{Partial: true}, "/c"); part.Flags.Taints().IsZero() {
 		t.Error("an installer would not see that there are no taints")
 	}

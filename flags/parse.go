@@ -42,7 +42,7 @@ func parse(n int, word func(int) kubeletargs.Word, earlier error) (Set, error) {
 		p.AddErr(err, kubeletargs.Source{})
 		return p.finish()
 	}
-	p.reserve(n)
+	p.reserve(min(n, size/len("-v2 ")))
 	for ended := false; p.next < n && !p.Full(); {
 		switch o := p.take(); {
 		case o.Text == "--" && !ended:

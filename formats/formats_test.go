@@ -2,6 +2,7 @@ package formats_test
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -55,6 +56,10 @@ var waiveUnknown = flags.Target{Waive: []kubeletargs.Code{kubeletargs.UnknownFla
 
 func TestEncodeRefusesWhatARouteWouldChange(t *testing.T) {
 	options := []string{"--cpu-manager-policy-options=full-pcpus-only=true", "--cpu-manager-policy-options=strict-cpu-reservation=true"}
+	var many []string
+	for i := range 101 {
+		many = append(many, "--fork"+strconv.Itoa(i)+"=a")
+	}
 	for _, c := range []struct {
 		format formats.Format
 		argv   []string
@@ -69,6 +74,8 @@ func TestEncodeRefusesWhatARouteWouldChange(t *testing.T) {
 		{formats.Kubeadm.With("v1beta3"), options, "each name once"},
 		{formats.ClusterAPI, options, "each name once"},
 		{formats.ClusterAPI, []string{"--root-dir=" + strings.Repeat("é", 1025)}, "1024 characters"},
+		{formats.ClusterAPI, many, "100 extra arguments"},
+		{formats.Nodeadm, []string{"--root-dir=" + strings.Repeat("a", 70000), "--cert-dir=" + strings.Repeat("a", 70000)}, "131"},
 		{formats.K3s, []string{"--fork"}, `"=true"`},
 		{formats.K3s, []string{"--fork-=a"}, "prepend"},
 		{formats.EnvFile.With("1X"), nil, "1X"},
@@ -124,7 +131,7 @@ var readable = []decodeCase{
 	{formats.ClusterAPI, "kind: KubeadmConfigTemplate\nspec: {template: {spec: {joinConfiguration: {nodeRegistration: {taints: [{key: a, effect: NoExecute}]}}}}}", "--register-with-taints=a=:NoExecute"},
 	{formats.EKSBootstrap, `/etc/eks/bootstrap.sh prod --kubelet-extra-args '--node-labels="a=b" --v=2' --use-max-pods false`, "--node-labels=a=b --v=2"},
 	{formats.Nodeadm, "kind: NodeConfig\nspec: {kubelet: {flags: ['--v 2', '--node-labels=\"a=b\"']}}\n---\nkind: NodeConfig\nspec: {cluster: {}}", "--node-labels=a=b --v=2"},
-	{formats.K3s, "token: x\nnode-label: a=1\nkubelet-arg: [--fail-swap-on, node-labels+=b=2, cluster-dns=10.0.0.2, cluster-dns-=10.0.0.1]", "--cluster-dns=10.0.0.1,10.0.0.2 --fail-swap-on=true --node-labels=a=1,b=2"},
+	{formats.K3s, "token: x\nnode-label: a=1\nkubelet-arg: [--fail-swap-on, node-labels+=b=2, cluster-dns=10.0.0.2, cluster-dns-=10.0.0.1, cluster-dns-=::1]", "--cluster-dns=::1,10.0.0.1,10.0.0.2 --fail-swap-on=true --node-labels=a=1,b=2"},
 	{formats.PowerShell, "@(\r\n  '--v=2',\r\n  \"--windows-service\"\r\n)\r\n", "--v=2 --windows-service=true"},
 	{formats.Windows, "\"C:\\Program Files\\kubelet.exe\" --v=2\r\n", "--v=2"},
 }

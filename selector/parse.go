@@ -52,7 +52,7 @@ type draft struct {
 // parse hands each fault to report, and goes on at the next term while that returns true.
 func parse(text string, report func(*syntax.Fault) bool) Selector {
 	drafts, values := make([]draft, 0, 16), make([]string, 0, 32)
-	if n := min(strings.Count(text, ",")+1, len(text)/4); n > cap(values) {
+	if n := min(strings.Count(text, ",")+1, len(text)/2+1); n > cap(values) {
 		drafts, values = make([]draft, 0, n), make([]string, 0, n)
 	}
 	s := scanner{text: text}

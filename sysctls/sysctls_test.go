@@ -15,6 +15,7 @@ func TestParseList(t *testing.T) {
 		tc.Gives("two spellings of one name", "net/core/x,net.core.x", "net.core.x"),
 		tc.Gives("a star after an underscore", "net.ipv4.tcp_*", "net.ipv4.tcp_*"),
 		tc.Refused("upper case", "NET.*", `did you mean "net.*"?`),
+		tc.Refused("a word that ends badly", "net.a_.b", `"_"`),
 		tc.Refused("an empty word", "net..x", `"."`),
 		tc.Refused("an extra comma", "net.*,", `did you mean "net.*"?`),
 		tc.Refused("too long", strings.Repeat("a", 254), "253"),

@@ -145,6 +145,23 @@ func TestConfigOutIsWrittenWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
+func TestANewConfigFileIsPrivate(t *testing.T) {
+	f := newFolder(t, specs)
+	f.run("render --config-out c.yaml a.yaml", "")
+	if info, err := os.Stat(filepath.Join(f.dir, "c.yaml")); err != nil || info.Mode() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}
+
+func TestANodeIsJudgedWhole(t *testing.T) {
+	f := newFolder(t, map[string]string{"etc/systemd/system/kubelet.service": "[Service]\nExecStart=/kubelet\n",
+		"env": "KUBELET_EXTRA_ARGS=--authorization-mode=Webhook"})
+	_, _, alone := f.run("check env-file:env", "")
+	if _, _, onNode := f.run("check node:. env-file:env", ""); alone != 0 || onNode != 1 {
+		t.Errorf("got the exit codes %d and %d", alone, onNode)
+	}
+}
+
 func TestCheckNodes(t *testing.T) {
 	for _, node := range tc.Nodes(t) {
 		stdout, _, code := newFolder(t, node.Files).run("check --json node:.", "")
@@ -196,6 +213,13 @@ func TestDocsShowRealOutput(t *testing.T) {
 		if ran == 0 {
 			t.Errorf("%s shows no command", page)
 		}
+	}
+}
+
+func TestImportingDoesNoWork(t *testing.T) {
+	t.Setenv("GODEBUG", "inittrace=1")
+	if _, trace, _ := newFolder(t, nil).run("--version", ""); !strings.Contains(trace, "init k8s.io/") || strings.Contains(trace, "kubeletargs") {
+		t.Errorf("got the initialisations:\n%s", trace)
 	}
 }
 
