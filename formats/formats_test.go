@@ -48,7 +48,7 @@ func TestGolden(t *testing.T) {
 			}
 			all.WriteString(strings.ReplaceAll(text, "\x00", "␀") + "∎\n")
 		}
-		tc.Golden(t, "testdata/"+string(f)+".txt", all.String())
+		tc.Golden(t, "testdata/to-"+string(f)+".txt", all.String())
 	}
 }
 

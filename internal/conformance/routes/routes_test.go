@@ -55,7 +55,7 @@ var (
 // shell runs a script that a parser has found to be plain words, or that we wrote, with no programs in reach.
 func shell(t *testing.T, script string, env ...string) string {
 	cmd := exec.Command(programs.Path(t, "bash"), "-c", script)
-	cmd.Dir, cmd.Env = t.TempDir(), append(env, "PATH=")
+	cmd.Dir, cmd.Env = t.TempDir(), slices.Concat(env, []string{"PATH="})
 	out, err := cmd.Output()
 	check(t, err)
 	return string(out)
