@@ -144,14 +144,16 @@ func TestEncodersStopAtTheLimits(t *testing.T) {
 	checkError(t, "many arguments", err, kubeletargs.Limit, "command")
 }
 
-func TestPlainLinesTakeOneAllocation(t *testing.T) {
-	for _, encode := range []func(){
-		func() { _, _ = systemd.ExecStart(typical) },
-		func() { _, _ = systemd.Environment("X", typical) },
-		func() { _, _ = systemd.EnvironmentFile("X", typical) },
+// The count itself depends on the compiler's release.
+func TestAllocationsDoNotGrowWithTheArguments(t *testing.T) {
+	many := slices.Concat(typical, slices.Repeat([]string{"--max-pods=110"}, 1000))
+	for _, encode := range []func([]string){
+		func(argv []string) { _, _ = systemd.ExecStart(argv) },
+		func(argv []string) { _, _ = systemd.Environment("X", argv) },
+		func(argv []string) { _, _ = systemd.EnvironmentFile("X", argv) },
 	} {
-		if n := testing.AllocsPerRun(10, encode); n > 1 {
-			t.Errorf("%v allocations, want 1", n)
+		if few, n := testing.AllocsPerRun(10, func() { encode(typical) }), testing.AllocsPerRun(10, func() { encode(many) }); n > few {
+			t.Errorf("%v allocations, and %v for a few arguments", n, few)
 		}
 	}
 }
