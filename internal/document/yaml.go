@@ -59,21 +59,44 @@ func ParseOneYAML(data []byte) (Node, error) {
 func yamlError(err error, text string) error {
 	p := kubeletargs.Problem{Code: kubeletargs.Syntax}
 	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, err := fmt.Sscanf(cause, "line %d: ", &p.Line); err == nil {
+	switch _, noLine := fmt.Sscanf(cause, "line %d: ", &p.Line); {
+	case noLine == nil:
 		_, cause, _ = strings.Cut(cause, ": ")
-	}
-	if strings.HasPrefix(cause, "unknown anchor") {
+	case strings.HasPrefix(cause, "unknown anchor"):
 		cause = `a value that starts with "*" names no anchor; quote it` // the name may be a secret
+	case syntax.IndexControl(strings.Join(strings.Fields(text), "")) < 0:
+		p.Line = 1 // which the library leaves out, as it does the place of a byte that is not text
 	}
 	p.Cause = "not valid YAML: " + syntax.Clip(cause)
-	// The library never names a character, and these cannot be seen.
-	for n, line := range strings.Split(text, "\n") {
-		if indent := strings.TrimLeft(line, " "); (n+1 == p.Line || n == p.Line) && (strings.HasPrefix(indent, "\t") || strings.HasPrefix(indent, "\u00a0")) {
-			p.Cause += fmt.Sprintf(" (line %d is indented with %s, and only spaces may indent)", n+1, syntax.Char(indent))
-			break
-		}
+	if p.Line > 0 {
+		blame(&p, text)
 	}
 	return syntax.Fail(p)
+}
+
+// blame names a likely culprit on p's line or one beside it. The library never
+// names a character, and its line is that of the construct or of what follows.
+func blame(p *kubeletargs.Problem, text string) {
+	lines := strings.SplitN(text, "\n", p.Line+2)
+	for _, n := range [...]int{p.Line, p.Line - 1, p.Line + 1} {
+		if n < 1 || n > len(lines) {
+			continue
+		}
+		line := lines[n-1]
+		at := len(line) - len(strings.TrimLeft(line, " "))
+		if !strings.HasPrefix(line[at:], "\t") && !strings.HasPrefix(line[at:], "`") {
+			at = strings.Index(line, "\u00a0")
+		}
+		if at >= 0 {
+			p.Line, p.Cause = n, p.Cause+"; the line has "+syntax.Char(line[at:])+" where YAML does not allow it"
+		}
+		if (at >= 0 || n == p.Line) && !syntax.Secret(text) {
+			p.Text, p.Offset = line, max(at, 0)
+		}
+		if at >= 0 {
+			return
+		}
+	}
 }
 
 // FromYAML returns the tree of a node, with its aliases and merge keys expanded.
