@@ -26,78 +26,102 @@ func text[T fmt.Stringer](parse func(string) (T, error)) func(string) (string, e
 	}
 }
 
-// fuzzList checks that we accept only what upstream does, with the same meaning,
-// and refuse more only where stricter says that we should.
-func fuzzList(f *testing.F, kind string, ours, theirs func(string) (string, error), stricter func(string, kubeletargs.Problem) bool) {
+// A list is our parser and upstream's. stricter says whether docs/strictness.md accounts for a problem.
+type list struct {
+	ours, theirs func(string) (string, error)
+	stricter     func(in string, p kubeletargs.Problem) bool
+}
+
+var (
+	labelList = list{text(labels.ParseList), Labels, func(in string, p kubeletargs.Problem) bool {
+		overridden := p.Key != "" && strings.Count(in, strings.TrimSuffix(p.Key, "...")) > 1
+		return p.Code == kubeletargs.Dropped || overridden
+	}}
+	taintList = list{text(taints.ParseList), Taints, func(in string, _ kubeletargs.Problem) bool {
+		return strings.Contains(in+",", "-,")
+	}}
+	sysctlList = list{text(sysctls.ParseList), SysctlParser(), func(in string, _ kubeletargs.Problem) bool {
+		return strings.ContainsAny(in, "\r\n") // the CSV reader drops all but one line
+	}}
+)
+
+// compare checks that we accept only what upstream does, with the same meaning, and refuse no more than documented.
+func (l list) compare(t *testing.T, in string) {
+	got, err := l.ours(in)
+	want, upstreamErr := l.theirs(in)
+	if err == nil && (upstreamErr != nil || got != want) {
+		t.Fatalf("we read %q as %q; upstream gives %q, %v", in, got, want, upstreamErr)
+	}
+	for _, p := range kubeletargs.ProblemsOf(err) {
+		if upstreamErr == nil && p.Code != kubeletargs.Limit && !l.stricter(in, p) {
+			t.Fatalf("upstream accepts %q: %v", in, p)
+		}
+	}
+}
+
+func (l list) fuzz(f *testing.F, kind string) {
 	for _, c := range testcases.Values(f, kind) {
 		f.Add(c.In[0])
 	}
 	f.Add(strings.Repeat("a", 253) + "/" + strings.Repeat("b", 63) + "=" + strings.Repeat("c", 63) + ":NoSchedule")
-	f.Fuzz(func(t *testing.T, in string) {
-		got, err := ours(in)
-		want, upstreamErr := theirs(in)
-		if err == nil && (upstreamErr != nil || got != want) {
-			t.Fatalf("we read %q as %q; upstream gives %q, %v", in, got, want, upstreamErr)
-		}
-		for _, p := range kubeletargs.ProblemsOf(err) {
-			if upstreamErr == nil && p.Code != kubeletargs.Limit && !stricter(in, p) {
-				t.Fatalf("upstream accepts %q: %v", in, p)
-			}
-		}
-	})
+	f.Fuzz(l.compare)
 }
 
-func FuzzLabels(f *testing.F) {
-	fuzzList(f, "labels", text(labels.ParseList), Labels, func(in string, p kubeletargs.Problem) bool {
-		overridden := strings.Count(in, p.Key) > 1 || strings.HasSuffix(p.Key, "...")
-		return p.Code == kubeletargs.Dropped || overridden
-	})
-}
-
-func FuzzTaints(f *testing.F) {
-	fuzzList(f, "taints", text(taints.ParseList), Taints, func(in string, _ kubeletargs.Problem) bool {
-		return strings.Contains(in+",", "-,")
-	})
-}
-
-func FuzzSysctls(f *testing.F) {
-	fuzzList(f, "sysctls", text(sysctls.ParseList), SysctlParser(), func(in string, _ kubeletargs.Problem) bool {
-		return strings.ContainsAny(in, "\r\n") // the CSV reader drops all but one line
-	})
-}
+func FuzzLabels(f *testing.F)  { labelList.fuzz(f, "labels") }
+func FuzzTaints(f *testing.F)  { taintList.fuzz(f, "taints") }
+func FuzzSysctls(f *testing.F) { sysctlList.fuzz(f, "sysctls") }
 
 func FuzzSelector(f *testing.F) {
 	for _, c := range testcases.Values(f, "selector") {
 		f.Add(c.In[0], "a=b,cores=5,x=")
 	}
 	f.Add("in in (in,,notin),a notin (),b in (c,,,)", "in=")
-	lastCommas := regexp.MustCompile(`,\s*,\s*\)`)
-	f.Fuzz(func(t *testing.T, in, node string) {
-		ours, err := selector.Parse(in)
-		theirs, upstreamErr := apilabels.Parse(in)
-		if err != nil {
-			if upstreamErr == nil && !strings.Contains(in, "\x00") && !lastCommas.MatchString(in) && !errors.Is(err, kubeletargs.Limit) {
-				t.Fatalf("upstream accepts %q: %v", in, err)
-			}
-			return
+	f.Fuzz(compareSelector)
+}
+
+// The fuzzer is slow in a binary of this size, so short texts are all tried.
+func TestEveryShortText(t *testing.T) {
+	var each func(prefix string, pieces []string, n int, try func(string))
+	each = func(prefix string, pieces []string, n int, try func(string)) {
+		try(prefix)
+		for i := 0; i < len(pieces) && n > 0; i++ {
+			each(prefix+pieces[i], pieces, n-1, try)
 		}
-		if upstreamErr != nil {
-			t.Fatalf("we accept %q: %v", in, upstreamErr)
+	}
+	each("", strings.Split("a|B|-|.|_|/|=|,| ", "|"), 6, func(in string) { labelList.compare(t, in) })
+	each("", strings.Split("a|-|/|=|,| |:|:NoExecute|a:NoSchedule", "|"), 6, func(in string) { taintList.compare(t, in) })
+	each("", strings.Split(`a|-|_|.|/|*|,|"| `, "|"), 6, func(in string) { sysctlList.compare(t, in) })
+	each("", strings.Split("a|1|!|=|>|,| |a in (|(|)", "|"), 6, func(in string) { compareSelector(t, in, "a=1") })
+}
+
+var lastCommas = regexp.MustCompile(`,\s*,\s*\)`)
+
+func compareSelector(t *testing.T, in, node string) {
+	ours, err := selector.Parse(in)
+	theirs, upstreamErr := apilabels.Parse(in)
+	if err != nil {
+		if upstreamErr == nil && !strings.Contains(in, "\x00") && !lastCommas.MatchString(in) && !errors.Is(err, kubeletargs.Limit) {
+			t.Fatalf("upstream accepts %q: %v", in, err)
 		}
-		if got, want := terms(ours.AsSelector()), terms(theirs); !slices.Equal(got, want) || ours.String() != strings.Join(want, ",") {
-			t.Fatalf("%q is %q to us, with the terms %q; upstream has %q", in, ours, got, want)
+		return
+	}
+	if upstreamErr != nil {
+		t.Fatalf("we accept %q: %v", in, upstreamErr)
+	}
+	if got, want := terms(ours.AsSelector()), terms(theirs); !slices.Equal(got, want) || ours.String() != strings.Join(want, ",") {
+		t.Fatalf("%q is %q to us, with the terms %q; upstream has %q", in, ours, got, want)
+	}
+	nodeLabels, _ := labels.ParseList(node)
+	set := apilabels.Set(nodeLabels.Map())
+	want := theirs.Matches(set)
+	if ours.Matches(nodeLabels) != want {
+		t.Fatalf("%q on %q: upstream says %t", in, node, want)
+	}
+	if api, err := ours.API(); err == nil {
+		if converted, err := metav1.LabelSelectorAsSelector(api); err != nil || converted.Matches(set) != want {
+			t.Fatalf("%q as the LabelSelector %v on %q: want %t; error %v", in, api, node, want, err)
 		}
-		list, _ := labels.ParseList(node)
-		want := theirs.Matches(apilabels.Set(list.Map()))
-		if ours.Matches(list) != want {
-			t.Fatalf("%q on %q: upstream says %t", in, node, want)
-		}
-		if api, err := ours.API(); err == nil {
-			if converted, err := metav1.LabelSelectorAsSelector(api); err != nil || converted.Matches(apilabels.Set(list.Map())) != want {
-				t.Fatalf("%q as the LabelSelector %v on %q: want %t; error %v", in, api, node, want, err)
-			}
-		}
-	})
+	}
 }
 
 // terms returns the texts of a selector's terms in our canonical order and spelling.
