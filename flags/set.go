@@ -87,17 +87,6 @@ func (s Set) find(name string) *entry {
 	return nil
 }
 
-// put returns s with e in place of any entry of that name.
-func (s Set) put(e entry) Set {
-	i, found := s.search(e.name)
-	after := s.entries[i:]
-	if found {
-		after = after[1:]
-	}
-	s.entries = slices.Concat(s.entries[:i], []entry{e}, after)
-	return s
-}
-
 // Err returns the errors that s, or a set that it was made from, was returned with.
 func (s Set) Err() error { return s.problems.Err() }
 
@@ -150,14 +139,7 @@ func (s Set) With(name string, values ...string) (Set, error) {
 		b.addItems(f, wordsOf(values, kubeletargs.Source{}), kubeletargs.Source{})
 	}
 	one, err := b.finish()
-	s = s.Without(name)
-	for _, e := range one.entries {
-		s = s.put(e)
-	}
-	if err != nil {
-		s.problems = Merge(Set{problems: s.problems}, one).problems
-	}
-	return s, err
+	return Merge(s.Without(name), one), err
 }
 
 // Without returns s without the named flags, and without any errors in them.
@@ -210,10 +192,10 @@ type valueList interface {
 }
 
 func (s Set) withList(name string, l valueList) Set {
-	if l.IsZero() {
-		return s.remove(name)
+	if s = s.remove(name); l.IsZero() {
+		return s
 	}
-	return s.put(entry{flag: lookup(name), value: l.String(), clears: l.String() == ""})
+	return Merge(s, Set{entries: []entry{{flag: lookup(name), value: l.String(), clears: l.String() == ""}}})
 }
 
 // Labels returns the value of --node-labels, which is unset if s lacks the flag.

@@ -163,9 +163,11 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	if err != nil {
 		return flags.Set{}, err
 	}
+	var text string
 	var words []kubeletargs.Word
 	if err = syntax.CheckSize(len(data)); err == nil {
-		words, err = r.read(string(data), r.option)
+		text = string(data)
+		words, err = r.read(text, r.option)
 	}
 	at := kubeletargs.Source{File: file}
 	var report syntax.Report
@@ -173,11 +175,7 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	for i := range words {
 		words[i].Source = syntax.Within(at, words[i].Source)
 	}
-	context := ""
-	if err != nil && len(data) <= syntax.MaxText {
-		context = string(data)
-	}
-	return parseWords(words, report.Problems(), context)
+	return parseWords(words, report.Problems(), text)
 }
 
 // splitArg returns the name and value of a canonical argument.

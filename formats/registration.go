@@ -33,13 +33,9 @@ func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, err
 }
 
 // register returns the registration of argv, with the placeholders in its texts.
-func (t Template) register(f Format, argv []string) (NodeRegistration, error) {
-	r, err := f.route()
-	if err == nil && r.name != Kubeadm && r.name != ClusterAPI {
-		err = syntax.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
-	}
-	if err != nil {
-		return NodeRegistration{}, err
+func (t Template) register(r route, argv []string) (NodeRegistration, error) {
+	if r.name != Kubeadm && r.name != ClusterAPI {
+		return NodeRegistration{}, syntax.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
 	}
 	var report syntax.Report
 	n, fill := registrationOf(argv, t.taintsAreArg, &report), t.filled
@@ -233,12 +229,11 @@ func (n NodeRegistration) words(r *syntax.Report, at sources) []kubeletargs.Word
 
 // checkOrder refuses repeats whose order matters, since only some releases of kubeadm keep it.
 func checkOrder(words []kubeletargs.Word, r *syntax.Report) {
-	sorted := slices.SortedFunc(slices.Values(words), func(a, b kubeletargs.Word) int { return strings.Compare(a.Text, b.Text) })
 	asWritten, err := flags.ParseWords(words)
-	asSorted, _ := flags.ParseWords(sorted)
 	if err != nil {
 		return
 	}
+	asSorted, _ := flags.ParseWords(slices.SortedFunc(slices.Values(words), func(a, b kubeletargs.Word) int { return strings.Compare(a.Text, b.Text) }))
 	var names []string
 	for _, c := range flags.Diff(asWritten, asSorted) {
 		names = append(names, c.Flag)

@@ -13,6 +13,9 @@ import (
 // here that their problems lose, in place, what may show a secret of theirs or of
 // the text around them.
 func parseWords(words []kubeletargs.Word, problems kubeletargs.Problems, context string) (flags.Set, error) {
+	if len(problems) == 0 {
+		return flags.ParseWords(words)
+	}
 	secret, around := syntax.Secret(context), secretPieces(context)
 	for i := range problems {
 		p := &problems[i]

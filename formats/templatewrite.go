@@ -105,7 +105,7 @@ func (t Template) Encode(f Format, target flags.Target) (string, error) {
 		err = syntax.Fail(cannotCarry(taintsFlag, "these taints were an extra argument, which only Template.Registration keeps"))
 	}
 	if err == nil && route.name == ClusterAPI && t.placeholders != nil {
-		_, err = t.register(f, argv) // whose limits count the placeholders as written
+		_, err = t.register(route, argv) // whose limits count the placeholders as written
 	}
 	if err != nil {
 		return "", err
@@ -132,11 +132,11 @@ func (t Template) Encode(f Format, target flags.Target) (string, error) {
 
 // Registration is [Format.Registration], with the placeholders in its values.
 func (t Template) Registration(f Format, target flags.Target) (NodeRegistration, error) {
-	_, argv, err := t.argv(f, target)
+	route, argv, err := t.argv(f, target)
 	if err != nil {
 		return NodeRegistration{}, err
 	}
-	return t.register(f, argv)
+	return t.register(route, argv)
 }
 
 func (t Template) filled(text string) string {
