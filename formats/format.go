@@ -161,7 +161,7 @@ func (r route) encode(argv []string, t flags.Target) (string, error) {
 func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	r, err := f.route()
 	if err != nil {
-		return flags.Set{}, err
+		return flags.ParseWords(nil, kubeletargs.ProblemsOf(err)...)
 	}
 	var text string
 	var words []kubeletargs.Word

@@ -145,6 +145,7 @@ func TestDecodeReadsFilesAsPeopleWriteThem(t *testing.T) {
 }
 
 var unreadable = []decodeCase{
+	{"shel", "--v=2", `did you mean "shell"?`},
 	{formats.Shell, "--v=2 \\\n--max-pods=x", "f:2: --max-pods"},
 	{formats.Shell, "--v=$V", "f:1:"},
 	{formats.Argv, `["--v", 2]`, "[1]: the value is read as a number"},
