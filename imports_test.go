@@ -9,24 +9,28 @@ import (
 
 const module = "github.com/kubeletargs/kubeletargs"
 
-// mayImport holds what each package may import of ours, beside the root and internal/syntax.
+// mayImport holds what each package may import of ours, beside the root and the base.
 var mayImport = map[string][]string{
 	"":                    {},
-	"/internal/syntax":    {},
+	"/internal/chars":     {},
+	"/internal/report":    {},
+	"/internal/list":      {},
+	"/internal/kubelet":   {},
 	"/internal/catalog":   {},
 	"/internal/document":  {},
 	"/labels":             {},
 	"/taints":             {},
 	"/sysctls":            {},
 	"/selector":           {"/labels"},
-	"/flags":              {"/labels", "/taints", "/sysctls", "/internal/catalog", "/internal/document"},
+	"/flags":              {"/labels", "/taints", "/sysctls", "/internal/catalog", "/internal/kubelet", "/internal/document"},
 	"/shellquote":         {},
 	"/shellquote/windows": {},
 	"/systemd":            {},
-	"/formats":            {"/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/catalog"},
+	"/formats":            {"/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/kubelet", "/internal/catalog"},
 }
 
 var (
+	base        = []string{"/internal/chars", "/internal/report", "/internal/list"}
 	impure      = []string{"os", "os/exec", "log", "log/slog", "net", "net/http", "math/rand", "math/rand/v2", "unsafe", "regexp", "C"}
 	staysSlight = []string{"", "/labels", "/sysctls", "/shellquote", "/shellquote/windows", "/systemd"}
 )
@@ -50,7 +54,7 @@ func TestImportsGoOneWay(t *testing.T) {
 			case isCaller && strings.HasPrefix(ours, "/internal"),
 				isLibrary && slices.Contains(impure, path),
 				isLibrary && isOurs && name == "/internal/catalog",
-				isLibrary && isOurs && ours != "" && ours != "/internal/syntax" && !slices.Contains(allowed, ours):
+				isLibrary && isOurs && ours != "" && !slices.Contains(base, ours) && !slices.Contains(allowed, ours):
 				t.Errorf("%s imports %s", parts[0], path)
 			}
 		}

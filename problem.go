@@ -29,6 +29,7 @@ type Problem struct {
 
 	Source
 	Flag   string `json:"flag,omitempty"`   // without its dashes
+	Field  string `json:"field,omitempty"`  // the path of a config file's field, such as logging.format
 	Key    string `json:"key,omitempty"`    // the label, taint, gate or other entry at fault
 	Text   string `json:"-"`                // the text at fault; not part of the message, and empty for a secret flag
 	Offset int    `json:"offset,omitempty"` // of the fault in Text, in bytes
@@ -58,8 +59,11 @@ func (p Problem) Error() string {
 
 func (p Problem) detail() string {
 	s := p.Cause
-	if p.Flag != "" {
+	switch {
+	case p.Flag != "":
 		s = "--" + p.Flag + ": " + s
+	case p.Field != "" && !strings.Contains(p.Path, p.Field):
+		s = p.Field + ": " + s
 	}
 	if p.Fix != "" {
 		s += "; did you mean " + strconv.Quote(p.Fix) + "?"

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Pair is a flag's name, without dashes, and its value. It converts to
@@ -20,8 +21,8 @@ type Pair struct {
 func FromPairs(pairs []Pair) (Set, error) {
 	var b builder
 	for i := 0; i < len(pairs) && !b.Full(); i++ {
-		if f, ok := b.named(pairs[i].Name, syntax.Index(i)); ok {
-			b.add(f, originAt(pairs[i].Value, syntax.Index(i)))
+		if f, ok := b.named(pairs[i].Name, report.Index(i)); ok {
+			b.add(f, originAt(pairs[i].Value, report.Index(i)))
 		}
 	}
 	return b.finish()
@@ -32,7 +33,7 @@ func FromPairs(pairs []Pair) (Set, error) {
 func FromMap[V string | []string](m map[string]V) (Set, error) {
 	var b builder
 	for _, name := range slices.Sorted(maps.Keys(m)) {
-		at := syntax.Entry(name)
+		at := report.Entry(name)
 		f, ok := b.named(name, at)
 		if b.Full() || !ok || !b.once(f, at) {
 			continue
@@ -54,7 +55,7 @@ func wordsOf(texts []string, at kubeletargs.Source) []kubeletargs.Word {
 	for i, text := range texts {
 		words[i] = kubeletargs.Word{Text: text, Source: at}
 		if len(texts) > 1 {
-			words[i].Source = syntax.Within(at, syntax.Index(i))
+			words[i].Source = report.Within(at, report.Index(i))
 		}
 	}
 	return words
@@ -62,7 +63,7 @@ func wordsOf(texts []string, at kubeletargs.Source) []kubeletargs.Word {
 
 // A builder collects flags, repeats included, and folds them into a set.
 type builder struct {
-	syntax.Report
+	report.Report
 	entries []entry
 	origins []origin // backs those of the entries
 	seen    map[string]bool
@@ -79,7 +80,7 @@ func (b *builder) named(name string, at kubeletargs.Source) (flag, bool) {
 		return lookup(name), true
 	}
 	p := f.Problem(name, flagName)
-	if p.Source = at; syntax.SecretFlag(name) {
+	if p.Source = at; report.SecretFlag(name) {
 		p.Text, p.Fix = "", "" // the name may run on into its value
 	}
 	b.Add(p)
@@ -108,14 +109,14 @@ func (b *builder) add(f flag, o origin) {
 }
 
 func (b *builder) read(f flag, o origin) (string, bool) {
-	err := syntax.CheckSize(len(o.Text))
+	err := report.CheckSize(len(o.Text))
 	value := ""
 	if err == nil {
 		value, err = f.grammar.read(o.Text[o.start:])
 	}
 	problems := kubeletargs.ProblemsOf(err)
 	if err != nil && problems[0].Code == kubeletargs.LiteralQuote {
-		if inner, wrapped := syntax.Unwrap(o.Text[o.start:]); wrapped && inner == "" {
+		if inner, wrapped := report.Unwrap(o.Text[o.start:]); wrapped && inner == "" {
 			problems[0].Fix = accepted("--" + f.name + "=") // a fix is never empty, so it is the whole argument
 		}
 	}
@@ -131,7 +132,7 @@ func (b *builder) store(f flag, value string, origins ...origin) {
 
 // report adds problems found in the value of o or, if o has no text, in their own.
 func (b *builder) report(f flag, o origin, problems ...kubeletargs.Problem) {
-	secret := len(problems) > 0 && (syntax.SecretFlag(f.name) || syntax.Secret(o.Text))
+	secret := len(problems) > 0 && (report.SecretFlag(f.name) || report.Secret(o.Text))
 	for _, p := range problems {
 		if p.Source == (kubeletargs.Source{}) {
 			p.Source = o.source()
@@ -139,7 +140,7 @@ func (b *builder) report(f flag, o origin, problems ...kubeletargs.Problem) {
 		if p.Flag = f.name; o.Text != "" {
 			p.Text, p.Offset = o.Text, o.start+p.Offset
 		}
-		if secret || o.Text == "" && syntax.Secret(p.Text) {
+		if secret || o.Text == "" && report.Secret(p.Text) {
 			p = conceal(p)
 		}
 		b.Add(p)
@@ -155,22 +156,22 @@ func (b *builder) addItems(f flag, words []kubeletargs.Word, at kubeletargs.Sour
 		b.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: at, Flag: f.name, Cause: "the flag takes one value, and has several"})
 		return
 	}
-	var list itemList
+	var items itemList
 	for i := 0; i < len(words) && !b.Full(); i++ {
 		if o := originAt(words[i].Text, words[i].Source); f.grammar.items() == nil || f.name == headersFlag {
 			b.add(f, o)
 		} else {
-			list.read(b, f, o)
+			items.read(b, f, o)
 		}
 	}
-	if len(words) == 0 || list.origins != nil {
-		list.store(b, f, at)
+	if len(words) == 0 || items.origins != nil {
+		items.store(b, f, at)
 	}
 }
 
 // An itemList collects the items of one flag from structured input.
 type itemList struct {
-	items   []syntax.Item
+	items   []list.Item
 	sources []kubeletargs.Source // of each item
 	origins []origin
 }
@@ -185,17 +186,17 @@ func (l *itemList) read(b *builder, f flag, o origin) {
 }
 
 // add adds an item that is taken literally.
-func (l *itemList) add(it syntax.Item, at kubeletargs.Source) {
+func (l *itemList) add(it list.Item, at kubeletargs.Source) {
 	l.items, l.sources = append(l.items, it), append(l.sources, at)
 	l.origins = append(l.origins, originAt(it.Key, at))
 }
 
 func (l *itemList) store(b *builder, f flag, at kubeletargs.Source) {
-	list, err := f.grammar.items().From(l.items, func(i int) kubeletargs.Source { return l.sources[i] })
-	if b.report(f, originAt("", at), kubeletargs.ProblemsOf(err)...); err != nil && list.Text == "" {
+	parsed, err := f.grammar.items().From(l.items, func(i int) kubeletargs.Source { return l.sources[i] })
+	if b.report(f, originAt("", at), kubeletargs.ProblemsOf(err)...); err != nil && parsed.Text == "" {
 		return
 	}
-	b.store(f, list.Text, append(l.origins, originAt("", at))...)
+	b.store(f, parsed.Text, append(l.origins, originAt("", at))...)
 }
 
 // finish folds the repeats of each flag, as kubelet does.

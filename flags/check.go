@@ -9,7 +9,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Argv returns the canonical arguments, without the program's name: --name=value,
@@ -28,7 +30,9 @@ func (s Set) Argv(t Target) ([]string, error) {
 // Check returns what the target's kubelet would refuse in s, at start-up or
 // later, together with warnings. The set is judged over kubelet's defaults. What
 // depends on the machine, such as whether a file or a CPU exists, is not judged.
-func (s Set) Check(t Target) kubeletargs.Problems { return s.check(t, 0) }
+func (s Set) Check(t Target) kubeletargs.Problems {
+	return slices.Concat(s.warnings, s.check(t, 0))
+}
 
 // A mode adjusts a check.
 type mode uint8
@@ -42,7 +46,7 @@ func (s Set) check(t Target, m mode) kubeletargs.Problems {
 	minor := catalog.Newest
 	if t.Version != "" {
 		var err error
-		if minor, err = syntax.Minor(t.Version); err != nil {
+		if minor, err = kubelet.ParseRelease(t.Version); err != nil {
 			return slices.Concat(s.problems, kubeletargs.ProblemsOf(err))
 		}
 	}
@@ -66,7 +70,7 @@ func (s Set) check(t Target, m mode) kubeletargs.Problems {
 
 // A checker judges one set for one release.
 type checker struct {
-	syntax.Report
+	report.Report
 	Target
 	mode
 	set     Set
@@ -105,12 +109,12 @@ func (s Set) namesConfig() bool {
 }
 
 func (c *checker) checkLength(e *entry) {
-	if e.name != headersFlag && len(e.name)+len(e.value) < syntax.MaxArg/2 {
+	if e.name != headersFlag && len(e.name)+len(e.value) < report.MaxArg/2 {
 		return // only headers are stored in much less room than their argument takes
 	}
 	for _, arg := range e.grammar.appendArgs(nil, e.name, e.value) {
-		if len(arg) > syntax.MaxArg {
-			c.errorf(kubeletargs.Limit, e.name, "", "the argument has %d bytes, and Linux passes at most %d", len(arg), syntax.MaxArg)
+		if len(arg) > report.MaxArg {
+			c.errorf(kubeletargs.Limit, e.name, "", "the argument has %d bytes, and Linux passes at most %d", len(arg), report.MaxArg)
 			return
 		}
 	}
@@ -140,10 +144,10 @@ func (c *checker) located() kubeletargs.Problems {
 			continue
 		}
 		e.locate(p)
-		if p.Code == kubeletargs.InvalidValue && p.Key == "" && syntax.Secret(e.value) {
+		if p.Code == kubeletargs.InvalidValue && p.Key == "" && report.Secret(e.value) {
 			*p = conceal(*p)
 		}
-		if p.Text != "--"+e.name && (syntax.SecretFlag(e.name) || syntax.Secret(p.Text)) {
+		if p.Text != "--"+e.name && (report.SecretFlag(e.name) || report.Secret(p.Text)) {
 			p.Text = ""
 		}
 	}
@@ -161,7 +165,7 @@ func (c *checker) warnf(code kubeletargs.Code, flag, key, format string, args ..
 }
 
 // fault records f, if there is one, as a problem with a flag's value or key.
-func (c *checker) fault(flag, key string, f *syntax.Fault) {
+func (c *checker) fault(flag, key string, f *report.Fault) {
 	if f == nil {
 		return
 	}
@@ -174,7 +178,7 @@ func (c *checker) fault(flag, key string, f *syntax.Fault) {
 // renamed returns the item of a map under another key.
 func (e *entry) renamed(key, to string) string {
 	value, _ := e.keys().Lookup(e.value, key)
-	return e.keys().Join(syntax.Item{Key: to, Value: value})
+	return e.keys().Join(list.Item{Key: to, Value: value})
 }
 
 // conflict records a broken rule across flags. It is only a warning if flags or a

@@ -7,7 +7,8 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Config is a set that has been split into a config file and the remaining flags.
@@ -28,9 +29,9 @@ type Config struct {
 func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	switch {
 	case s.namesConfig():
-		return Config{}, syntax.Errorf(kubeletargs.Conflict, "the flags already have --config or --config-dir, which a new config file would not include")
+		return Config{}, report.Errorf(kubeletargs.Conflict, "the flags already have --config or --config-dir, which a new config file would not include")
 	case path == "":
-		return Config{}, syntax.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
+		return Config{}, report.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
 	}
 	problems := s.check(t, asFile)
 	if err := problems.Err(); err != nil {
@@ -138,7 +139,7 @@ func (e *entry) field() document.Node {
 		switch {
 		case g.Sep == 0:
 			item = document.String(it.Key)
-		case g == &syntax.Taints:
+		case g == &list.Taints:
 			item = document.Taint(it)
 		case g == &vmoduleItems:
 			item = document.Object(document.String(it.Key).Named("filePattern"), decimal(it.Value).Named("verbosity"))

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A ChangeKind says how a flag or key differs between two sets.
@@ -80,7 +81,7 @@ func Diff(from, to Set) Changes {
 		f := p.either().flag
 		switch g := f.keys(); {
 		case p.kind() == Changed && before.value == after.value:
-		case g == nil || before.value+after.value == "" || syntax.SecretFlag(f.name):
+		case g == nil || before.value+after.value == "" || report.SecretFlag(f.name):
 			changes = append(changes, p.change(f.name, "", (*entry).text))
 		default:
 			for items := range compareItems(g, before.value, after.value) {
@@ -88,7 +89,7 @@ func Diff(from, to Set) Changes {
 				if g.HasEffect {
 					key += ":" + items.either().Effect
 				}
-				changes = append(changes, items.change(f.name, key, func(it *syntax.Item) string { return it.Value }))
+				changes = append(changes, items.change(f.name, key, func(it *list.Item) string { return it.Value }))
 			}
 			// Losing every key does not say whether the flag is now empty or absent.
 			if p.kind() == Changed && (before.value == "" || after.value == "") {
@@ -124,10 +125,10 @@ func (p pair[T]) change(flag, key string, value func(*T) string) Change {
 		if side == nil {
 			return ""
 		}
-		if text := value(side); !syntax.SecretFlag(flag) && !syntax.Secret(text) {
+		if text := value(side); !report.SecretFlag(flag) && !report.Secret(text) {
 			return text
 		}
-		return syntax.Hidden
+		return report.Hidden
 	}
 	return Change{p.kind(), flag, key, show(p.before), show(p.after)}
 }
@@ -155,9 +156,9 @@ func align[T any](before, after []T, compare func(a, b T) int) iter.Seq[pair[T]]
 }
 
 // compareItems returns the items that differ between two stored lists.
-func compareItems(g *syntax.Grammar, before, after string) iter.Seq[pair[syntax.Item]] {
-	return func(yield func(pair[syntax.Item]) bool) {
-		for p := range align(slices.Collect(g.Items(before)), slices.Collect(g.Items(after)), syntax.Compare) {
+func compareItems(g *list.Grammar, before, after string) iter.Seq[pair[list.Item]] {
+	return func(yield func(pair[list.Item]) bool) {
+		for p := range align(slices.Collect(g.Items(before)), slices.Collect(g.Items(after)), list.Compare) {
 			if (p.kind() != Changed || *p.before != *p.after) && !yield(p) {
 				return
 			}

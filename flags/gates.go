@@ -6,7 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // gate returns whether a gate is on, and whether the set names it. A gate that
@@ -67,8 +67,8 @@ func (c *checker) absentGate(name string, gate *catalog.Gate) {
 	if !c.absent(&p, "gate", span, kubeletargs.UnknownGate, kubeletargs.RemovedGate) {
 		return
 	}
-	if p.Cause = syntax.Quote(name) + ": " + p.Cause; gate == nil {
-		near := syntax.Nearest(name, func(yield func(string) bool) {
+	if p.Cause = report.Quote(name) + ": " + p.Cause; gate == nil {
+		near := report.Nearest(name, func(yield func(string) bool) {
 			for i := range catalog.Gates {
 				if g := &catalog.Gates[i]; g.At(c.release) != catalog.Absent && !yield(g.Name) {
 					return

@@ -6,7 +6,8 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A grammar is how kubelet reads one flag. A value is stored as canonical text.
@@ -18,7 +19,7 @@ type grammar interface {
 	// appendArgs appends the flag's arguments.
 	appendArgs(argv []string, name, value string) []string
 	// items returns the grammar of the stored form, if that is a list.
-	items() *syntax.Grammar
+	items() *list.Grammar
 }
 
 // grammarOf is the table of grammars: by name where a type says too little, and else by type.
@@ -28,35 +29,35 @@ func grammarOf(f *catalog.Flag) grammar {
 	}
 	switch f.Name {
 	case labelsFlag:
-		return list{&syntax.Labels}
+		return itemGrammar{&list.Labels}
 	case taintsFlag:
-		return taintList{list{&syntax.Taints}}
+		return taintList{itemGrammar{&list.Taints}}
 	case sysctlsFlag:
-		return list{&syntax.Sysctls}
+		return itemGrammar{&list.Sysctls}
 	case gatesFlag:
-		return list{&gateItems}
+		return itemGrammar{&gateItems}
 	case "eviction-hard", "eviction-soft":
-		return list{&thresholdItems}
+		return itemGrammar{&thresholdItems}
 	case "eviction-soft-grace-period":
-		return list{&gracePeriodItems}
+		return itemGrammar{&gracePeriodItems}
 	case "eviction-minimum-reclaim":
-		return list{&reclaimItems}
+		return itemGrammar{&reclaimItems}
 	case "kube-reserved", "system-reserved":
-		return list{&reservationItems}
+		return itemGrammar{&reservationItems}
 	case "qos-reserved":
-		return list{&qosItems}
+		return itemGrammar{&qosItems}
 	case "cpu-manager-policy-options":
-		return oneEach{list{&cpuOptionItems}}
+		return oneEach{itemGrammar{&cpuOptionItems}}
 	case "cluster-dns":
-		return list{&serverItems}
+		return itemGrammar{&serverItems}
 	case "vmodule":
-		return list{&vmoduleItems}
+		return itemGrammar{&vmoduleItems}
 	case "node-ip":
-		return nodeIPs{list{&nodeIPItems}}
+		return nodeIPs{itemGrammar{&nodeIPItems}}
 	case "reserved-memory":
-		return reservedMemory{list{&memoryItems}}
+		return reservedMemory{itemGrammar{&memoryItems}}
 	case headersFlag:
-		return headers{list{&headerItems}}
+		return headers{itemGrammar{&headerItems}}
 	case "reserved-cpus":
 		return scalar(cpuSet)
 	case "container-log-max-size":
@@ -82,19 +83,19 @@ func grammarOf(f *catalog.Flag) grammar {
 	case "string":
 		return scalar(freeText)
 	case "strings":
-		return list{&wordItems}
+		return itemGrammar{&wordItems}
 	case "mapStringString":
-		return list{&optionItems}
+		return itemGrammar{&optionItems}
 	}
 	return opaque{}
 }
 
 // A scalar keeps its spelling, and the last repeat wins.
-type scalar syntax.Scanner
+type scalar report.Scanner
 
 func (scan scalar) read(text string) (string, error) {
 	if f := scan(text); f != nil {
-		return "", syntax.Fail(f.Problem(text, syntax.Scanner(scan)))
+		return "", report.Fail(f.Problem(text, report.Scanner(scan)))
 	}
 	return text, nil
 }
@@ -105,7 +106,7 @@ func (scalar) appendArgs(argv []string, name, value string) []string {
 	return append(argv, "--"+name+"="+value)
 }
 
-func (scalar) items() *syntax.Grammar { return nil }
+func (scalar) items() *list.Grammar { return nil }
 
 // A boolean is spelt true or false.
 type boolean struct{ scalar }
@@ -133,7 +134,7 @@ func untilEmpty(repeats []string) ([]string, error) {
 	case len(repeats) - 1:
 		return repeats[:i], nil
 	}
-	return repeats, syntax.Errorf(kubeletargs.Duplicate, "the flag is repeated after an empty value, at which kubelet fails")
+	return repeats, report.Errorf(kubeletargs.Duplicate, "the flag is repeated after an empty value, at which kubelet fails")
 }
 
 // An opaque flag is one whose type is not known, so each repeat is kept, in
@@ -156,4 +157,4 @@ func (opaque) appendArgs(argv []string, name, value string) []string {
 	return argv
 }
 
-func (opaque) items() *syntax.Grammar { return nil }
+func (opaque) items() *list.Grammar { return nil }

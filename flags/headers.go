@@ -4,21 +4,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // headers is Name:value,Name:value, where a name may have several values, in
 // order. It is stored as a map, with the values of a name joined by NUL.
-type headers struct{ list }
+type headers struct{ itemGrammar }
 
 const headersFlag = "manifest-url-header"
 
 var (
-	headerItems = syntax.Grammar{Noun: "header", Sep: ':', Key: headerName, Value: headerValue}
-	headerText  = syntax.Grammar{Noun: "header", Sep: ':', SkipEmpty: true, Trim: true, Ordered: true, Key: headerName, Value: headerValue}
+	headerItems = list.Grammar{Noun: "header", Sep: ':', Key: headerName, Value: headerValue}
+	headerText  = list.Grammar{Noun: "header", Sep: ':', SkipEmpty: true, Trim: true, Ordered: true, Key: headerName, Value: headerValue}
 )
 
-func headerName(s string) *syntax.Fault {
+func headerName(s string) *report.Fault {
 	if s == "" || strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"',:`, r) }) {
 		return isNot(s, "the name of a header")
 	}
@@ -26,10 +27,10 @@ func headerName(s string) *syntax.Fault {
 }
 
 // headerValue allows the quotes that some headers have.
-func headerValue(s string) *syntax.Fault { return itemText(strings.ReplaceAll(s, `"`, "_")) }
+func headerValue(s string) *report.Fault { return itemText(strings.ReplaceAll(s, `"`, "_")) }
 
 func (l headers) read(text string) (string, error) {
-	value, err := list{&headerText}.read(text)
+	value, err := itemGrammar{&headerText}.read(text)
 	if err != nil {
 		return "", err
 	}
@@ -37,11 +38,11 @@ func (l headers) read(text string) (string, error) {
 }
 
 func (l headers) fold(repeats []string) (string, error) {
-	var items []syntax.Item
+	var items []list.Item
 	for _, value := range repeats {
 		items = slices.AppendSeq(items, l.Items(value))
 	}
-	slices.SortStableFunc(items, syntax.Compare)
+	slices.SortStableFunc(items, list.Compare)
 	var b strings.Builder
 	for i, it := range items {
 		if i > 0 && it.Key == items[i-1].Key {
@@ -54,11 +55,11 @@ func (l headers) fold(repeats []string) (string, error) {
 }
 
 func (l headers) appendArgs(argv []string, name, value string) []string {
-	var items []syntax.Item
+	var items []list.Item
 	for it := range l.Items(value) {
 		for one := range strings.SplitSeq(it.Value, "\x00") {
-			items = append(items, syntax.Item{Key: it.Key, Value: one})
+			items = append(items, list.Item{Key: it.Key, Value: one})
 		}
 	}
-	return l.list.appendArgs(argv, name, l.Join(items...))
+	return l.itemGrammar.appendArgs(argv, name, l.Join(items...))
 }

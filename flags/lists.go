@@ -7,45 +7,46 @@ import (
 	netutils "k8s.io/utils/net"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 var (
-	gateItems        = syntax.Grammar{Noun: "gate", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: truth, Canonical: truthItem}
-	thresholdItems   = syntax.Grammar{Noun: "threshold", Sep: '<', SkipEmpty: true, Trim: true, Key: identifier, Value: threshold}
-	gracePeriodItems = syntax.Grammar{Noun: "grace period", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: gracePeriod}
-	reclaimItems     = syntax.Grammar{Noun: "reclaim", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: reclaim}
-	reservationItems = syntax.Grammar{Noun: "resource", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: reservation}
-	qosItems         = syntax.Grammar{Noun: "resource", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: wholePercent}
-	optionItems      = syntax.Grammar{Noun: "option", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: itemText}
-	cpuOptionItems   = syntax.Grammar{Noun: "option", Sep: '=', Trim: true, Key: identifier, Value: itemText}
-	vmoduleItems     = syntax.Grammar{Noun: "pattern", Sep: '=', SkipEmpty: true, Ordered: true, Key: filePattern, Value: level}
-	wordItems        = syntax.Grammar{Noun: "item", CSV: true, Ordered: true, Key: identifier}
-	serverItems      = syntax.Grammar{Noun: "address", CSV: true, Ordered: true, Key: ip}
-	nodeIPItems      = syntax.Grammar{Noun: "address", Trim: true, Ordered: true, Key: ip}
+	gateItems        = list.Grammar{Noun: "gate", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: truth, Canonical: truthItem}
+	thresholdItems   = list.Grammar{Noun: "threshold", Sep: '<', SkipEmpty: true, Trim: true, Key: identifier, Value: threshold}
+	gracePeriodItems = list.Grammar{Noun: "grace period", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: gracePeriod}
+	reclaimItems     = list.Grammar{Noun: "reclaim", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: reclaim}
+	reservationItems = list.Grammar{Noun: "resource", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: reservation}
+	qosItems         = list.Grammar{Noun: "resource", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: wholePercent}
+	optionItems      = list.Grammar{Noun: "option", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: itemText}
+	cpuOptionItems   = list.Grammar{Noun: "option", Sep: '=', Trim: true, Key: identifier, Value: itemText}
+	vmoduleItems     = list.Grammar{Noun: "pattern", Sep: '=', SkipEmpty: true, Ordered: true, Key: filePattern, Value: level}
+	wordItems        = list.Grammar{Noun: "item", CSV: true, Ordered: true, Key: identifier}
+	serverItems      = list.Grammar{Noun: "address", CSV: true, Ordered: true, Key: ip}
+	nodeIPItems      = list.Grammar{Noun: "address", Trim: true, Ordered: true, Key: ip}
 )
 
-func truthItem(it syntax.Item) syntax.Item {
-	return syntax.Item{Key: it.Key, Value: spellTruth(it.Value)}
+func truthItem(it list.Item) list.Item {
+	return list.Item{Key: it.Key, Value: spellTruth(it.Value)}
 }
 
 // itemText scans free text that must survive as the value of a list's item.
-func itemText(s string) *syntax.Fault {
+func itemText(s string) *report.Fault {
 	const rule = "kubelet would split or trim the value there"
 	if i := strings.IndexByte(s, ','); i >= 0 {
-		return syntax.Misfit(kubeletargs.InvalidValue, "value", s, i, rule)
+		return report.Misfit(kubeletargs.InvalidValue, "value", s, i, rule)
 	}
 	if trimmed := strings.TrimSpace(s); trimmed != s {
 		at := 0
 		if trimmed != "" && strings.HasPrefix(s, trimmed) {
 			at = len(trimmed)
 		}
-		return syntax.Misfit(kubeletargs.InvalidValue, "value", s, at, rule)
+		return report.Misfit(kubeletargs.InvalidValue, "value", s, at, rule)
 	}
 	return freeText(s)
 }
 
-func filePattern(s string) *syntax.Fault {
+func filePattern(s string) *report.Fault {
 	if s == "" || strings.Contains(s, "=") {
 		return isNot(s, "a file pattern, such as kubelet*")
 	}
@@ -53,44 +54,44 @@ func filePattern(s string) *syntax.Fault {
 }
 
 // A list accumulates over repeats: by key or, if it is ordered, by appending.
-type list struct{ *syntax.Grammar }
+type itemGrammar struct{ *list.Grammar }
 
-func (l list) read(text string) (string, error) {
+func (l itemGrammar) read(text string) (string, error) {
 	parsed, err := l.Parse(text)
 	return parsed.Text, err
 }
 
-func (l list) fold(repeats []string) (string, error) {
+func (l itemGrammar) fold(repeats []string) (string, error) {
 	if l.Ordered {
 		return strings.Join(slices.DeleteFunc(repeats, func(s string) bool { return s == "" }), ","), nil
 	}
 	return mergeItems(l.Grammar, repeats), nil
 }
 
-func mergeItems(g *syntax.Grammar, values []string) string {
-	lists := make([]syntax.List, len(values))
+func mergeItems(g *list.Grammar, values []string) string {
+	lists := make([]list.List, len(values))
 	for i, value := range values {
 		lists[i].Text = value
 	}
 	return g.Merge(lists...).Text
 }
 
-func (list) appendArgs(argv []string, name, value string) []string {
+func (itemGrammar) appendArgs(argv []string, name, value string) []string {
 	return scalar(nil).appendArgs(argv, name, value)
 }
 
-func (l list) items() *syntax.Grammar { return l.Grammar }
+func (l itemGrammar) items() *list.Grammar { return l.Grammar }
 
 // A taintList is replaced whole by a repeat, which is refused if a taint is lost by that.
-type taintList struct{ list }
+type taintList struct{ itemGrammar }
 
 func (l taintList) fold(repeats []string) (string, error) {
 	last, all := repeats[len(repeats)-1], mergeItems(l.Grammar, repeats)
-	var r syntax.Report
+	var r report.Report
 	for c := range compareItems(l.Grammar, all, last) {
 		lost := l.Join(*c.before)
 		r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Key: c.before.Key, Fix: all,
-			Cause: "the flag is repeated and only the last counts, so kubelet would drop the taint " + syntax.Quote(lost)})
+			Cause: "the flag is repeated and only the last counts, so kubelet would drop the taint " + report.Quote(lost)})
 		if r.Full() {
 			break
 		}
@@ -100,25 +101,25 @@ func (l taintList) fold(repeats []string) (string, error) {
 
 // oneEach is a map that kubelet does not split on commas, so each entry is an
 // argument. No argument can say that it is empty.
-type oneEach struct{ list }
+type oneEach struct{ itemGrammar }
 
 func (l oneEach) read(text string) (string, error) {
 	if text == "" || strings.Contains(text, ",") {
-		return "", syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Offset: max(strings.IndexByte(text, ','), 0),
+		return "", report.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Offset: max(strings.IndexByte(text, ','), 0),
 			Cause: "the flag takes exactly one name=value and does not split on commas; repeat it for each option"})
 	}
-	return l.list.read(text)
+	return l.itemGrammar.read(text)
 }
 
 func (l oneEach) appendArgs(argv []string, name, value string) []string {
 	for it := range l.Items(value) {
-		argv = l.list.appendArgs(argv, name, l.Join(it))
+		argv = l.itemGrammar.appendArgs(argv, name, l.Join(it))
 	}
 	return argv
 }
 
 // nodeIPs is one address or a dual-stack pair. To kubelet it is one string, so the last repeat wins.
-type nodeIPs struct{ list }
+type nodeIPs struct{ itemGrammar }
 
 func (nodeIPs) fold(repeats []string) (string, error) { return scalar(nil).fold(repeats) }
 

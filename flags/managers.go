@@ -9,14 +9,14 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // An option of the CPU or topology manager needs a gate until it is stable.
 type option struct {
 	name                string
 	alpha, beta, stable int // the release in which it became each
-	value               syntax.Scanner
+	value               report.Scanner
 }
 
 const notYet = 1 << 16
@@ -42,7 +42,7 @@ var topologyOptions = [...]option{
 	{"prefer-closest-numa-nodes", 29, 29, 32, truth},
 }
 
-func numaNodeLimit(s string) *syntax.Fault {
+func numaNodeLimit(s string) *report.Fault {
 	if n, err := strconv.Atoi(s); err != nil || n < 8 {
 		return isNot(s, "a number from 8 up")
 	}
@@ -88,7 +88,7 @@ func (c *checker) checkOptions(flag, gatePrefix string, options []option) {
 		}
 	}
 	for it := range optionItems.Items(c.given(flag)) {
-		if f := syntax.OneOf(kubeletargs.InvalidKey, "option", it.Key, names...); f != nil {
+		if f := report.OneOf(kubeletargs.InvalidKey, "option", it.Key, names...); f != nil {
 			if c.fault(flag, it.Key, f); c.Full() {
 				return
 			}
@@ -114,7 +114,7 @@ func (c *checker) cpuOptionOn(name string) bool {
 func (c *checker) checkCPUManager() {
 	policy := c.given(cpuPolicyFlag)
 	if c.has(cpuPolicyFlag) {
-		c.fault(cpuPolicyFlag, "", syntax.OneOf(kubeletargs.InvalidValue, "value", policy, "none", "static"))
+		c.fault(cpuPolicyFlag, "", report.OneOf(kubeletargs.InvalidValue, "value", policy, "none", "static"))
 	}
 	if policy == "static" && c.given("reserved-cpus") == "" {
 		if reserved := c.reserved("cpu"); reserved.IsZero() {
@@ -172,7 +172,7 @@ func (c *checker) checkMemoryManager() {
 	if c.Windows {
 		managed = "BestEffort"
 	}
-	if c.fault(e.name, "", syntax.OneOf(kubeletargs.InvalidValue, "value", e.value, "None", managed)); e.value != managed {
+	if c.fault(e.name, "", report.OneOf(kubeletargs.InvalidValue, "value", e.value, "None", managed)); e.value != managed {
 		return
 	}
 
@@ -182,7 +182,7 @@ func (c *checker) checkMemoryManager() {
 			q, _ := parseQuantity(it.Value)
 			perNode.Add(q)
 		} else if !c.Full() {
-			c.conflict("reserved-memory", "", "no flag can reserve "+syntax.Clip(it.Key)+" for the whole node, which the "+managed+" policy needs to match")
+			c.conflict("reserved-memory", "", "no flag can reserve "+report.Clip(it.Key)+" for the whole node, which the "+managed+" policy needs to match")
 		}
 	}
 	if perNode.Sign() <= 0 {

@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // reservedMemory is node:type=amount,type=amount;node:... It is stored as a map
 // whose keys are node:type.
-type reservedMemory struct{ list }
+type reservedMemory struct{ itemGrammar }
 
-var memoryItems = syntax.Grammar{Noun: "reservation", Sep: '=', Key: memoryKey, Value: memoryAmount, Canonical: memoryItem}
+var memoryItems = list.Grammar{Noun: "reservation", Sep: '=', Key: memoryKey, Value: memoryAmount, Canonical: memoryItem}
 
-func memoryKey(s string) *syntax.Fault {
+func memoryKey(s string) *report.Fault {
 	node, kind, _ := strings.Cut(s, ":")
 	if _, err := strconv.ParseInt(node, 10, 32); err != nil || kind != "memory" && !strings.HasPrefix(kind, "hugepages-") || identifier(kind) != nil {
 		f := isNot(s, "a NUMA node and a type of memory, such as 0:memory or 1:hugepages-2Mi")
@@ -25,7 +26,7 @@ func memoryKey(s string) *syntax.Fault {
 	return nil
 }
 
-func memoryAmount(s string) *syntax.Fault {
+func memoryAmount(s string) *report.Fault {
 	q, f := parseQuantity(s)
 	if f == nil && q.IsZero() {
 		return isNot(s, "above zero")
@@ -33,22 +34,22 @@ func memoryAmount(s string) *syntax.Fault {
 	return f
 }
 
-func memoryItem(it syntax.Item) syntax.Item {
+func memoryItem(it list.Item) list.Item {
 	node, kind, _ := strings.Cut(it.Key, ":")
 	n, _ := strconv.Atoi(node)
-	return syntax.Item{Key: strconv.Itoa(n) + ":" + kind, Value: it.Value}
+	return list.Item{Key: strconv.Itoa(n) + ":" + kind, Value: it.Value}
 }
 
 func (l reservedMemory) read(text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
-	var items []syntax.Item
+	var items []list.Item
 	for group := range strings.SplitSeq(text, ";") {
 		node, limits, _ := strings.Cut(group, ":")
 		for limit := range strings.SplitSeq(limits, ",") {
 			kind, amount, _ := strings.Cut(limit, "=")
-			items = append(items, syntax.Item{Key: syntax.Clip(node) + ":" + kind, Value: amount})
+			items = append(items, list.Item{Key: report.Clip(node) + ":" + kind, Value: amount})
 		}
 	}
 	return l.from(items)
@@ -59,14 +60,14 @@ func (l reservedMemory) fold(repeats []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var items []syntax.Item
+	var items []list.Item
 	for _, value := range repeats {
 		items = slices.AppendSeq(items, l.Items(value))
 	}
 	return l.from(items)
 }
 
-func (l reservedMemory) from(items []syntax.Item) (string, error) {
+func (l reservedMemory) from(items []list.Item) (string, error) {
 	parsed, err := l.From(items, func(int) kubeletargs.Source { return kubeletargs.Source{} })
 	if problems := kubeletargs.ProblemsOf(err); problems != nil {
 		for i := range problems {
@@ -75,7 +76,7 @@ func (l reservedMemory) from(items []syntax.Item) (string, error) {
 		return "", problems
 	}
 	if parsed.Len() < len(items) {
-		return "", syntax.Errorf(kubeletargs.Duplicate, "a type of memory is given twice for one NUMA node")
+		return "", report.Errorf(kubeletargs.Duplicate, "a type of memory is given twice for one NUMA node")
 	}
 	return parsed.Text, nil
 }
@@ -92,5 +93,5 @@ func (l reservedMemory) appendArgs(argv []string, name, value string) []string {
 		}
 		previous = node
 	}
-	return l.list.appendArgs(argv, name, strings.TrimPrefix(b.String(), ";"))
+	return l.itemGrammar.appendArgs(argv, name, strings.TrimPrefix(b.String(), ";"))
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Merge lays each set over those before it, as in Merge(defaults, provider, user).
@@ -17,9 +19,10 @@ import (
 // the result.
 func Merge(layers ...Set) Set {
 	var merged Set
-	var r syntax.Report
+	var r report.Report
 	for _, layer := range layers {
 		merged.entries = append(merged.entries, layer.entries...)
+		merged.warnings = append(merged.warnings, layer.warnings...)
 		r.AddErr(layer.Err(), kubeletargs.Source{})
 	}
 	merged.problems = r.Problems()
@@ -41,7 +44,7 @@ func Merge(layers ...Set) Set {
 }
 
 // keys returns the grammar of a flag whose items merge and compare by key, or nil.
-func (f flag) keys() *syntax.Grammar {
+func (f flag) keys() *list.Grammar {
 	if g := f.grammar.items(); g != nil && !g.Ordered {
 		return g
 	}
@@ -61,7 +64,7 @@ func (s Set) Replacing(names ...string) Set {
 // Forbid returns a [kubeletargs.Forbidden] error for each of the named flags
 // that s has, such as those that an installer keeps for itself.
 func (s Set) Forbid(names ...string) error {
-	var r syntax.Report
+	var r report.Report
 	for e := range s.named(names) {
 		p := kubeletargs.Problem{Code: kubeletargs.Forbidden, Flag: e.name, Cause: "the flag may not be set here"}
 		e.locate(&p)
@@ -78,11 +81,11 @@ func (s Set) named(names []string) iter.Seq[*entry] {
 		if name == "-h" {
 			name = "help"
 		}
-		folded[syntax.Fold(name)] = true
+		folded[chars.Fold(name)] = true
 	}
 	return func(yield func(*entry) bool) {
 		for i := range s.entries {
-			if folded[syntax.Fold(s.entries[i].name)] && !yield(&s.entries[i]) {
+			if folded[chars.Fold(s.entries[i].name)] && !yield(&s.entries[i]) {
 				return
 			}
 		}

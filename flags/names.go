@@ -6,7 +6,8 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // successor says what took the place of a removed flag.
@@ -87,7 +88,7 @@ func (c *checker) suggestFlag(p *kubeletargs.Problem, e *entry) {
 	if near == "" {
 		return
 	}
-	if args := e.grammar.appendArgs(nil, near, e.value); len(args) == 1 && !syntax.Secret(args[0]) && !syntax.SecretFlag(e.name) {
+	if args := e.grammar.appendArgs(nil, near, e.value); len(args) == 1 && !report.Secret(args[0]) && !report.SecretFlag(e.name) {
 		p.Fix = accepted(args[0])
 	}
 	if p.Fix == "" {
@@ -99,7 +100,7 @@ const anyRelease = 0
 
 // nearestFlag returns the flag of a release that name misspells or is the config field of.
 func nearestFlag(name string, release int) string {
-	byField, folded := "", syntax.Fold(name)
+	byField, folded := "", chars.Fold(name)
 	names := func(yield func(string) bool) {
 		for i := range catalog.Flags {
 			f := &catalog.Flags[i]
@@ -113,6 +114,6 @@ func nearestFlag(name string, release int) string {
 			}
 		}
 	}
-	near := syntax.Nearest(name, names)
+	near := report.Nearest(name, names)
 	return cmp.Or(byField, near)
 }

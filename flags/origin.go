@@ -4,7 +4,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // An origin is a piece of input that gave a flag its value, or a part of it.
@@ -20,7 +21,7 @@ func originAt(text string, at kubeletargs.Source) origin {
 
 func (o origin) source() kubeletargs.Source {
 	if o.index >= 0 && o.Source == (kubeletargs.Source{}) {
-		return syntax.Index(o.index)
+		return report.Index(o.index)
 	}
 	return o.Source
 }
@@ -49,7 +50,7 @@ func indexKey(list, key string) int {
 	offset := 0
 	for item := range strings.SplitSeq(list, ",") {
 		trimmed := strings.TrimLeft(item, ` "`)
-		if after, ok := strings.CutPrefix(trimmed, key); ok && (after == "" || !syntax.IsNameByte(after[0]) && after[0] != '/') {
+		if after, ok := strings.CutPrefix(trimmed, key); ok && (after == "" || !chars.Name.Has(after[0]) && after[0] != '/') {
 			return offset + len(item) - len(trimmed)
 		}
 		offset += len(item) + 1

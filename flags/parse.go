@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Parse reads kubelet's arguments, without the program's name, as kubelet does.
@@ -16,10 +17,16 @@ func Parse(argv []string) (Set, error) {
 }
 
 // ParseWords is [Parse] for arguments that know where they were written, so that
-// problems, those of [Set.Check] too, have a file and a line. Any errors among
-// the problems of reading the words come first in its own.
+// problems, those of [Set.Check] too, have a file and a line. The problems of
+// reading the words come first among the set's own.
 func ParseWords(words []kubeletargs.Word, earlier ...kubeletargs.Problem) (Set, error) {
-	return parse(len(words), func(i int) kubeletargs.Word { return words[i] }, kubeletargs.Problems(earlier).Err())
+	set, err := parse(len(words), func(i int) kubeletargs.Word { return words[i] }, kubeletargs.Problems(earlier).Err())
+	for _, p := range earlier {
+		if p.Warning {
+			set.warnings = append(set.warnings, p)
+		}
+	}
+	return set, err
 }
 
 type parser struct {
@@ -34,11 +41,11 @@ type parser struct {
 func parse(n int, word func(int) kubeletargs.Word, earlier error) (Set, error) {
 	p := parser{word: word, n: n}
 	size := 0
-	for i := 0; i < n && size <= syntax.MaxText; i++ {
+	for i := 0; i < n && size <= report.MaxText; i++ {
 		size += len(word(i).Text) + 1
 	}
 	p.AddErr(earlier, kubeletargs.Source{})
-	if err := syntax.CheckSize(size - 1); err != nil {
+	if err := report.CheckSize(size - 1); err != nil {
 		p.AddErr(err, kubeletargs.Source{})
 		return p.finish()
 	}
@@ -108,7 +115,7 @@ func splitFlag(o *origin) (name string, hasValue bool) {
 	return name, hasValue
 }
 
-func isLetter(b byte) bool { return syntax.IsAlnum(b) && b > '9' }
+func isLetter(b byte) bool { return chars.Alnum.Has(b) && b > '9' }
 
 // looksLikeFlag is false for a negative number.
 func looksLikeFlag(word string) bool {
@@ -116,23 +123,23 @@ func looksLikeFlag(word string) bool {
 }
 
 // flagName scans the name of a flag, known or not.
-func flagName(name string) *syntax.Fault {
+func flagName(name string) *report.Fault {
 	if name == "" {
-		return syntax.Faultf(kubeletargs.Syntax, 0, "a flag has no name")
+		return report.Faultf(kubeletargs.Syntax, 0, "a flag has no name")
 	}
-	if !syntax.IsAlnum(name[0]) {
-		return syntax.Faultf(kubeletargs.Syntax, 0, "a flag's name starts with %s", syntax.Char(name)).Suggest(strings.TrimLeft(name, "-"))
+	if !chars.Alnum.Has(name[0]) {
+		return report.Faultf(kubeletargs.Syntax, 0, "a flag's name starts with %s", report.Char(name)).Suggest(strings.TrimLeft(name, "-"))
 	}
 	for i := range len(name) {
-		if !syntax.IsNameByte(name[i]) {
+		if !chars.Name.Has(name[i]) {
 			// What follows may be a value, and so a secret.
-			return syntax.Faultf(kubeletargs.Syntax, i, "flag name %s is followed by %s", syntax.Quote(name[:i]), syntax.Char(name[i:]))
+			return report.Faultf(kubeletargs.Syntax, i, "flag name %s is followed by %s", report.Quote(name[:i]), report.Char(name[i:]))
 		}
 	}
 	return nil
 }
 
-func (p *parser) malformed(o origin, name string, f *syntax.Fault) {
+func (p *parser) malformed(o origin, name string, f *report.Fault) {
 	problem := kubeletargs.Problem{Code: f.Code, Source: o.source(), Cause: f.Cause}
 	if strings.HasPrefix(name, "-") {
 		problem.Cause = "a flag starts with exactly two dashes"
@@ -140,7 +147,7 @@ func (p *parser) malformed(o origin, name string, f *syntax.Fault) {
 			problem.Flag = known.name
 		}
 	}
-	p.previous, p.wasBare, p.hide = flag{}, false, syntax.Secret(o.Text) || syntax.SecretFlag(p.previous.name)
+	p.previous, p.wasBare, p.hide = flag{}, false, report.Secret(o.Text) || report.SecretFlag(p.previous.name)
 	if !p.hide {
 		problem.Text, problem.Offset = o.Text, strings.Index(o.Text, name)+f.Offset
 		problem.Fix = respelt(o.Text)
@@ -177,22 +184,22 @@ func (p *parser) stray(o origin) {
 	switch {
 	case word == "":
 		problem.Cause = "argument " + strconv.Itoa(o.index) + " is empty, as an unset ${VARIABLE} is, and kubelet refuses that"
-	case !syntax.IsAlnum(word[0]) && (problem.Fix != "" || word[0] >= 0x7f):
-		problem.Flag, problem.Cause = "", syntax.Quote(word)+" is not a flag: it starts with "+syntax.Char(word)
+	case !chars.Alnum.Has(word[0]) && (problem.Fix != "" || word[0] >= 0x7f):
+		problem.Flag, problem.Cause = "", report.Quote(word)+" is not a flag: it starts with "+report.Char(word)
 	case p.wasBare && f.facts == nil:
-		problem.Cause = `no kubelet has this flag, so it needs "=" before its value ` + syntax.Quote(word)
+		problem.Cause = `no kubelet has this flag, so it needs "=" before its value ` + report.Quote(word)
 		if near := nearestFlag(f.name, anyRelease); near != "" {
 			problem.Fix = accepted("--" + near + "=" + word)
 		}
 	case p.wasBare && notBool == nil:
 		problem.Cause, problem.Fix = "a boolean flag takes no second word", accepted("--"+f.name+"="+word)
 	case f.name != "" && !p.wasBare && problem.Fix == "":
-		problem.Cause = syntax.Quote(word) + " follows the value and is not a flag; a space may have split the value"
+		problem.Cause = report.Quote(word) + " follows the value and is not a flag; a space may have split the value"
 	default:
-		problem.Flag, problem.Cause = "", syntax.Quote(word)+" is not a flag, and kubelet takes nothing else"
+		problem.Flag, problem.Cause = "", report.Quote(word)+" is not a flag, and kubelet takes nothing else"
 	}
 	p.wasBare = false
-	if p.hide = p.hide || syntax.SecretFlag(f.name) || syntax.Secret(word); p.hide && word != "" {
+	if p.hide = p.hide || report.SecretFlag(f.name) || report.Secret(word); p.hide && word != "" {
 		problem.Flag = f.name
 		problem = conceal(problem)
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // rules are the checks that concern more than one flag.
@@ -99,7 +99,7 @@ func (c *checker) checkEnforcement() {
 	}
 	var levels []string
 	for it := range wordItems.Items(c.text(flag)) {
-		switch f := syntax.OneOf(kubeletargs.InvalidValue, "level", it.Key, choices...); {
+		switch f := report.OneOf(kubeletargs.InvalidValue, "level", it.Key, choices...); {
 		case f != nil:
 			c.fault(flag, it.Key, f)
 		case !slices.Contains(levels, it.Key):
@@ -148,7 +148,7 @@ func (c *checker) checkCFSQuota() {
 	}
 	period := durationOf(e.value)
 	if period < time.Millisecond || period > time.Second {
-		c.invalid(e, "%s is not between 1ms and 1s", syntax.Clip(e.value))
+		c.invalid(e, "%s is not between 1ms and 1s", report.Clip(e.value))
 	}
 	if period != durationOf(e.facts.Default) {
 		c.needsGate("CustomCPUCFSQuotaPeriod", e.name, "", "a period other than "+e.facts.Default)
@@ -159,7 +159,7 @@ func (c *checker) checkEviction() {
 	const soft, grace = "eviction-soft", "eviction-soft-grace-period"
 	for it := range thresholdItems.Items(c.given(soft)) {
 		if _, ok := gracePeriodItems.Lookup(c.given(grace), it.Key); !ok && !switchedOff(it.Value) && !c.Full() {
-			c.conflict(soft, it.Key, "the threshold for "+syntax.Clip(it.Key)+" needs a period in --"+grace, grace)
+			c.conflict(soft, it.Key, "the threshold for "+report.Clip(it.Key)+" needs a period in --"+grace, grace)
 		}
 	}
 
@@ -175,7 +175,7 @@ func (c *checker) checkEviction() {
 	}
 	if lost != nil {
 		c.warnf(kubeletargs.DefaultsChanged, "eviction-hard", "",
-			"any one hard threshold switches off the defaults and a config file's, so there is none for %s", syntax.Or(lost))
+			"any one hard threshold switches off the defaults and a config file's, so there is none for %s", report.Or(lost))
 	}
 }
 
@@ -223,7 +223,7 @@ func (c *checker) checkCloudProvider() {
 		}
 	case !builtIn:
 		c.add(kubeletargs.Problem{Code: kubeletargs.InvalidValue, Flag: flag, Fix: "external",
-			Cause: "kubelet " + releaseName(c.release) + " has no built-in provider " + syntax.Quote(provider)})
+			Cause: "kubelet " + releaseName(c.release) + " has no built-in provider " + report.Quote(provider)})
 	case dualStack:
 		c.conflict("node-ip", "", "a built-in cloud provider takes only one address")
 	default:

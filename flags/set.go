@@ -25,7 +25,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/labels"
 	"github.com/kubeletargs/kubeletargs/sysctls"
 	"github.com/kubeletargs/kubeletargs/taints"
@@ -47,6 +47,7 @@ const (
 type Set struct {
 	entries  []entry // in order of name
 	problems kubeletargs.Problems
+	warnings kubeletargs.Problems // of reading
 }
 
 // An entry is one flag, with its repeats folded.
@@ -122,8 +123,8 @@ func (e *entry) text() string {
 func (s Set) String() string {
 	var lines []string
 	for _, e := range s.entries {
-		if syntax.SecretFlag(e.name) || syntax.Secret(e.value) && e.grammar.items() == nil {
-			lines = append(lines, "--"+e.name+"="+syntax.Hidden)
+		if report.SecretFlag(e.name) || report.Secret(e.value) && e.grammar.items() == nil {
+			lines = append(lines, "--"+e.name+"="+report.Hidden)
 		} else {
 			lines = e.grammar.appendArgs(lines, e.name, e.value)
 		}
@@ -162,7 +163,7 @@ func (s Set) remove(name string) Set {
 // MarshalText fails, so that an encoder does not silently write a Set as {}.
 // Store a [Spec], or the result of [Set.Argv].
 func (Set) MarshalText() ([]byte, error) {
-	return nil, syntax.Errorf(kubeletargs.CannotCarry, "a flags.Set has no stored form; store a flags.Spec, or its argv")
+	return nil, report.Errorf(kubeletargs.CannotCarry, "a flags.Set has no stored form; store a flags.Spec, or its argv")
 }
 
 // UnmarshalJSON fails, as [Set.MarshalText] does.
@@ -214,8 +215,8 @@ func listOf[L interface{ Merge(L) L }](e *entry, parse func(string) (L, error)) 
 		return list
 	}
 	rest := e.value
-	for len(rest) > syntax.MaxText {
-		cut := strings.LastIndexByte(rest[:syntax.MaxText], ',')
+	for len(rest) > report.MaxText {
+		cut := strings.LastIndexByte(rest[:report.MaxText], ',')
 		piece, _ := parse(rest[:cut])
 		list, rest = list.Merge(piece), rest[cut+1:]
 	}

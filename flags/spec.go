@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // ParseSpec reads a spec file in YAML or JSON. Problems name the file, which may
@@ -114,7 +114,7 @@ func (s *Spec) UnmarshalYAML(decode func(any) error) error {
 	err := decode(&plain)
 	data, jsonErr := json.Marshal(plain)
 	if *s = (Spec{json: string(data)}); err != nil || jsonErr != nil {
-		*s = Spec{tree: &document.Node{}, err: syntax.Errorf(kubeletargs.Syntax, "this YAML library cannot decode the spec; use go.yaml.in/yaml/v3")}
+		*s = Spec{tree: &document.Node{}, err: report.Errorf(kubeletargs.Syntax, "this YAML library cannot decode the spec; use go.yaml.in/yaml/v3")}
 	}
 	return nil
 }

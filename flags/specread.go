@@ -5,13 +5,14 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // buildSpec returns the set that a spec's tree describes. err is that of reading the tree.
 func buildSpec(root document.Node, file kubeletargs.Source, err error) (Set, error) {
 	var b builder
-	root.Source = syntax.Within(file, root.Source)
+	root.Source = report.Within(file, root.Source)
 	if b.AddErr(err, file); err != nil || !root.Is(&b.Report, document.Map, document.Null) {
 		return b.finish()
 	}
@@ -70,26 +71,26 @@ func (b *builder) addNode(f flag, n document.Node) {
 		}
 		b.addItems(f, words, n.Source)
 	case f.keys() != nil && f.keys().Sep != 0 || n.Is(&b.Report, document.Scalar, document.List):
-		var list itemList
+		var items itemList
 		for item := range n.Items(&b.Report) {
 			text, ok := b.scalar(f, item)
-			it := syntax.Item{Key: item.Key, Value: text}
+			it := list.Item{Key: item.Key, Value: text}
 			if f.name == taintsFlag {
-				it = syntax.KeyedTaint(item.Key, text)
-				it.Effect = syntax.FoldEffect(it.Effect)
+				it = list.KeyedTaint(item.Key, text)
+				it.Effect = list.FoldEffect(it.Effect)
 			}
 			if ok {
-				list.add(it, item.Source)
+				items.add(it, item.Source)
 			}
 		}
-		list.store(b, f, n.Source)
+		items.store(b, f, n.Source)
 	}
 }
 
 // scalar returns the text of a node that must be a scalar.
 func (b *builder) scalar(f flag, n document.Node) (string, bool) {
 	if isText := f.name == labelsFlag || f.name == taintsFlag; isText && n.FromJSON && (n.Bare || n.Kind == document.Null) {
-		b.Add(syntax.NotString(n.Key, n.Source))
+		b.Add(list.NotString(n.Key, n.Source))
 		return "", false
 	}
 	return n.Text, n.Is(&b.Report, document.Scalar)
@@ -103,7 +104,7 @@ func spellEffects(f flag, text string) string {
 	items := strings.Split(text, ",")
 	for i, item := range items {
 		if effect := strings.LastIndexByte(item, ':') + 1; effect > 0 {
-			items[i] = item[:effect] + syntax.FoldEffect(item[effect:])
+			items[i] = item[:effect] + list.FoldEffect(item[effect:])
 		}
 	}
 	return strings.Join(items, ",")
@@ -111,11 +112,11 @@ func spellEffects(f flag, text string) string {
 
 // addTaints adds a list of taints, each a string or a {key, value, effect}.
 func (b *builder) addTaints(f flag, taints document.Node) {
-	var list itemList
+	var items itemList
 	for n := range taints.Items(&b.Report) {
 		if n.Kind != document.Map {
 			if text, ok := b.scalar(f, n); ok {
-				list.read(b, f, originAt(spellEffects(f, text), n.Source))
+				items.read(b, f, originAt(spellEffects(f, text), n.Source))
 			}
 			continue
 		}
@@ -128,8 +129,8 @@ func (b *builder) addTaints(f flag, taints document.Node) {
 			parts[part.Key], ok = text, ok && fine
 		}
 		if ok && len(parts) == len(n.Children) {
-			list.add(syntax.Item{Key: parts["key"], Value: parts["value"], Effect: syntax.FoldEffect(parts["effect"])}, n.Source)
+			items.add(list.Item{Key: parts["key"], Value: parts["value"], Effect: list.FoldEffect(parts["effect"])}, n.Source)
 		}
 	}
-	list.store(b, f, taints.Source)
+	items.store(b, f, taints.Source)
 }

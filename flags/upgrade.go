@@ -2,14 +2,15 @@ package flags
 
 import (
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 )
 
 // Upgrade returns s without the flags and feature gates that were removed in the
 // target's release or before it, and what it dropped. It changes nothing else, so
 // [Set.Check] may still object to the result, as to a gate that is now locked.
 func (s Set) Upgrade(t Target) (Set, Changes, error) {
-	minor, err := syntax.Minor(t.Version)
+	minor, err := kubelet.ParseRelease(t.Version)
 	if err != nil {
 		return s, nil, err
 	}
@@ -20,7 +21,7 @@ func (s Set) Upgrade(t Target) (Set, Changes, error) {
 			continue
 		}
 		if e.name == gatesFlag && e.value != "" {
-			e.value = gateItems.Filter(syntax.List{Text: e.value}, func(it syntax.Item) bool {
+			e.value = gateItems.Filter(list.List{Text: e.value}, func(it list.Item) bool {
 				gate := catalog.FindGate(it.Key)
 				return gate == nil || !gone(gate.Span())
 			}).Text

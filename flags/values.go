@@ -8,7 +8,8 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 const unbounded = math.MaxInt64
@@ -87,10 +88,10 @@ func (c *checker) checkValue(e *entry) {
 		}
 	}
 	if choices := c.choices(e.name); choices != nil && (e.value != "" || e.name != "tls-min-version") {
-		c.fault(e.name, "", syntax.OneOf(kubeletargs.InvalidValue, "value", e.value, choices...))
+		c.fault(e.name, "", report.OneOf(kubeletargs.InvalidValue, "value", e.value, choices...))
 	}
 	if noun, keys := keyChoices(e.name); keys != nil {
-		c.eachKey(e, func(key string) { c.fault(e.name, key, syntax.OneOf(kubeletargs.InvalidKey, noun, key, keys...)) })
+		c.eachKey(e, func(key string) { c.fault(e.name, key, report.OneOf(kubeletargs.InvalidKey, noun, key, keys...)) })
 	}
 	if e.facts.Type == "string" && strings.Contains(e.value, " --") {
 		c.warnf(kubeletargs.Dropped, e.name, "", `the value holds " --", as if two flags had been joined into one argument`)
@@ -105,11 +106,11 @@ func (c *checker) checkValue(e *entry) {
 		c.eachKey(e, c.checkCipher)
 	case "log-flush-frequency", "sync-frequency", "runtime-request-timeout", "global-housekeeping-interval":
 		if durationOf(e.value) <= 0 {
-			c.invalid(e, "%s is not above zero", syntax.Clip(e.value))
+			c.invalid(e, "%s is not above zero", report.Clip(e.value))
 		}
 	case "minimum-container-ttl-duration", "minimum-image-ttl-duration":
 		if durationOf(e.value) < 0 && (e.name == "minimum-container-ttl-duration" || c.release >= 36) {
-			c.invalid(e, "%s is below zero", syntax.Clip(e.value))
+			c.invalid(e, "%s is below zero", report.Clip(e.value))
 		}
 	case "root-dir":
 		if e.value == "" {
@@ -146,9 +147,9 @@ func (c *checker) eachKey(e *entry, check func(key string)) {
 }
 
 func (c *checker) checkLabel(key string) {
-	if syntax.IsReserved(key) {
+	if list.IsReserved(key) {
 		c.errorf(kubeletargs.ReservedLabel, labelsFlag, key,
-			"kubelet may not set the label %s on its own Node; apply it through the API, or use a prefix of your own", syntax.Quote(key))
+			"kubelet may not set the label %s on its own Node; apply it through the API, or use a prefix of your own", report.Quote(key))
 	}
 }
 
@@ -160,10 +161,10 @@ func (c *checker) checkSysctl(pattern string) {
 	case slices.Contains([]string{"kernel.sem", "kernel.shm", "kernel.shmall", "kernel.shmmax", "kernel.shmmni", "kernel.shm_rmid_forced",
 		"kernel.msg", "kernel.msgmax", "kernel.msgmnb", "kernel.msgmni"}, name):
 	case recent:
-		c.errorf(kubeletargs.NotNamespaced, sysctlsFlag, pattern, "kubelet takes sysctl %s to be namespaced only from 1.37 on", syntax.Quote(pattern))
+		c.errorf(kubeletargs.NotNamespaced, sysctlsFlag, pattern, "kubelet takes sysctl %s to be namespaced only from 1.37 on", report.Quote(pattern))
 	default:
 		c.errorf(kubeletargs.NotNamespaced, sysctlsFlag, pattern,
-			"sysctl %s is not namespaced, as net.*, fs.mqueue.*, kernel.shm*, kernel.msg* and kernel.sem are", syntax.Quote(pattern))
+			"sysctl %s is not namespaced, as net.*, fs.mqueue.*, kernel.shm*, kernel.msg* and kernel.sem are", report.Quote(pattern))
 	}
 }
 
@@ -177,7 +178,7 @@ func (c *checker) checkCipher(name string) {
 			names = append(names, cipher.Name)
 		}
 	}
-	c.fault("tls-cipher-suites", name, syntax.OneOf(kubeletargs.InvalidValue, "cipher suite", name, names...))
+	c.fault("tls-cipher-suites", name, report.OneOf(kubeletargs.InvalidValue, "cipher suite", name, names...))
 }
 
 func (c *checker) checkEndpoint(e *entry) {
@@ -188,7 +189,7 @@ func (c *checker) checkEndpoint(e *entry) {
 		return
 	}
 	if u, err := url.Parse(e.value); !c.Windows && (err != nil || u.Scheme != "" && u.Scheme != "unix") {
-		c.invalid(e, "value %s is not a Unix socket, such as unix:///run/containerd/containerd.sock", syntax.Quote(e.value))
+		c.invalid(e, "value %s is not a Unix socket, such as unix:///run/containerd/containerd.sock", report.Quote(e.value))
 	}
 }
 
@@ -200,8 +201,8 @@ func (c *checker) checkHostname(e *entry) {
 	case name == "":
 		c.invalid(e, "the name is only spaces")
 	default:
-		if f := syntax.Domain(name); f != nil {
-			c.fault(e.name, "", &syntax.Fault{Code: kubeletargs.InvalidValue, Cause: f.Cause, Fix: f.Problem(name, syntax.Domain).Fix})
+		if f := list.Domain(name); f != nil {
+			c.fault(e.name, "", &report.Fault{Code: kubeletargs.InvalidValue, Cause: f.Cause, Fix: f.Problem(name, list.Domain).Fix})
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 	winquote "github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
@@ -34,7 +34,7 @@ func readArgv(text, _ string) ([]kubeletargs.Word, error) {
 	if err != nil {
 		return nil, err
 	}
-	var r syntax.Report
+	var r report.Report
 	var words []kubeletargs.Word
 	if list.Is(&r, document.List) {
 		words = stringsIn(list, &r)
@@ -43,7 +43,7 @@ func readArgv(text, _ string) ([]kubeletargs.Word, error) {
 }
 
 // stringsIn returns the strings in a list, which may be null.
-func stringsIn(list document.Node, r *syntax.Report) []kubeletargs.Word {
+func stringsIn(list document.Node, r *report.Report) []kubeletargs.Word {
 	var words []kubeletargs.Word
 	if list.Is(r, document.List, document.Null) {
 		for item := range list.Items(r) {
@@ -56,7 +56,7 @@ func stringsIn(list document.Node, r *syntax.Report) []kubeletargs.Word {
 }
 
 // stringIn returns the text of a node that its real reader decodes into a string.
-func stringIn(n document.Node, r *syntax.Report) (string, bool) {
+func stringIn(n document.Node, r *report.Report) (string, bool) {
 	if n.Bare {
 		r.Add(kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: n.Source,
 			Cause: "the value is read as a number or a boolean, where a string is needed; quote it"})
@@ -107,7 +107,7 @@ func locate(argv []string, text string) []kubeletargs.Word {
 		if words[i].Text = arg; found && name != "" {
 			words[i].Line = line
 		} else {
-			words[i].Source = syntax.Index(i)
+			words[i].Source = report.Index(i)
 		}
 	}
 	return words

@@ -7,7 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
@@ -32,11 +32,11 @@ func readBootstrap(text, _ string) ([]kubeletargs.Word, error) {
 	switch i := slices.Index(argv, option); {
 	case i >= 0 && i+1 < len(argv) && !slices.Contains(argv[i+1:], option):
 		if slices.ContainsFunc(argv[i+2:], isKubeletFlag) { // bootstrap.sh ignores words that it does not know
-			return nil, syntax.Errorf(kubeletargs.Dropped, "%s takes one word, and more flags follow it; quote them together", option)
+			return nil, report.Errorf(kubeletargs.Dropped, "%s takes one word, and more flags follow it; quote them together", option)
 		}
 		argv = argv[i+1 : i+2]
 	case i >= 0 || len(argv) != 1:
-		return nil, syntax.Errorf(kubeletargs.Syntax, "expected one shell word, or a command that has %s once with a word after it", option)
+		return nil, report.Errorf(kubeletargs.Syntax, "expected one shell word, or a command that has %s once with a word after it", option)
 	}
 	return systemd.ParseEnvironment(extraArgs, "Environment='"+extraArgs+"="+argv[0]+"'")
 }
@@ -70,13 +70,13 @@ const nodeadmArgs = "NODEADM_KUBELET_ARGS"
 // readNodeadm reads the list alone, or whole NodeConfigs, whose flags nodeadm appends.
 func readNodeadm(text, _ string) ([]kubeletargs.Word, error) {
 	if strings.HasPrefix(text, "MIME-Version:") || strings.HasPrefix(text, "Content-Type:") {
-		return nil, syntax.Errorf(kubeletargs.Syntax, "this is MIME user data; give its NodeConfig part alone")
+		return nil, report.Errorf(kubeletargs.Syntax, "this is MIME user data; give its NodeConfig part alone")
 	}
 	documents, err := document.ParseYAML([]byte(text))
 	if err != nil {
 		return nil, err
 	}
-	var r syntax.Report
+	var r report.Report
 	var words []kubeletargs.Word
 	for _, doc := range documents {
 		for _, entry := range stringsIn(nodeadmFlags(doc, &r), &r) {
@@ -86,11 +86,11 @@ func readNodeadm(text, _ string) ([]kubeletargs.Word, error) {
 	return words, r.Err()
 }
 
-func nodeadmFlags(n document.Node, r *syntax.Report) (list document.Node) {
+func nodeadmFlags(n document.Node, r *report.Report) (list document.Node) {
 	if n.Get("kind").Text == "NodeConfig" {
 		for _, step := range [...]string{"spec", "kubelet"} {
 			for field := range n.Fields(r) {
-				if field.Key != step && syntax.Nearest(field.Key, slices.Values([]string{"spec", "kubelet", "flags"})) != "" {
+				if field.Key != step && report.Nearest(field.Key, slices.Values([]string{"spec", "kubelet", "flags"})) != "" {
 					r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: field.Source, Cause: "nodeadm reads flags only from spec.kubelet.flags"})
 				}
 			}
@@ -108,10 +108,10 @@ func nodeadmFlags(n document.Node, r *syntax.Report) (list document.Node) {
 }
 
 // nodeadmWords reads an entry between two other words, as it stands in nodeadm's line.
-func nodeadmWords(entry kubeletargs.Word, r *syntax.Report) []kubeletargs.Word {
+func nodeadmWords(entry kubeletargs.Word, r *report.Report) []kubeletargs.Word {
 	words, err := systemd.ParseEnvironmentFile(nodeadmArgs, nodeadmArgs+"=first "+entry.Text+" last")
 	if err == nil && (len(words) < 2 || words[len(words)-1].Text != "last") {
-		err = syntax.Errorf(kubeletargs.Dropped, "a quote, backslash or line end in this entry would swallow or cut off the entries after it")
+		err = report.Errorf(kubeletargs.Dropped, "a quote, backslash or line end in this entry would swallow or cut off the entries after it")
 	}
 	for _, p := range kubeletargs.ProblemsOf(err) {
 		p.Source, p.Text, p.Offset = entry.Source, "", 0

@@ -18,7 +18,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Format is one route to kubelet, by name.
@@ -114,12 +114,12 @@ func (f Format) route() (route, error) {
 		for i, r := range routes {
 			names[i] = string(r.name)
 		}
-		known := func(s string) *syntax.Fault { return syntax.OneOf(kubeletargs.InvalidTarget, "format", s, names...) }
-		return route{}, syntax.Fail(known(name).Problem(name, known))
+		known := func(s string) *report.Fault { return report.OneOf(kubeletargs.InvalidTarget, "format", s, names...) }
+		return route{}, report.Fail(known(name).Problem(name, known))
 	case !given:
 		return routes[i], nil
 	case routes[i].traits&hasOption == 0 || option == "":
-		return route{}, syntax.Errorf(kubeletargs.InvalidTarget, "format %s does not take the option %s", name, syntax.Quote(option))
+		return route{}, report.Errorf(kubeletargs.InvalidTarget, "format %s does not take the option %s", name, report.Quote(option))
 	}
 	r := routes[i]
 	r.option = option
@@ -148,7 +148,7 @@ func (r route) encode(argv []string, t flags.Target) (string, error) {
 	}
 	text, err := r.write(argv, r.option)
 	if err == nil {
-		err = syntax.CheckSize(len(text))
+		err = report.CheckSize(len(text))
 	}
 	if err != nil {
 		return "", err
@@ -165,17 +165,17 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	}
 	var text string
 	var words []kubeletargs.Word
-	if err = syntax.CheckSize(len(data)); err == nil {
+	if err = report.CheckSize(len(data)); err == nil {
 		text = string(data)
 		words, err = r.read(text, r.option)
 	}
 	at := kubeletargs.Source{File: file}
-	var report syntax.Report
-	report.AddErr(err, at)
+	var problems report.Report
+	problems.AddErr(err, at)
 	for i := range words {
-		words[i].Source = syntax.Within(at, words[i].Source)
+		words[i].Source = report.Within(at, words[i].Source)
 	}
-	return parseWords(words, report.Problems(), text)
+	return parseWords(words, problems.Problems(), text)
 }
 
 // splitArg returns the name and value of a canonical argument.

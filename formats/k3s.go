@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 var k3sKeys = [...]struct{ key, flag string }{{"node-label", labelsFlag}, {"node-taint", taintsFlag}, {k3sArgs, ""}}
 
 func writeK3s(argv []string, _ string) (string, error) {
-	var r syntax.Report
+	var r report.Report
 	lists := map[string][]string{}
 	for _, arg := range argv {
 		switch name, value, hasValue := splitArg(arg); {
@@ -44,7 +45,7 @@ func writeK3s(argv []string, _ string) (string, error) {
 
 func readK3s(text, _ string) ([]kubeletargs.Word, error) {
 	file, err := document.ParseOneYAML([]byte(text))
-	var r syntax.Report
+	var r report.Report
 	if err != nil || !file.Is(&r, document.Map, document.Null) {
 		r.AddErr(err, kubeletargs.Source{})
 		return nil, r.Err()
@@ -79,7 +80,7 @@ func readK3s(text, _ string) ([]kubeletargs.Word, error) {
 }
 
 // k3sLists returns the items under each of our keys. In a drop-in, key+ appends.
-func k3sLists(file document.Node, r *syntax.Report) map[string][]kubeletargs.Word {
+func k3sLists(file document.Node, r *report.Report) map[string][]kubeletargs.Word {
 	lists := map[string][]kubeletargs.Word{}
 	for n := range file.Fields(r) {
 		key := strings.TrimSuffix(n.Key, "+")
@@ -89,9 +90,9 @@ func k3sLists(file document.Node, r *syntax.Report) map[string][]kubeletargs.Wor
 				lists[key] = append(lists[key], kubeletargs.Word{Text: n.Text, Source: n.Source})
 			case key == k.key && n.Kind != document.Null:
 				lists[key] = append(lists[key], stringsIn(n, r)...)
-			case key != k.key && strings.TrimSuffix(syntax.Fold(key), "s") == syntax.Fold(k.key):
+			case key != k.key && strings.TrimSuffix(chars.Fold(key), "s") == chars.Fold(k.key):
 				r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: n.Source, Text: n.Key, Fix: k.key,
-					Cause: "k3s does not know the key " + syntax.Quote(key) + ", and skips it"})
+					Cause: "k3s does not know the key " + report.Quote(key) + ", and skips it"})
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/taints"
 )
 
@@ -46,7 +46,7 @@ func readRegistration(format Format, text, option string) ([]kubeletargs.Word, e
 	if err != nil {
 		return nil, err
 	}
-	var r syntax.Report
+	var r report.Report
 	var all []found
 	for _, doc := range documents {
 		all = findRegistrations(all, doc, "", &r)
@@ -92,7 +92,7 @@ func addControlPlaneTaint(words []kubeletargs.Word) {
 }
 
 // findRegistrations appends those under n, and reports keys that kubeadm would ignore where they stand.
-func findRegistrations(all []found, n document.Node, phase string, r *syntax.Report) []found {
+func findRegistrations(all []found, n document.Node, phase string, r *report.Report) []found {
 	const key = "nodeRegistration"
 	if n.Kind != document.Map {
 		return all
@@ -115,17 +115,17 @@ func findRegistrations(all []found, n document.Node, phase string, r *syntax.Rep
 				all = findRegistrations(all, item, "", r)
 			}
 		default:
-			misspelt := syntax.Nearest(child.Key, slices.Values([]string{key})) != ""
+			misspelt := report.Nearest(child.Key, slices.Values([]string{key})) != ""
 			if misspelt || child.Key == "kubeletExtraArgs" || phase != "" && (child.Key == "taints" || child.Get(key).Line > 0) {
 				r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: child.Source, Cause: "kubeadm finds no flags or taints under " +
-					syntax.Quote(child.Key) + "; they belong under " + key + ", at the top of the configuration"})
+					report.Quote(child.Key) + "; they belong under " + key + ", at the top of the configuration"})
 			}
 		}
 	}
 	return all
 }
 
-func decodeRegistration(node document.Node, apiVersion string, r *syntax.Report) (n NodeRegistration, at sources) {
+func decodeRegistration(node document.Node, apiVersion string, r *report.Report) (n NodeRegistration, at sources) {
 	var args, items []kubeletargs.Source
 	if node.Is(r, document.Map, document.Null) {
 		for field := range node.Fields(r, "kubeletExtraArgs", "taints", "name", "criSocket", "ignorePreflightErrors", "imagePullPolicy", "imagePullSerial") {
@@ -150,7 +150,7 @@ func decodeRegistration(node document.Node, apiVersion string, r *syntax.Report)
 	return n, at
 }
 
-func decodeArgs(node document.Node, apiVersion string, r *syntax.Report) (pairs []flags.Pair, at []kubeletargs.Source) {
+func decodeArgs(node document.Node, apiVersion string, r *report.Report) (pairs []flags.Pair, at []kubeletargs.Source) {
 	shapes := []document.Kind{document.Map, document.List}
 	switch apiVersion {
 	case "kubeadm.k8s.io/" + mapAPI:
@@ -179,7 +179,7 @@ func decodeArgs(node document.Node, apiVersion string, r *syntax.Report) (pairs 
 }
 
 // stringFields returns the fields of a map, and whether all were known and were strings.
-func stringFields(n document.Node, r *syntax.Report, names ...string) (map[string]string, bool) {
+func stringFields(n document.Node, r *report.Report, names ...string) (map[string]string, bool) {
 	if !n.Is(r, document.Map) {
 		return nil, false
 	}

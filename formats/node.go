@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -36,7 +36,8 @@ func ReadNode(root fs.FS) (Node, error) {
 	if errors.Is(problems.Err(), kubeletargs.Unresolved) {
 		known = slices.DeleteFunc(slices.Clone(words), hasSpecifier) // whose value would be misjudged
 	}
-	set, err := parseWords(known, problems, line.String())
+	set, err := parseWords(known, kubeletargs.ProblemsOf(problems.Err()), line.String())
+	_, _ = parseWords(nil, problems, line.String()) // hides what the warnings quote
 	return Node{set, hideSecrets(words), slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool { return !p.Warning })}, err
 }
 
@@ -44,5 +45,5 @@ func ReadNode(root fs.FS) (Node, error) {
 func hasSpecifier(w kubeletargs.Word) bool {
 	_, value, _ := splitArg(w.Text)
 	_, after, _ := strings.Cut(value, "%")
-	return strings.HasPrefix(w.Text, "--") && after != "" && syntax.IsAlnum(after[0])
+	return strings.HasPrefix(w.Text, "--") && after != "" && chars.Alnum.Has(after[0])
 }

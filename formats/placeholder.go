@@ -8,7 +8,8 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Placeholders says which kinds of placeholder a [Template] has. Combine them with |.
@@ -34,21 +35,21 @@ func indexJinja(s string) int {
 }
 
 // next returns the bounds of the first placeholder in s. start is -1 if there is none.
-func (kinds Placeholders) next(s string) (start, end int, f *syntax.Fault) {
+func (kinds Placeholders) next(s string) (start, end int, f *report.Fault) {
 	for i := 0; i+1 < len(s); i++ {
 		switch {
 		case kinds&Jinja != 0 && indexJinja(s[i:i+2]) == 0:
 			expression, _, closed := strings.Cut(s[i+2:], "}}")
 			if s[i+1] != '{' || !closed || strings.TrimSpace(expression) == "" || strings.Trim(expression, "-{") != expression ||
 				strings.ContainsFunc(expression, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' }) {
-				return i, 0, syntax.Faultf(kubeletargs.Syntax, i,
+				return i, 0, report.Faultf(kubeletargs.Syntax, i,
 					"the Jinja at byte %d is not a plain {{ expression }}: one with both ends, in ASCII, with no backslash", i)
 			}
 			return i, i + len(expression) + len("{{}}"), nil
 		case kinds&Variables != 0 && s[i:i+2] == "${" && (kinds&Jinja == 0 || !strings.HasPrefix(s[i:], "${{")):
 			name, _, closed := strings.Cut(s[i+2:], "}")
-			if !closed || name == "" || name[0] <= '9' || strings.ContainsFunc(name, func(r rune) bool { return r > '~' || r != '_' && !syntax.IsAlnum(byte(r)) }) {
-				return i, 0, syntax.Faultf(kubeletargs.Syntax, i, "the variable at byte %d is not a plain ${NAME}", i)
+			if !closed || name == "" || name[0] <= '9' || strings.ContainsFunc(name, func(r rune) bool { return r > '~' || r != '_' && !chars.Alnum.Has(byte(r)) }) {
+				return i, 0, report.Faultf(kubeletargs.Syntax, i, "the variable at byte %d is not a plain ${NAME}", i)
 			}
 			return i, i + len(name) + len("${}"), nil
 		}
@@ -66,13 +67,13 @@ const maxPlaceholders = 100
 // item that needs something else, such as an address, gets a stand-in whole.
 type filler struct {
 	Template
-	syntax.Report
+	report.Report
 }
 
 func newFiller(kinds Placeholders, texts []string) *filler {
 	all := strings.Join(texts, "\x00")
 	f := &filler{Template: Template{kinds: kinds, items: map[string][]item{}}}
-	f.AddErr(syntax.CheckSize(len(all)), kubeletargs.Source{})
+	f.AddErr(report.CheckSize(len(all)), kubeletargs.Source{})
 	for prefix := 7391001; f.prefix == "" || strings.Contains(all, f.prefix); prefix += 7919 {
 		if f.prefix = strconv.Itoa(prefix); prefix > 7391001+7919*100 {
 			f.Add(kubeletargs.Problem{Code: kubeletargs.Limit, Cause: "the text holds too many long numbers to have placeholders"})
@@ -85,10 +86,10 @@ func newFiller(kinds Placeholders, texts []string) *filler {
 // mark returns text with each placeholder replaced by its mark.
 func (f *filler) mark(flag, text string, at kubeletargs.Source) string {
 	var b strings.Builder
-	for len(text) <= syntax.MaxText {
+	for len(text) <= report.MaxText {
 		start, end, fault := f.kinds.next(text)
 		if fault == nil && start >= 0 && len(f.placeholders) == maxPlaceholders {
-			fault = syntax.Faultf(kubeletargs.Limit, 0, "there are more than %d placeholders", maxPlaceholders)
+			fault = report.Faultf(kubeletargs.Limit, 0, "there are more than %d placeholders", maxPlaceholders)
 		}
 		if fault != nil {
 			f.Add(kubeletargs.Problem{Code: fault.Code, Source: at, Flag: flag, Cause: fault.Cause})

@@ -12,7 +12,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/systemd"
 	"github.com/kubeletargs/kubeletargs/taints"
 )
@@ -35,10 +37,10 @@ func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, err
 // register returns the registration of argv, with the placeholders in its texts.
 func (t Template) register(r route, argv []string) (NodeRegistration, error) {
 	if r.name != Kubeadm && r.name != ClusterAPI {
-		return NodeRegistration{}, syntax.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
+		return NodeRegistration{}, report.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
 	}
-	var report syntax.Report
-	n, fill := registrationOf(argv, t.taintsAreArg, &report), t.filled
+	var problems report.Report
+	n, fill := registrationOf(argv, t.taintsAreArg, &problems), t.filled
 	for i, pair := range n.KubeletExtraArgs {
 		n.KubeletExtraArgs[i].Value = fill(pair.Value)
 	}
@@ -48,15 +50,15 @@ func (t Template) register(r route, argv []string) (NodeRegistration, error) {
 		}
 	}
 	if r.name == ClusterAPI {
-		n.checkLimits(&report, builtSources)
+		n.checkLimits(&problems, builtSources)
 	}
-	if report.Failed() {
-		return NodeRegistration{}, report.Err()
+	if problems.Failed() {
+		return NodeRegistration{}, problems.Err()
 	}
 	return n, nil
 }
 
-func registrationOf(argv []string, taintsAreArg bool, r *syntax.Report) (n NodeRegistration) {
+func registrationOf(argv []string, taintsAreArg bool, r *report.Report) (n NodeRegistration) {
 	for _, arg := range argv {
 		name, value, hasValue := splitArg(arg)
 		last := len(n.KubeletExtraArgs) - 1
@@ -78,22 +80,22 @@ func registrationOf(argv []string, taintsAreArg bool, r *syntax.Report) (n NodeR
 	return n
 }
 
-func taintsOf(canonical string, r *syntax.Report) *[]corev1.Taint {
-	list := []corev1.Taint{}
-	for it := range syntax.Taints.Items(canonical) {
+func taintsOf(canonical string, r *report.Report) *[]corev1.Taint {
+	all := []corev1.Taint{}
+	for it := range list.Taints.Items(canonical) {
 		if it.Effect == "" {
 			r.Add(cannotCarry(taintsFlag, "a placeholder can stand for a taint's key or value, but not for a whole taint"))
 		}
-		list = append(list, corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)})
+		all = append(all, corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)})
 	}
-	return &list
+	return &all
 }
 
 // alteredByKubeadm returns the problem of a pair that would not reach kubelet as it is.
 func alteredByKubeadm(pair flags.Pair) (kubeletargs.Problem, bool) {
 	p := cannotCarry(pair.Name, "")
 	if p.Offset = indexJinja(pair.Value); p.Offset >= 0 {
-		p.Cause = "cloud-init would evaluate the " + syntax.Quote(pair.Value[p.Offset:][:2]) + " in the value as Jinja, which only a formats.Template may hold"
+		p.Cause = "cloud-init would evaluate the " + report.Quote(pair.Value[p.Offset:][:2]) + " in the value as Jinja, which only a formats.Template may hold"
 	} else if survivesKubeadm(pair.Value) {
 		return p, false
 	} else {
@@ -101,9 +103,9 @@ func alteredByKubeadm(pair flags.Pair) (kubeletargs.Problem, bool) {
 			_, size := utf8.DecodeRuneInString(pair.Value[i:])
 			return !survivesKubeadm(strings.ToValidUTF8(pair.Value[:i+size], ""))
 		})
-		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " + syntax.Char(pair.Value[p.Offset:])
+		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " + report.Char(pair.Value[p.Offset:])
 	}
-	if !syntax.SecretFlag(pair.Name) && !syntax.Secret(pair.Value) {
+	if !report.SecretFlag(pair.Name) && !report.Secret(pair.Value) {
 		p.Text = pair.Value
 		// What was meant may show once systemd has removed quotes, and kubelet spaces.
 		pair.Value = strings.NewReplacer(`"`, "", "'", "").Replace(pair.Value)
@@ -137,14 +139,14 @@ var (
 
 func nowhere(int) kubeletargs.Source { return kubeletargs.Source{} }
 func argField(i int) kubeletargs.Source {
-	return kubeletargs.Source{Path: "kubeletExtraArgs" + syntax.Index(i).Path}
+	return kubeletargs.Source{Path: "kubeletExtraArgs" + report.Index(i).Path}
 }
 func taintField(i int) kubeletargs.Source {
-	return kubeletargs.Source{Path: "taints" + syntax.Index(i).Path}
+	return kubeletargs.Source{Path: "taints" + report.Index(i).Path}
 }
 
 // checkLimits applies the validation of Cluster API's v1beta2 schema.
-func (n NodeRegistration) checkLimits(r *syntax.Report, at sources) {
+func (n NodeRegistration) checkLimits(r *report.Report, at sources) {
 	const maxItems, maxName, maxValue = 100, 256, 1024
 	refuse := func(source kubeletargs.Source, flag, format string, args ...any) {
 		p := cannotCarry(flag, "Cluster API allows "+fmt.Sprintf(format, args...))
@@ -178,12 +180,12 @@ func (n NodeRegistration) checkLimits(r *syntax.Report, at sources) {
 // A set cannot say that its taints were an extra argument, beside which kubeadm
 // still taints a control-plane Node. To write n back, use [NodeRegistration.Template].
 func (n NodeRegistration) Flags() (flags.Set, error) {
-	var r syntax.Report
+	var r report.Report
 	words := n.words(&r, fieldSources)
 	return parseWords(words, r.Problems(), "")
 }
 
-func (n NodeRegistration) words(r *syntax.Report, at sources) []kubeletargs.Word {
+func (n NodeRegistration) words(r *report.Report, at sources) []kubeletargs.Word {
 	var words []kubeletargs.Word
 	if n.Taints != nil {
 		list, err := taints.FromAPIPointer(n.Taints)
@@ -217,7 +219,7 @@ func (n NodeRegistration) words(r *syntax.Report, at sources) []kubeletargs.Word
 			r.Add(p)
 			continue
 		}
-		name := syntax.Fold(pair.Name)
+		name := chars.Fold(pair.Name)
 		repeats, seen[name] = repeats || seen[name], true
 		words = append(words, kubeletargs.Word{Text: "--" + pair.Name + "=" + pair.Value, Source: p.Source})
 	}
@@ -228,7 +230,7 @@ func (n NodeRegistration) words(r *syntax.Report, at sources) []kubeletargs.Word
 }
 
 // checkOrder refuses repeats whose order matters, since only some releases of kubeadm keep it.
-func checkOrder(words []kubeletargs.Word, r *syntax.Report) {
+func checkOrder(words []kubeletargs.Word, r *report.Report) {
 	asWritten, err := flags.ParseWords(words)
 	if err != nil {
 		return

@@ -6,7 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // parseWords is [flags.ParseWords]. The grammars know nothing of kubelet, so it is
@@ -16,14 +16,14 @@ func parseWords(words []kubeletargs.Word, problems kubeletargs.Problems, context
 	if len(problems) == 0 {
 		return flags.ParseWords(words)
 	}
-	secret, around := syntax.Secret(context), secretPieces(context)
+	secret, around := report.Secret(context), secretPieces(context)
 	for i := range problems {
 		p := &problems[i]
-		if !secret && !syntax.Secret(p.Text) {
+		if !secret && !report.Secret(p.Text) {
 			continue
 		}
 		for _, piece := range slices.Concat(around, secretPieces(p.Text)) {
-			p.Cause = strings.ReplaceAll(p.Cause, piece, syntax.Hidden)
+			p.Cause = strings.ReplaceAll(p.Cause, piece, report.Hidden)
 		}
 		p.Text = ""
 	}
@@ -38,7 +38,7 @@ func secretPieces(text string) (pieces []string) {
 		secret := false
 		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'=:,", r) }) {
 			if word[0] == '-' {
-				secret = syntax.Secret(word)
+				secret = report.Secret(word)
 			} else if secret && len(word) >= shortest && len(pieces) < few {
 				pieces = append(pieces, word)
 			}
@@ -53,13 +53,13 @@ func hideSecrets(words []kubeletargs.Word) []kubeletargs.Word {
 	secret := false
 	for i, w := range words {
 		isFlag := strings.HasPrefix(w.Text, "-")
-		if secret = secret && !isFlag || syntax.Secret(w.Text); !secret {
+		if secret = secret && !isFlag || report.Secret(w.Text); !secret {
 			continue
 		}
 		if end := strings.IndexAny(w.Text, "= "); !isFlag {
-			words[i].Text = syntax.Hidden
+			words[i].Text = report.Hidden
 		} else if end >= 0 {
-			words[i].Text = w.Text[:end+1] + syntax.Hidden
+			words[i].Text = w.Text[:end+1] + report.Hidden
 		}
 	}
 	return words

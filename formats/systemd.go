@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -26,7 +26,7 @@ func readExecStart(text, _ string) ([]kubeletargs.Word, error) {
 // unitArgs returns kubelet's part of a unit's command, unless a script hides it.
 func unitArgs(command []kubeletargs.Word) ([]kubeletargs.Word, error) {
 	if len(command) > 2 && strings.HasSuffix(command[0].Text, "sh") && strings.HasPrefix(command[1].Text, "-") && strings.Trim(command[1].Text, "-eluxc") == "" {
-		return nil, syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: command[0].Source,
+		return nil, report.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: command[0].Source,
 			Cause: "the unit runs a shell script, so what kubelet gets cannot be known from the files"})
 	}
 	return afterKubelet(command, 1), nil
@@ -57,7 +57,7 @@ func readEnvFile(text, name string) ([]kubeletargs.Word, error) {
 func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
 	r, err := f.route()
 	if err == nil && r.name != EnvFile && r.name != KubeadmEnv {
-		err = syntax.Errorf(kubeletargs.InvalidTarget, "only %s and %s can be edited", EnvFile, KubeadmEnv)
+		err = report.Errorf(kubeletargs.InvalidTarget, "only %s and %s can be edited", EnvFile, KubeadmEnv)
 	}
 	if err != nil {
 		return nil, err

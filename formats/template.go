@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Template is a set of flags in which parts of values are filled in at boot, as
@@ -40,7 +40,7 @@ func NewTemplate(pairs []flags.Pair, kinds Placeholders) (Template, error) {
 	f := newFiller(kinds, valuesOf(pairs))
 	filled := slices.Clone(pairs)
 	for i := 0; i < len(pairs) && !f.Full(); i++ {
-		filled[i].Value = f.fill(pairs[i].Name, pairs[i].Value, syntax.Index(i))
+		filled[i].Value = f.fill(pairs[i].Name, pairs[i].Value, report.Index(i))
 	}
 	return f.finish(flags.FromPairs(filled))
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // fence stands on both sides of a mark on its way through an encoder. A shell
@@ -83,7 +83,7 @@ func isJinja(placeholder string) bool { return placeholder[0] == '{' }
 
 // checkRoute refuses a variable that nothing would fill in, and text that Jinja would.
 func (t Template) checkRoute(route route, argv []string) error {
-	var r syntax.Report
+	var r report.Report
 	for _, arg := range argv {
 		name, value, _ := splitArg(arg)
 		if t.kinds&Jinja != 0 && (indexJinja(value) >= 0 || strings.Contains(value, "{"+fence+t.prefix)) {
@@ -91,7 +91,7 @@ func (t Template) checkRoute(route route, argv []string) error {
 		}
 		for n := 0; n < len(t.placeholders) && route.variable == "" && strings.Contains(value, t.prefix); n++ {
 			if !isJinja(t.placeholders[n]) && strings.Contains(value, fence+t.markOf(n)) {
-				r.Add(cannotCarry(name, "nothing on the route "+string(route.name)+" would fill in "+syntax.Clip(t.placeholders[n])))
+				r.Add(cannotCarry(name, "nothing on the route "+string(route.name)+" would fill in "+report.Clip(t.placeholders[n])))
 			}
 		}
 	}
@@ -102,7 +102,7 @@ func (t Template) checkRoute(route route, argv []string) error {
 func (t Template) Encode(f Format, target flags.Target) (string, error) {
 	route, argv, err := t.argv(f, target)
 	if err == nil && t.taintsAreArg && (route.name == Kubeadm || route.name == ClusterAPI) {
-		err = syntax.Fail(cannotCarry(taintsFlag, "these taints were an extra argument, which only Template.Registration keeps"))
+		err = report.Fail(cannotCarry(taintsFlag, "these taints were an extra argument, which only Template.Registration keeps"))
 	}
 	if err == nil && route.name == ClusterAPI && t.placeholders != nil {
 		_, err = t.register(route, argv) // whose limits count the placeholders as written

@@ -16,26 +16,27 @@ import (
 	"iter"
 	"maps"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A List is an immutable set of labels, safe to share and to compare with ==.
 // The zero List is unset, which differs from empty. In JSON and YAML it is a
 // map, or null if unset.
-type List struct{ list syntax.List }
+type List struct{ list list.List }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
 func ParseList(text string) (List, error) {
-	list, err := syntax.Whole(syntax.Labels.Parse(text))
+	list, err := list.Whole(list.Labels.Parse(text))
 	return List{list}, err
 }
 
 // MustParseList is [ParseList] for constants. It panics on an error.
-func MustParseList(text string) List { return syntax.Must(ParseList(text)) }
+func MustParseList(text string) List { return report.Must(ParseList(text)) }
 
 // FromMap returns the labels in m, taken literally. A nil map is unset.
 func FromMap(m map[string]string) (List, error) {
-	list, err := syntax.Whole(syntax.Labels.FromMap(m, func(key, value string) syntax.Item { return syntax.Item{Key: key, Value: value} }))
+	list, err := list.Whole(list.Labels.FromMap(m, func(key, value string) list.Item { return list.Item{Key: key, Value: value} }))
 	return List{list}, err
 }
 
@@ -55,7 +56,7 @@ func (l List) Map() map[string]string {
 // All returns the keys and values, in order of key.
 func (l List) All() iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
-		for it := range syntax.Labels.Items(l.list.Text) {
+		for it := range list.Labels.Items(l.list.Text) {
 			if !yield(it.Key, it.Value) {
 				return
 			}
@@ -64,7 +65,7 @@ func (l List) All() iter.Seq2[string, string] {
 }
 
 // Lookup returns the value of key, and whether l has it.
-func (l List) Lookup(key string) (string, bool) { return syntax.Labels.Lookup(l.list.Text, key) }
+func (l List) Lookup(key string) (string, bool) { return list.Labels.Lookup(l.list.Text, key) }
 
 // Len returns the number of labels.
 func (l List) Len() int { return l.list.Len() }
@@ -76,28 +77,28 @@ func (l List) IsZero() bool { return !l.list.IsSet }
 func (l List) Equal(other List) bool { return l == other }
 
 // Merge returns the labels of both lists. Where they share a key, over wins.
-func (l List) Merge(over List) List { return List{syntax.Labels.Merge(l.list, over.list)} }
+func (l List) Merge(over List) List { return List{list.Labels.Merge(l.list, over.list)} }
 
 // Split returns the labels that kubelet may set on its own Node, and those that
 // it refuses, such as node-role.kubernetes.io/worker, which must be applied
 // through the API. A part with no labels is unset, except that an empty list
 // stays empty for kubelet.
 func (l List) Split() (kubelet, api List) {
-	reserved := syntax.Labels.Filter(l.list, func(it syntax.Item) bool { return syntax.IsReserved(it.Key) })
+	reserved := list.Labels.Filter(l.list, func(it list.Item) bool { return list.IsReserved(it.Key) })
 	switch reserved.Text {
 	case "":
 		return l, List{}
 	case l.list.Text:
 		return List{}, l
 	}
-	return List{syntax.Labels.Filter(l.list, func(it syntax.Item) bool { return !syntax.IsReserved(it.Key) })}, List{reserved}
+	return List{list.Labels.Filter(l.list, func(it list.Item) bool { return !list.IsReserved(it.Key) })}, List{reserved}
 }
 
 // MarshalJSON implements [json.Marshaler].
 func (l List) MarshalJSON() ([]byte, error) { return json.Marshal(l.Map()) }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(syntax.FromJSON(data)) }
+func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(list.FromJSON(data)) }
 
 // MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
 func (l List) MarshalYAML() (any, error) {
@@ -109,5 +110,5 @@ func (l List) MarshalYAML() (any, error) {
 
 // UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
 func (l *List) UnmarshalYAML(decode func(any) error) error {
-	return syntax.Decode(l, decode, "labels as a map of strings", func(m syntax.Strings) (List, error) { return FromMap(m) })
+	return list.Decode(l, decode, "labels as a map of strings", func(m list.Strings) (List, error) { return FromMap(m) })
 }

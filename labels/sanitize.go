@@ -5,7 +5,8 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 )
 
 // Sanitize turns any text into a valid label value. A valid value is returned as
@@ -15,16 +16,16 @@ import (
 //
 // Nothing in this module calls Sanitize for you.
 func Sanitize(text string) string {
-	if syntax.Value(text) == nil {
+	if list.Value(text) == nil {
 		return text
 	}
 	sum := sha256.Sum256([]byte(text))
 	suffix := hex.EncodeToString(sum[:6])
 
 	var stem []byte
-	for i := 0; i < len(text) && len(stem) < syntax.MaxName-len("-")-len(suffix); i++ {
+	for i := 0; i < len(text) && len(stem) < list.MaxName-len("-")-len(suffix); i++ {
 		switch b := text[i]; {
-		case syntax.IsAlnum(b), len(stem) > 0 && syntax.IsNameByte(b):
+		case chars.Alnum.Has(b), len(stem) > 0 && chars.Name.Has(b):
 			stem = append(stem, b)
 		case len(stem) > 0 && stem[len(stem)-1] != '-':
 			stem = append(stem, '-')

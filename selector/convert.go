@@ -8,7 +8,8 @@ import (
 	apilabels "k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/labels"
 )
 
@@ -38,7 +39,7 @@ func FromAPI(selector *metav1.LabelSelector) (Selector, error) {
 	if selector == nil {
 		return Selector{}, nil
 	}
-	var r syntax.Report
+	var r report.Report
 	var drafts []draft
 	var values []string
 	add := func(key string, op operator, set ...string) {
@@ -55,7 +56,7 @@ func FromAPI(selector *metav1.LabelSelector) (Selector, error) {
 		if r.Full() {
 			break
 		}
-		r.AddErr(checkExpression(expression), kubeletargs.Source{Path: "matchExpressions" + syntax.Index(i).Path})
+		r.AddErr(checkExpression(expression), kubeletargs.Source{Path: "matchExpressions" + report.Index(i).Path})
 		add(expression.Key, operator(slices.Index(apiOperators, string(expression.Operator))), expression.Values...)
 	}
 	if r.Failed() {
@@ -65,20 +66,20 @@ func FromAPI(selector *metav1.LabelSelector) (Selector, error) {
 }
 
 func checkExpression(e metav1.LabelSelectorRequirement) error {
-	var r syntax.Report
-	check := func(path, text string, scan syntax.Scanner) {
+	var r report.Report
+	check := func(path, text string, scan report.Scanner) {
 		if f := scan(text); f != nil {
 			p := f.Problem(text, scan)
 			p.Key, p.Path = e.Key, path
 			r.Add(p)
 		}
 	}
-	check("key", e.Key, syntax.Key)
-	check("operator", string(e.Operator), func(op string) *syntax.Fault {
-		return syntax.OneOf(kubeletargs.InvalidValue, "operator", op, apiOperators[:notEqual]...)
+	check("key", e.Key, list.Key)
+	check("operator", string(e.Operator), func(op string) *report.Fault {
+		return report.OneOf(kubeletargs.InvalidValue, "operator", op, apiOperators[:notEqual]...)
 	})
 	for i, value := range e.Values {
-		check("values"+syntax.Index(i).Path, value, syntax.Value)
+		check("values"+report.Index(i).Path, value, list.Value)
 	}
 	takesValues := e.Operator == metav1.LabelSelectorOpIn || e.Operator == metav1.LabelSelectorOpNotIn
 	if !r.Failed() && takesValues != (len(e.Values) > 0) {
@@ -94,14 +95,14 @@ func (s Selector) API() (*metav1.LabelSelector, error) {
 	if s.IsZero() {
 		return nil, nil
 	}
-	var r syntax.Report
+	var r report.Report
 	selector := &metav1.LabelSelector{}
 	for _, t := range s.terms {
 		_, taken := selector.MatchLabels[t.key]
 		switch {
 		case t.op == less || t.op == greater:
 			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Key: t.key,
-				Cause: "a LabelSelector cannot hold the comparison " + syntax.Quote(t.key+spellings[t.op].between+t.values)})
+				Cause: "a LabelSelector cannot hold the comparison " + report.Quote(t.key+spellings[t.op].between+t.values)})
 		case t.op == equal && !taken:
 			metav1.AddLabelToSelector(selector, t.key, t.values)
 		default:

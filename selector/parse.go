@@ -7,34 +7,35 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Parse reads text as apimachinery does. The empty text matches everything.
 func Parse(text string) (Selector, error) {
-	if err := syntax.CheckSize(len(text)); err != nil {
+	if err := report.CheckSize(len(text)); err != nil {
 		return Selector{}, err
 	}
-	var r syntax.Report
-	s := parse(text, func(f *syntax.Fault) bool {
-		f.Cause = "selector " + syntax.Quote(text) + ": " + f.Cause
+	var r report.Report
+	s := parse(text, func(f *report.Fault) bool {
+		f.Cause = "selector " + report.Quote(text) + ": " + f.Cause
 		r.Add(f.Problem(text, firstFault))
 		return !r.Full()
 	})
 	if !r.Failed() {
 		return s, nil
 	}
-	if f := syntax.Wrapped("selector", text, func(inner string) bool { return firstFault(inner) == nil }); f != nil {
-		return Selector{}, syntax.Fail(f.Problem(text, firstFault))
+	if f := report.Wrapped("selector", text, func(inner string) bool { return firstFault(inner) == nil }); f != nil {
+		return Selector{}, report.Fail(f.Problem(text, firstFault))
 	}
 	return Selector{}, r.Err()
 }
 
 // MustParse is [Parse] for constants. It panics on an error.
-func MustParse(text string) Selector { return syntax.Must(Parse(text)) }
+func MustParse(text string) Selector { return report.Must(Parse(text)) }
 
-func firstFault(text string) (first *syntax.Fault) {
-	parse(text, func(f *syntax.Fault) bool {
+func firstFault(text string) (first *report.Fault) {
+	parse(text, func(f *report.Fault) bool {
 		first = f
 		return false
 	})
@@ -49,8 +50,8 @@ type draft struct {
 	start, end int
 }
 
-// parse hands each fault to report, and goes on at the next term while that returns true.
-func parse(text string, report func(*syntax.Fault) bool) Selector {
+// parse hands each fault to found, and goes on at the next term while that returns true.
+func parse(text string, found func(*report.Fault) bool) Selector {
 	drafts, values := make([]draft, 0, 16), make([]string, 0, 32)
 	if n := min(strings.Count(text, ",")+1, len(text)/2+1); n > cap(values) {
 		drafts, values = make([]draft, 0, n), make([]string, 0, n)
@@ -58,11 +59,11 @@ func parse(text string, report func(*syntax.Fault) bool) Selector {
 	s := scanner{text: text}
 	for more := s.peek() != end; more; {
 		var d draft
-		var f *syntax.Fault
+		var f *report.Fault
 		start := s.at
 		if d, values, f = s.term(values); f == nil {
 			drafts = append(drafts, d)
-		} else if !report(f) {
+		} else if !found(f) {
 			return Selector{}
 		} else {
 			s.skipTerm(start)
@@ -92,7 +93,7 @@ func build(drafts []draft, values []string) Selector {
 		return cmp.Or(cmp.Compare(a.op, b.op), slices.Compare(values[a.start:a.end], values[b.start:b.end]))
 	}
 	var buffer [16]uint64
-	order := syntax.Order(buffer[:], len(drafts), func(i int) string { return drafts[i].key }, compare)
+	order := list.Order(buffer[:], len(drafts), func(i int) string { return drafts[i].key }, compare)
 
 	var b strings.Builder
 	b.Grow(size)
@@ -168,7 +169,7 @@ func (s *scanner) word() string {
 }
 
 // checked returns the next word, and what scan finds wrong with it.
-func (s *scanner) checked(scan syntax.Scanner) (string, *syntax.Fault) {
+func (s *scanner) checked(scan report.Scanner) (string, *report.Fault) {
 	word := s.word()
 	if f := scan(word); f != nil {
 		return word, f.Within(s.text, s.at-len(word), s.at)
@@ -176,12 +177,12 @@ func (s *scanner) checked(scan syntax.Scanner) (string, *syntax.Fault) {
 	return word, nil
 }
 
-func (s *scanner) expected(what string) *syntax.Fault {
-	return syntax.Faultf(kubeletargs.Syntax, s.at, "expected %s at byte %d, found %s", what, s.at, syntax.Char(s.text[s.at:]))
+func (s *scanner) expected(what string) *report.Fault {
+	return report.Faultf(kubeletargs.Syntax, s.at, "expected %s at byte %d, found %s", what, s.at, report.Char(s.text[s.at:]))
 }
 
 // term reads up to the next comma or the end, and appends the term's values.
-func (s *scanner) term(values []string) (d draft, _ []string, f *syntax.Fault) {
+func (s *scanner) term(values []string) (d draft, _ []string, f *report.Fault) {
 	d = draft{op: exists, start: len(values)}
 	if s.take('!') {
 		d.op = absent
@@ -189,7 +190,7 @@ func (s *scanner) term(values []string) (d draft, _ []string, f *syntax.Fault) {
 	if next := s.peek(); next == end || delimiters[next] != 0 {
 		return d, values, s.expected("a key")
 	}
-	if d.key, f = s.checked(syntax.Key); f != nil {
+	if d.key, f = s.checked(list.Key); f != nil {
 		return d, values, f
 	}
 	if d.op == exists && !s.atTermEnd() {
@@ -209,7 +210,7 @@ func (s *scanner) atTermEnd() bool {
 	return next == ',' || next == end
 }
 
-func (s *scanner) operator() (operator, *syntax.Fault) {
+func (s *scanner) operator() (operator, *report.Fault) {
 	start := s.at
 	for _, symbol := range [...]struct {
 		text string
@@ -232,9 +233,9 @@ func (s *scanner) operator() (operator, *syntax.Fault) {
 	return 0, f.Suggest(s.text[:start] + strings.ToLower(word) + s.text[start+len(word):])
 }
 
-func (s *scanner) values(op operator, values []string) ([]string, *syntax.Fault) {
+func (s *scanner) values(op operator, values []string) ([]string, *report.Fault) {
 	if op != in && op != notIn {
-		scan := syntax.Value
+		scan := list.Value
 		if op == less || op == greater {
 			scan = integer
 		}
@@ -245,7 +246,7 @@ func (s *scanner) values(op operator, values []string) ([]string, *syntax.Fault)
 		return values, s.expected(`"("`)
 	}
 	for commas := 0; ; commas++ {
-		value, f := s.checked(syntax.Value)
+		value, f := s.checked(list.Value)
 		if f != nil {
 			return values, f
 		}
@@ -266,11 +267,11 @@ func (s *scanner) values(op operator, values []string) ([]string, *syntax.Fault)
 	}
 }
 
-func integer(s string) *syntax.Fault {
+func integer(s string) *report.Fault {
 	if _, err := strconv.ParseUint(s, 10, 63); err != nil {
-		return syntax.Faultf(kubeletargs.InvalidValue, 0, `"<" and ">" take a whole number with no sign, not %s`, syntax.Quote(s))
+		return report.Faultf(kubeletargs.InvalidValue, 0, `"<" and ">" take a whole number with no sign, not %s`, report.Quote(s))
 	}
-	return syntax.Value(s)
+	return list.Value(s)
 }
 
 // skipTerm moves to the first comma after start that is outside parentheses.

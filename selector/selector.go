@@ -17,7 +17,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/labels"
 )
 
@@ -115,14 +115,14 @@ func (t term) has(value string) bool {
 func (s Selector) MarshalJSON() ([]byte, error) { return json.Marshal(s.plain()) }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (s *Selector) UnmarshalJSON(data []byte) error { return s.UnmarshalYAML(syntax.FromJSON(data)) }
+func (s *Selector) UnmarshalJSON(data []byte) error { return s.UnmarshalYAML(list.FromJSON(data)) }
 
 // MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
 func (s Selector) MarshalYAML() (any, error) { return s.plain(), nil }
 
 // UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
 func (s *Selector) UnmarshalYAML(decode func(any) error) error {
-	return syntax.Decode(s, decode, "a selector as a string", func(text *string) (Selector, error) {
+	return list.Decode(s, decode, "a selector as a string", func(text *string) (Selector, error) {
 		if text == nil {
 			return Selector{}, nil
 		}

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Quote returns text that a shell reads as word at any position in a command,
@@ -24,10 +25,10 @@ func Join(argv []string) (string, error) {
 		longest = max(longest, len(word))
 	}
 	var b strings.Builder
-	b.Grow(min(size, syntax.MaxText))
+	b.Grow(min(size, report.MaxText))
 	for i, word := range argv {
-		if b.Len()+len(word) > syntax.MaxText {
-			return "", syntax.CheckSize(b.Len() + len(word))
+		if b.Len()+len(word) > report.MaxText {
+			return "", report.CheckSize(b.Len() + len(word))
 		}
 		if i > 0 {
 			b.WriteByte(' ')
@@ -49,10 +50,10 @@ func Join(argv []string) (string, error) {
 		}
 		b.WriteByte('\'')
 	}
-	if longest > syntax.MaxArg || syntax.IndexNotText(b.String()) >= 0 {
+	if longest > report.MaxArg || chars.IndexNotText(b.String()) >= 0 {
 		return "", refuse(argv)
 	}
-	if err := syntax.CheckSize(b.Len()); err != nil {
+	if err := report.CheckSize(b.Len()); err != nil {
 		return "", err
 	}
 	return b.String(), nil
@@ -61,15 +62,15 @@ func Join(argv []string) (string, error) {
 // refuse returns a problem for each word that no line can hold. No argument can
 // hold NUL, and yash stops reading at invalid UTF-8.
 func refuse(argv []string) error {
-	var report syntax.Report
-	for i := 0; i < len(argv) && !report.Full(); i++ {
+	var r report.Report
+	for i := 0; i < len(argv) && !r.Full(); i++ {
 		word := argv[i]
-		if len(word) > syntax.MaxArg {
-			report.Add(syntax.ArgProblem(kubeletargs.Limit, i, word, syntax.MaxArg, tooLong))
-		} else if at := syntax.IndexNotText(word); at >= 0 {
-			cause := fmt.Sprintf("has %s at byte %d, which not every shell can pass on", syntax.Char(word[at:]), at)
-			report.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, word, at, cause))
+		if len(word) > report.MaxArg {
+			r.Add(report.ArgProblem(kubeletargs.Limit, i, word, report.MaxArg, tooLong))
+		} else if at := chars.IndexNotText(word); at >= 0 {
+			cause := fmt.Sprintf("has %s at byte %d, which not every shell can pass on", report.Char(word[at:]), at)
+			r.Add(report.ArgProblem(kubeletargs.CannotCarry, i, word, at, cause))
 		}
 	}
-	return report.Err()
+	return r.Err()
 }

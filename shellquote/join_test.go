@@ -11,7 +11,7 @@ import (
 	kballard "github.com/kballard/go-shellquote"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
@@ -72,15 +72,15 @@ func TestQuoteGuardsTheFirstWord(t *testing.T) {
 }
 
 func TestJoinNamesEachWordItCannotCarry(t *testing.T) {
-	line, err := shellquote.Join([]string{"--header=secret\x00", "fine", "\xc3", "\xa9", strings.Repeat("a", syntax.MaxArg+1)})
+	line, err := shellquote.Join([]string{"--header=secret\x00", "fine", "\xc3", "\xa9", strings.Repeat("a", report.MaxArg+1)})
 	want := kubeletargs.Problems{
-		{Code: kubeletargs.CannotCarry, Source: syntax.Index(0), Flag: "header", Offset: 15,
+		{Code: kubeletargs.CannotCarry, Source: report.Index(0), Flag: "header", Offset: 15,
 			Cause: "argument 0 has U+0000 at byte 15, which not every shell can pass on"},
-		{Code: kubeletargs.CannotCarry, Source: syntax.Index(2),
+		{Code: kubeletargs.CannotCarry, Source: report.Index(2),
 			Cause: "argument 2 has invalid UTF-8 (byte 0xC3) at byte 0, which not every shell can pass on"},
-		{Code: kubeletargs.CannotCarry, Source: syntax.Index(3),
+		{Code: kubeletargs.CannotCarry, Source: report.Index(3),
 			Cause: "argument 3 has invalid UTF-8 (byte 0xA9) at byte 0, which not every shell can pass on"},
-		{Code: kubeletargs.Limit, Source: syntax.Index(4), Offset: syntax.MaxArg,
+		{Code: kubeletargs.Limit, Source: report.Index(4), Offset: report.MaxArg,
 			Cause: "argument 4 is longer than the 131071 bytes that Linux passes to a program"},
 	}
 	if diff := cmp.Diff(want, kubeletargs.ProblemsOf(err)); diff != "" || line != "" {
@@ -89,14 +89,14 @@ func TestJoinNamesEachWordItCannotCarry(t *testing.T) {
 }
 
 func TestJoinKeepsToTheLimits(t *testing.T) {
-	longest := strings.Repeat("a", syntax.MaxArg)
+	longest := strings.Repeat("a", report.MaxArg)
 	seven := slices.Repeat([]string{longest}, 7)
 	for name, test := range map[string]struct {
 		argv []string
 		want error
 	}{
 		"the longest word":         {[]string{longest}, nil},
-		"the longest of quotes":    {[]string{strings.Repeat("'", syntax.MaxArg)}, nil},
+		"the longest of quotes":    {[]string{strings.Repeat("'", report.MaxArg)}, nil},
 		"a longer word":            {[]string{longest + "a"}, kubeletargs.Limit},
 		"the longest line":         {slices.Concat(seven, []string{longest[1:], "a"}), nil},
 		"a longer line":            {slices.Concat(seven, []string{longest, "a"}), kubeletargs.Limit},
@@ -105,7 +105,7 @@ func TestJoinKeepsToTheLimits(t *testing.T) {
 		"thousands of faulty ones": {slices.Repeat([]string{"\x00"}, 1e4), kubeletargs.CannotCarry},
 	} {
 		line, err := shellquote.Join(test.argv)
-		if !errors.Is(err, test.want) || len(kubeletargs.ProblemsOf(err)) > syntax.MaxProblems+1 {
+		if !errors.Is(err, test.want) || len(kubeletargs.ProblemsOf(err)) > report.MaxProblems+1 {
 			t.Errorf("%s: got %.200v, want %v", name, err, test.want)
 		} else if got, splitErr := shellquote.Split(line); err == nil && !slices.Equal(got, test.argv) {
 			t.Errorf("%s: Split does not undo Join: %v", name, splitErr)

@@ -7,7 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Split returns the words of one command, as a shell reads it from a script.
@@ -19,11 +20,11 @@ import (
 // second command, a first word that is syntax, CRLF line ends and a byte-order
 // mark with [kubeletargs.Syntax]. Each problem has the whole of line as its Text.
 func Split(line string) ([]string, error) {
-	if err := syntax.CheckSize(len(line)); err != nil {
+	if err := report.CheckSize(len(line)); err != nil {
 		return nil, err
 	}
 	s := splitter{line: line}
-	if at := syntax.IndexNotText(line); at >= 0 {
+	if at := chars.IndexNotText(line); at >= 0 {
 		s.fail(kubeletargs.Syntax, at, "is not text that every shell can read")
 	} else if strings.HasPrefix(line, "\uFEFF") {
 		s.fail(kubeletargs.Syntax, 0, "would become part of the first word; save the text without it")
@@ -42,7 +43,7 @@ const maxReserved = 1024
 // return the one at which to go on.
 type splitter struct {
 	line   string
-	report syntax.Report
+	report report.Report
 
 	word    string          // the current word so far
 	joined  strings.Builder // holds, end to end, the words that are not one piece of line
@@ -75,7 +76,7 @@ func (s *splitter) command() (words []string) {
 				s.checkFirst(start, i)
 				words = make([]string, 0, 1+min(strings.Count(line[i:], " "), maxReserved))
 			}
-			if len(s.word) > syntax.MaxArg {
+			if len(s.word) > report.MaxArg {
 				s.add(kubeletargs.Limit, start, fmt.Sprintf("the word at byte %d %s", start, tooLong))
 			}
 			words = append(words, s.word)
@@ -236,7 +237,7 @@ func (s *splitter) carriageReturn(at int) {
 // `"$" at byte 4 `.
 func (s *splitter) fail(code kubeletargs.Code, at int, cause string) {
 	if !s.faulty {
-		cause = fmt.Sprintf("%s at byte %d %s", syntax.Char(s.line[at:]), at, cause)
+		cause = fmt.Sprintf("%s at byte %d %s", report.Char(s.line[at:]), at, cause)
 	}
 	s.add(code, at, cause)
 }
@@ -244,7 +245,7 @@ func (s *splitter) fail(code kubeletargs.Code, at int, cause string) {
 // add records a problem, unless the word has one: ${A} is one fault, not three.
 func (s *splitter) add(code kubeletargs.Code, at int, cause string) {
 	if !s.faulty {
-		source := kubeletargs.Source{Line: syntax.LineAt(s.line, at)}
+		source := kubeletargs.Source{Line: chars.LineAt(s.line, at)}
 		s.report.Add(kubeletargs.Problem{Code: code, Source: source, Text: s.line, Offset: at, Cause: cause})
 	}
 	s.faulty = true

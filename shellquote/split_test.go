@@ -10,7 +10,7 @@ import (
 	kballard "github.com/kballard/go-shellquote"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
@@ -103,14 +103,14 @@ line 2: the single quote at byte 26 is never closed`
 }
 
 func TestSplitKeepsToTheLimits(t *testing.T) {
-	fill := func(s string) string { return strings.Repeat(s, syntax.MaxText/len(s)) }
+	fill := func(s string) string { return strings.Repeat(s, report.MaxText/len(s)) }
 	for name, test := range map[string]struct {
 		line string
 		want error
 	}{
 		"the longest text":       {fill("a "), nil},
 		"a longer text":          {fill("a ") + " ", kubeletargs.Limit},
-		"a word that is long":    {strings.Repeat("a", syntax.MaxArg+1), kubeletargs.Limit},
+		"a word that is long":    {strings.Repeat("a", report.MaxArg+1), kubeletargs.Limit},
 		"a word of many pieces":  {fill(`\a`), kubeletargs.Limit},
 		"many empty pieces":      {fill(`""`), nil},
 		"many continued lines":   {fill("\\\n"), nil},
@@ -118,7 +118,7 @@ func TestSplitKeepsToTheLimits(t *testing.T) {
 		"one word of faults":     {fill("*"), kubeletargs.Unresolved},
 		"many faulty words":      {fill("* "), kubeletargs.Unresolved},
 	} {
-		if _, err := shellquote.Split(test.line); !errors.Is(err, test.want) || len(kubeletargs.ProblemsOf(err)) > syntax.MaxProblems+1 {
+		if _, err := shellquote.Split(test.line); !errors.Is(err, test.want) || len(kubeletargs.ProblemsOf(err)) > report.MaxProblems+1 {
 			t.Errorf("%s: got %.200v, want %v", name, err, test.want)
 		}
 	}

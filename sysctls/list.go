@@ -19,33 +19,34 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A List is an immutable set of names and globs, safe to share and to compare
 // with ==. The zero List is unset, which differs from empty. In JSON and YAML it
 // is a list of strings, or null if unset.
-type List struct{ list syntax.List }
+type List struct{ list list.List }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
 func ParseList(text string) (List, error) {
-	list, err := syntax.Whole(syntax.Sysctls.Parse(text))
+	list, err := list.Whole(list.Sysctls.Parse(text))
 	return List{list}, err
 }
 
 // MustParseList is [ParseList] for constants. It panics on an error.
-func MustParseList(text string) List { return syntax.Must(ParseList(text)) }
+func MustParseList(text string) List { return report.Must(ParseList(text)) }
 
 // FromSlice returns the given patterns, taken literally. A nil slice is unset.
 func FromSlice(patterns []string) (List, error) {
 	if patterns == nil {
 		return List{}, nil
 	}
-	items := make([]syntax.Item, len(patterns))
+	items := make([]list.Item, len(patterns))
 	for i, pattern := range patterns {
 		items[i].Key = pattern
 	}
-	list, err := syntax.Whole(syntax.Sysctls.From(items, syntax.Index))
+	list, err := list.Whole(list.Sysctls.From(items, report.Index))
 	return List{list}, err
 }
 
@@ -67,10 +68,10 @@ func (l List) all() iter.Seq[string] {
 // Allows reports whether l lets a pod set the sysctl, named in dot or slash form.
 // The sysctls that kubelet always allows are not considered.
 func (l List) Allows(name string) bool {
-	if syntax.Sysctl(name) != nil || strings.HasSuffix(name, "*") {
+	if list.Sysctl(name) != nil || strings.HasSuffix(name, "*") {
 		return false
 	}
-	name = syntax.DotForm(name)
+	name = list.DotForm(name)
 	for pattern := range l.all() {
 		if prefix, glob := strings.CutSuffix(pattern, "*"); name == pattern || glob && strings.HasPrefix(name, prefix) {
 			return true
@@ -89,13 +90,13 @@ func (l List) IsZero() bool { return !l.list.IsSet }
 func (l List) Equal(other List) bool { return l == other }
 
 // Merge returns the patterns of both lists.
-func (l List) Merge(other List) List { return List{syntax.Sysctls.Merge(l.list, other.list)} }
+func (l List) Merge(other List) List { return List{list.Sysctls.Merge(l.list, other.list)} }
 
 // MarshalJSON implements [json.Marshaler].
 func (l List) MarshalJSON() ([]byte, error) { return json.Marshal(l.Slice()) }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(syntax.FromJSON(data)) }
+func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(list.FromJSON(data)) }
 
 // MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
 func (l List) MarshalYAML() (any, error) {
@@ -107,5 +108,5 @@ func (l List) MarshalYAML() (any, error) {
 
 // UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
 func (l *List) UnmarshalYAML(decode func(any) error) error {
-	return syntax.Decode(l, decode, "sysctls as a list of strings", FromSlice)
+	return list.Decode(l, decode, "sysctls as a list of strings", FromSlice)
 }

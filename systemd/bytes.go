@@ -5,7 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 const (
@@ -85,7 +86,7 @@ func isComment(line string) bool {
 // leadingName returns the letters, digits and underscores that start s.
 func leadingName(s string) string {
 	for i := range len(s) {
-		if !syntax.IsAlnum(s[i]) && s[i] != '_' {
+		if !chars.Alnum.Has(s[i]) && s[i] != '_' {
 			return s[:i]
 		}
 	}
@@ -103,7 +104,7 @@ func isNoncharacter(r rune) bool { return r >= 0xFDD0 && (r <= 0xFDEF || r&0xFFF
 
 // indexNotText returns the offset of the first NUL, invalid UTF-8 or noncharacter in s, or -1.
 func indexNotText(s string) int {
-	notText := syntax.IndexNotText(s)
+	notText := chars.IndexNotText(s)
 	for i, r := range s {
 		if i == notText || isNoncharacter(r) {
 			return i
@@ -135,8 +136,8 @@ func indexUnsafe(s string) int {
 // to the given size, is too much for Linux. It returns "" if it is not.
 func pastLimit(length, size int) string {
 	switch {
-	case length > syntax.MaxArg:
-		return fmt.Sprintf("is longer than Linux's limit of %d bytes", syntax.MaxArg)
+	case length > report.MaxArg:
+		return fmt.Sprintf("is longer than Linux's limit of %d bytes", report.MaxArg)
 	case size > maxCommand:
 		return fmt.Sprintf("takes the command past Linux's limit of %d bytes", maxCommand)
 	}

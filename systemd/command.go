@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A command is one command of an ExecStart= line, with its variables not yet expanded.
@@ -25,7 +25,7 @@ type argument struct {
 // A commandList is what the ExecStart= lines since the last reset give.
 type commandList struct {
 	commands []command     // the first and the last, which is enough to report that there are several
-	faults   syntax.Report // errors, unless a reset follows
+	faults   report.Report // errors, unless a reset follows
 }
 
 func (l *commandList) add(c command) { l.commands = append(l.commands[:min(len(l.commands), 1)], c) }
@@ -93,7 +93,7 @@ func (s *service) readExecStart(list *commandList, f *unitFile, st setting) {
 
 // readCommand reads st from an offset to the next ";", and adds to faults what
 // systemd changes there. The command is nil if it has no first word.
-func (s *service) readCommand(st setting, from int, faults *syntax.Report) (c *command, end int, _ *kubeletargs.Problem) {
+func (s *service) readCommand(st setting, from int, faults *report.Report) (c *command, end int, _ *kubeletargs.Problem) {
 	fail := func(p kubeletargs.Problem) (*command, int, *kubeletargs.Problem) { return c, 0, &p }
 	end = len(st.s)
 	for w := range st.words(from, unescapeC) {
@@ -163,7 +163,7 @@ func badProgram(program string) string {
 	case program == "":
 		return "is empty"
 	case unsafe >= 0:
-		return "holds " + syntax.Char(program[unsafe:])
+		return "holds " + report.Char(program[unsafe:])
 	case strings.HasSuffix(program, "/"), program == ".", program == "..":
 		return "is a directory"
 	case program[0] != '/' && strings.Contains(program, "/"):

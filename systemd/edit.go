@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // EditEnvironmentFile returns the text of an environment file in which $name
@@ -15,7 +15,7 @@ import (
 // It returns an error if systemd could not load the result, or if a quote that
 // is never closed leaves it unclear what to keep.
 func EditEnvironmentFile(text, name string, argv []string) (string, error) {
-	if err := syntax.CheckSize(len(text)); err != nil {
+	if err := report.CheckSize(len(text)); err != nil {
 		return "", err
 	}
 	line, err := EnvironmentFile(name, argv)
@@ -27,7 +27,7 @@ func EditEnvironmentFile(text, name string, argv []string) (string, error) {
 	kept, found := 0, false
 	for e := range entries("", text) {
 		last = e
-		if e.key != name || !e.assigns || b.Len() > syntax.MaxText {
+		if e.key != name || !e.assigns || b.Len() > report.MaxText {
 			continue
 		}
 		if err := e.checkEnd(); err != nil {
@@ -44,11 +44,11 @@ func EditEnvironmentFile(text, name string, argv []string) (string, error) {
 		}
 		b.WriteString(lineToAppend(text, last, line))
 	}
-	if err := syntax.CheckSize(b.Len()); err != nil {
+	if err := report.CheckSize(b.Len()); err != nil {
 		return "", err
 	}
 	if p := unloadable("", b.String()); p != nil {
-		return "", syntax.Fail(*p)
+		return "", report.Fail(*p)
 	}
 	return b.String(), nil
 }
@@ -62,13 +62,13 @@ func (e entry) checkEnd() error {
 		return nil
 	}
 	for at, other := range e.swallowed() {
-		return syntax.Fail(e.problem(kubeletargs.Syntax, at, "the value of %s runs on into this assignment of %s", syntax.Clip(e.key), syntax.Clip(other)))
+		return report.Fail(e.problem(kubeletargs.Syntax, at, "the value of %s runs on into this assignment of %s", report.Clip(e.key), report.Clip(other)))
 	}
 	return nil
 }
 
 func unclosed(e entry) error {
-	return syntax.Fail(e.problem(kubeletargs.Syntax, e.openQuote, "a quote is never closed, so systemd takes the rest of the file as one value"))
+	return report.Fail(e.problem(kubeletargs.Syntax, e.openQuote, "a quote is never closed, so systemd takes the rest of the file as one value"))
 }
 
 // lineToAppend returns line with its line end, after as many others as it takes

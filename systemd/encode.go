@@ -5,18 +5,18 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // ExecStart returns the ExecStart= line that runs argv, with no newline.
 // The program, argv[0], is an absolute path or a bare name.
 func ExecStart(argv []string) (string, error) {
 	if len(argv) == 0 {
-		return "", syntax.Errorf(kubeletargs.CannotCarry, "ExecStart= needs a program")
+		return "", report.Errorf(kubeletargs.CannotCarry, "ExecStart= needs a program")
 	}
-	var r syntax.Report
+	var r report.Report
 	if cause := unwritableProgram(argv[0]); cause != "" {
-		r.Add(syntax.ArgProblem(kubeletargs.CannotCarry, 0, argv[0], 0, "is the program, which "+cause))
+		r.Add(report.ArgProblem(kubeletargs.CannotCarry, 0, argv[0], 0, "is the program, which "+cause))
 	}
 	size := checkArgs(&r, argv, "")
 	if r.Failed() {
@@ -41,8 +41,8 @@ func ExecStart(argv []string) (string, error) {
 		}
 	}
 	// systemd's limit for a line is ours for a file, less the newline.
-	if b.Len() >= syntax.MaxText {
-		return "", syntax.Errorf(kubeletargs.Limit, "the line has %d bytes, and systemd reads at most %d", b.Len(), syntax.MaxText-1)
+	if b.Len() >= report.MaxText {
+		return "", report.Errorf(kubeletargs.Limit, "the line has %d bytes, and systemd reads at most %d", b.Len(), report.MaxText-1)
 	}
 	return b.String(), nil
 }
@@ -94,7 +94,7 @@ type route struct {
 // encode returns argv as a value between before and after. Linux limits the
 // length of NAME=value, which starts as that of NAME=.
 func (rt route) encode(before string, argv []string, after string, length int) (string, error) {
-	var r syntax.Report
+	var r report.Report
 	size := checkArgs(&r, argv, rt.refused)
 	if r.Failed() {
 		return "", r.Err()
@@ -110,9 +110,9 @@ func (rt route) encode(before string, argv []string, after string, length int) (
 		if arg == "" || kindsIn(arg)&wordSyntax != 0 {
 			arg = quoteForSplitting(arg, rt.quote)
 		}
-		if length += len(arg); length > syntax.MaxArg {
-			cause := fmt.Sprintf("takes the variable past Linux's limit of %d bytes", syntax.MaxArg)
-			return "", syntax.Fail(syntax.ArgProblem(kubeletargs.Limit, i, argv[i], 0, cause))
+		if length += len(arg); length > report.MaxArg {
+			cause := fmt.Sprintf("takes the variable past Linux's limit of %d bytes", report.MaxArg)
+			return "", report.Fail(report.ArgProblem(kubeletargs.Limit, i, argv[i], 0, cause))
 		}
 		rt.outer.write(&b, arg)
 	}
@@ -179,20 +179,20 @@ func (e escaper) write(b *strings.Builder, s string) {
 
 // checkArgs reports each argument that systemd cannot pass or that holds a
 // refused byte. It returns the size of the arguments, with a space after each.
-func checkArgs(r *syntax.Report, argv []string, refused string) (size int) {
+func checkArgs(r *report.Report, argv []string, refused string) (size int) {
 	for i, arg := range argv {
 		size += len(arg) + 1
 		if cause := pastLimit(len(arg), size+(i+1)*pointerSize); cause != "" {
-			r.Add(syntax.ArgProblem(kubeletargs.Limit, i, arg, 0, cause))
+			r.Add(report.ArgProblem(kubeletargs.Limit, i, arg, 0, cause))
 			break
 		}
 		if kindsIn(arg)&(control|nonASCII) == 0 {
 			continue
 		}
 		if at := indexNotText(arg); at >= 0 {
-			r.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, arg, at, "holds "+syntax.Char(arg[at:])+", which systemd does not take as text"))
+			r.Add(report.ArgProblem(kubeletargs.CannotCarry, i, arg, at, "holds "+report.Char(arg[at:])+", which systemd does not take as text"))
 		} else if at := strings.IndexAny(arg, refused); at >= 0 {
-			r.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, arg, at, "holds "+syntax.Char(arg[at:])+", which one line of an environment file cannot hold"))
+			r.Add(report.ArgProblem(kubeletargs.CannotCarry, i, arg, at, "holds "+report.Char(arg[at:])+", which one line of an environment file cannot hold"))
 		}
 	}
 	return size
@@ -200,8 +200,8 @@ func checkArgs(r *syntax.Report, argv []string, refused string) (size int) {
 
 func checkName(name string) error {
 	switch {
-	case len(name) >= syntax.MaxArg:
-		return syntax.Errorf(kubeletargs.Limit, "the variable's name is past Linux's limit of %d bytes", syntax.MaxArg)
+	case len(name) >= report.MaxArg:
+		return report.Errorf(kubeletargs.Limit, "the variable's name is past Linux's limit of %d bytes", report.MaxArg)
 	case isName(name):
 		return nil
 	}
@@ -209,14 +209,14 @@ func checkName(name string) error {
 	if i := strings.IndexByte(name, '='); i >= 0 {
 		name = name[:i+1]
 	}
-	return syntax.Errorf(kubeletargs.InvalidKey, "%s cannot name a variable: %s", syntax.Quote(name), nameRule)
+	return report.Errorf(kubeletargs.InvalidKey, "%s cannot name a variable: %s", report.Quote(name), nameRule)
 }
 
 // unwritableProgram is [badProgram], with the programs that ExecStart= would misread.
 func unwritableProgram(program string) string {
 	switch {
 	case program == ";" || strings.IndexAny(program, "-@:+!|") == 0: // | since systemd 258
-		return "starts with " + syntax.Char(program) + ", and systemd would take that for syntax"
+		return "starts with " + report.Char(program) + ", and systemd would take that for syntax"
 	case strings.Contains(program, "$"):
 		return `holds "$", and systemd would read that in one way for the file and in another for argument 0`
 	}

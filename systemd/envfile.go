@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // An entry is a line of an environment file, with those that continue it: an
@@ -188,7 +188,7 @@ func unloadable(file, content string) *kubeletargs.Problem {
 			at = max(indexNotText(e.s), 0)
 		}
 		if at >= 0 {
-			p := e.problem(kubeletargs.Syntax, at, "systemd reads nothing from an environment file that holds %s", syntax.Char(e.s[at:]))
+			p := e.problem(kubeletargs.Syntax, at, "systemd reads nothing from an environment file that holds %s", report.Char(e.s[at:]))
 			if isUTF16(content) {
 				p.Cause = "systemd reads nothing from an environment file in UTF-16"
 			}
@@ -219,9 +219,9 @@ func (s *service) readEnvironmentFile(file, content string) {
 func (s *service) assignEntry(e entry) {
 	switch {
 	case e.openQuote > 0:
-		s.note(e.problem(kubeletargs.Syntax, e.openQuote, "a quote in %s is never closed, so systemd takes the rest of the file as its value", syntax.Clip(e.key)), s.used[e.key])
+		s.note(e.problem(kubeletargs.Syntax, e.openQuote, "a quote in %s is never closed, so systemd takes the rest of the file as its value", report.Clip(e.key)), s.used[e.key])
 	case e.misread != "":
-		s.note(e.problem(kubeletargs.Dropped, e.misreadAt, "%s: %s", syntax.Clip(e.key), e.misread), s.used[e.key])
+		s.note(e.problem(kubeletargs.Dropped, e.misreadAt, "%s: %s", report.Clip(e.key), e.misread), s.used[e.key])
 	}
 	s.assign(&variable{name: e.key, value: e.value, in: e.text, end: len(e.s)}, true)
 }
@@ -247,7 +247,7 @@ func (s *service) noteSwallowed(e entry) {
 		if !e.assigns {
 			cause = "a backslash carries the comment of line %d on into it, before systemd 254"
 		}
-		s.fail(e.problem(kubeletargs.Dropped, at, "this line does not set %s: "+cause, syntax.Clip(name), e.line))
+		s.fail(e.problem(kubeletargs.Dropped, at, "this line does not set %s: "+cause, report.Clip(name), e.line))
 	}
 }
 
@@ -259,12 +259,12 @@ func (s *service) noteSkipped(e, above entry, adjacent bool) {
 	matters := name != "" && (e.value.s != "" || !e.assigns && e.key != "export "+name)
 	switch {
 	case strings.HasPrefix(e.s, bom):
-		why = "it starts with " + syntax.Char(bom)
+		why = "it starts with " + report.Char(bom)
 	case leadingName(e.key) == "export":
 		why = `"export" is for shells, and an environment file has only NAME=value`
 	case name != "":
 		if e.s[0] > '~' {
-			why = "it starts with " + syntax.Char(e.s)
+			why = "it starts with " + report.Char(e.s)
 		}
 	case adjacent && strings.HasSuffix(strings.TrimRight(above.s, blanks), `\`):
 		name, matters = above.key, s.used[above.key]

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // readEnvironment builds the environment as systemd does: Environment=, then the
@@ -123,7 +123,7 @@ func (s *service) readAssignments(st setting, owner string) string {
 		case !assigns:
 			s.noteStrayWord(st, w, owner)
 		case at >= 0:
-			s.note(st.problem(kubeletargs.Dropped, w.start, "an escape gives %s, so systemd drops %s", syntax.Char(t.s[at:]), assignmentOf(name)), s.used[name])
+			s.note(st.problem(kubeletargs.Dropped, w.start, "an escape gives %s, so systemd drops %s", report.Char(t.s[at:]), assignmentOf(name)), s.used[name])
 		default:
 			s.assign(&variable{name: name, value: t.slice(len(name)+1, len(t.s)), in: st.text, start: w.start, end: w.end}, false)
 		}
@@ -152,9 +152,9 @@ func (s *service) noteRestOfLine(st setting, w word, owner string) {
 func (s *service) noteStrayWord(st setting, w word, owner string) {
 	p := st.problem(kubeletargs.Dropped, w.start, "systemd ignores a word of Environment= that is not NAME=value")
 	if w.s != "" && w.s[0] > '~' {
-		p.Cause += ": it starts with " + syntax.Char(w.s)
+		p.Cause += ": it starts with " + report.Char(w.s)
 	} else if owner != "" {
-		p.Cause += `; to keep it in ` + syntax.Clip(owner) + `, put quotes around the whole assignment, with no space at "="`
+		p.Cause += `; to keep it in ` + report.Clip(owner) + `, put quotes around the whole assignment, with no space at "="`
 	}
 	p.Flag = flagName(w.s)
 	s.note(p, s.used[owner] || owner == "" && p.Flag != "")
@@ -164,5 +164,5 @@ func assignmentOf(name string) string {
 	if name == "" {
 		return "this word"
 	}
-	return "the assignment of " + syntax.Clip(name)
+	return "the assignment of " + report.Clip(name)
 }

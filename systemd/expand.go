@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A piece is a part of an argument: some text, or the name of a variable.
@@ -130,7 +130,7 @@ func (s *service) appendArgument(argv []kubeletargs.Word, c command, arg argumen
 				w.Source, placed = v.value.source(0), true
 			}
 			if len(arg.s) == len("${}")+len(p.s) && strings.HasPrefix(v.value.s, "-") && strings.Contains(v.value.s, " -") {
-				s.fail(c.line.problem(kubeletargs.Dropped, arg.start, "${%s} passes all its flags as one argument; $%[1]s would split them", syntax.Clip(p.s)))
+				s.fail(c.line.problem(kubeletargs.Dropped, arg.start, "${%s} passes all its flags as one argument; $%[1]s would split them", report.Clip(p.s)))
 			}
 			p.s = v.value.s
 		case unexpanded:
@@ -140,7 +140,7 @@ func (s *service) appendArgument(argv []kubeletargs.Word, c command, arg argumen
 			}
 		}
 		b.WriteString(p.s)
-		if b.Len() > syntax.MaxArg { // the caller refuses it
+		if b.Len() > report.MaxArg { // the caller refuses it
 			break
 		}
 	}
@@ -155,7 +155,7 @@ func (s *service) noteUnexpanded(c command, arg argument, reference string) {
 	at := arg.start + max(strings.Index(c.line.s[arg.start:arg.end], reference), 0)
 	p := c.line.problem(kubeletargs.Dropped, at, `systemd passes a "$" on as it stands: within a word it expands only ${NAME}, with no default`)
 	if s.vars[name] != nil {
-		p.Cause += ", so write ${" + syntax.Clip(name) + "}"
+		p.Cause += ", so write ${" + report.Clip(name) + "}"
 	}
 	p.Flag = flagName(arg.s)
 	s.note(p, strings.HasPrefix(arg.s, "-") && (s.vars[name] != nil || s.alone() || strings.HasPrefix(reference, "${")))
@@ -184,7 +184,7 @@ func (s *service) noteUnset(c command) {
 		case s.alone():
 			s.fail(c.line.problem(kubeletargs.Unresolved, arg.start, "%s", s.notAssigned(name)))
 		case s.passed[name] || setByManager(name):
-			s.fail(c.line.problem(kubeletargs.Unresolved, arg.start, "%s comes from systemd itself, so the files do not say its value", syntax.Clip(name)))
+			s.fail(c.line.problem(kubeletargs.Unresolved, arg.start, "%s comes from systemd itself, so the files do not say its value", report.Clip(name)))
 		case unset == nil:
 			unset, first = []string{name}, arg
 		default:
@@ -221,7 +221,7 @@ func (s *service) split(v *variable) []kubeletargs.Word {
 		var p kubeletargs.Problem
 		switch {
 		case w.openQuote >= 0:
-			p = v.problemAt(w.openQuote, "a quote in %s is never closed, so systemd removes it and passes the rest as one argument", syntax.Clip(v.name))
+			p = v.problemAt(w.openQuote, "a quote in %s is never closed, so systemd removes it and passes the rest as one argument", report.Clip(v.name))
 		case w.badEscape >= 0 && !reported:
 			p = v.problemAt(w.badEscape, "%s", lostBackslash(v.name, v.value.s[w.badEscape:]))
 			reported = true
@@ -236,7 +236,7 @@ func (s *service) split(v *variable) []kubeletargs.Word {
 
 // lostBackslash says what is wrong with the backslash that starts s, in the named variable.
 func lostBackslash(name, s string) string {
-	name = syntax.Clip(name)
+	name = report.Clip(name)
 	switch {
 	case strings.HasPrefix(s, "\\\r\n"):
 		return "a backslash in " + name + " continues no line, because the CR (U+000D) of a CRLF line end follows it; save the file with LF line ends"

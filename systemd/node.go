@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Bounds on the work for one unit.
 const (
 	maxLinks = 40 // in one path, as in Linux
 	maxFiles = 1000
-	maxBytes = 4 * syntax.MaxText
+	maxBytes = 4 * report.MaxText
 	maxSteps = 100_000 // names looked up or listed
 )
 
@@ -169,13 +169,13 @@ func (n *node) read(name string) (resolved, content string, err error) {
 	if err != nil {
 		return resolved, "", err
 	}
-	if info.Size() > syntax.MaxText {
+	if info.Size() > report.MaxText {
 		return resolved, "", errTooLarge
 	}
-	data, err := io.ReadAll(io.LimitReader(f, syntax.MaxText+1)) // the size may be untrue
+	data, err := io.ReadAll(io.LimitReader(f, report.MaxText+1)) // the size may be untrue
 	n.bytes += len(data)
 	switch {
-	case len(data) > syntax.MaxText:
+	case len(data) > report.MaxText:
 		return resolved, "", errTooLarge
 	case n.exhausted():
 		return resolved, "", errTooMuch

@@ -2,7 +2,7 @@ package systemd
 
 import (
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // ParseExecStart returns the command, program first, that text runs. The text is
@@ -12,7 +12,7 @@ import (
 // Variables come from the text's own Environment= lines. Any other variable, and
 // any specifier but %%, is a [kubeletargs.Unresolved] error: see [Resolve].
 func ParseExecStart(text string) ([]kubeletargs.Word, error) {
-	if err := syntax.CheckSize(len(text)); err != nil {
+	if err := report.CheckSize(len(text)); err != nil {
 		return nil, err
 	}
 	s := newService()
@@ -49,7 +49,7 @@ func ParseEnvironmentFile(name, text string) ([]kubeletargs.Word, error) {
 }
 
 func parseVariable(name, text string, read func(*service)) ([]kubeletargs.Word, error) {
-	if err := syntax.CheckSize(len(text)); err != nil {
+	if err := report.CheckSize(len(text)); err != nil {
 		return nil, err
 	}
 	if err := checkName(name); err != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Resolve returns the arguments, program first, with which the system's manager
@@ -46,7 +46,7 @@ func (s *service) load(unit string) {
 	}
 	asked, ok := parseUnitName(unit)
 	if !ok || asked.templated && asked.instance == "" {
-		s.refuse(kubeletargs.Problem{Code: kubeletargs.InvalidKey, Cause: syntax.Quote(unit) + " is not the name of a service"})
+		s.refuse(kubeletargs.Problem{Code: kubeletargs.InvalidKey, Cause: report.Quote(unit) + " is not the name of a service"})
 		return
 	}
 	index := s.indexUnits()
@@ -62,7 +62,7 @@ func (s *service) load(unit string) {
 		err = fileError("is masked: its file is empty, or a link to /dev/null")
 	}
 	if err != nil {
-		s.refuse(fileProblem(kubeletargs.Source{File: file}, "the unit "+syntax.Clip(unit), err))
+		s.refuse(fileProblem(kubeletargs.Source{File: file}, "the unit "+report.Clip(unit), err))
 		return
 	}
 	s.asked, s.name, s.files = asked, name, []*unitFile{{name: file, content: content}}
@@ -98,7 +98,7 @@ func (s *service) readEnvironmentFiles(st setting) {
 		return
 	}
 	unread := func(name string, err error) {
-		p := fileProblem(st.source(0), "the environment file "+syntax.Quote(name), err)
+		p := fileProblem(st.source(0), "the environment file "+report.Quote(name), err)
 		p.Text, p.Offset = st.s, st.value
 		switch missing := errors.Is(err, fs.ErrNotExist); {
 		case !optional && p.Code != kubeletargs.Limit:
@@ -145,7 +145,7 @@ func (s *service) environmentFilePattern(st setting) (pattern string, optional, 
 			s.note(*p, len(s.used) > 0 || p.Code == kubeletargs.Limit)
 			return "", false, false
 		case !path.IsAbs(pattern):
-			why = `the path starts with ` + syntax.Char(pattern) + `, and not with "/"`
+			why = `the path starts with ` + report.Char(pattern) + `, and not with "/"`
 		case slices.Contains(strings.Split(pattern, "/"), "..") || !fitsPath(pattern):
 			why = `the path holds "..", or is too long`
 		default:

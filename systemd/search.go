@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // searchPath is where the system's manager looks for units, the strongest first.
@@ -174,7 +174,7 @@ func (s *service) findDropIns(dirs []string) []string {
 			case stronger == "":
 				byName[e.Name()] = file
 			case file != stronger && file != "usr/"+stronger: // one file, if /lib is a link that we cannot see
-				unused.Cause = "this drop-in is masked by " + syntax.Clip(stronger)
+				unused.Cause = "this drop-in is masked by " + report.Clip(stronger)
 				s.warn(unused)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A service is what is known of one unit. Its commands are read before its
@@ -24,7 +24,7 @@ type service struct {
 	specified int  // bytes that specifiers have expanded to
 	kept      int  // settings and assignments
 	refused   bool // systemd would not start the program
-	report    syntax.Report
+	report    report.Report
 }
 
 func newService() *service {
@@ -118,7 +118,7 @@ func (s *service) mentioned(t string) string {
 func ignoredLine(line text, name, why string) kubeletargs.Problem {
 	what := "this line"
 	if name != "" {
-		what = "this line, meant for " + syntax.Clip(name)
+		what = "this line, meant for " + report.Clip(name)
 	}
 	p := line.problem(kubeletargs.Dropped, max(indexNotText(line.s), 0), "systemd ignores %s: %s", what, why)
 	p.Flag = flagName(line.s)
@@ -126,12 +126,12 @@ func ignoredLine(line text, name, why string) kubeletargs.Problem {
 }
 
 // flagName returns the name of the flag that starts s, or "".
-func flagName(s string) string { return syntax.ArgProblem("", 0, s, 0, "").Flag }
+func flagName(s string) string { return report.ArgProblem("", 0, s, 0, "").Flag }
 
 // place names a source in the middle of a message.
 func place(at kubeletargs.Source) string {
 	if at.File == "" {
 		return "line " + strconv.Itoa(at.Line)
 	}
-	return syntax.Clip(at.File) + ":" + strconv.Itoa(at.Line)
+	return report.Clip(at.File) + ":" + strconv.Itoa(at.Line)
 }

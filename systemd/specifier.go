@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // specifiers are the letters that systemd expands after a percent sign. Any
@@ -53,7 +54,7 @@ var fixedSpecifiers = [256]string{
 }
 
 func startsSpecifier(s string) bool {
-	return len(s) > 1 && s[0] == '%' && (s[1] == '%' || syntax.IsAlnum(s[1]))
+	return len(s) > 1 && s[0] == '%' && (s[1] == '%' || chars.Alnum.Has(s[1]))
 }
 
 // specify expands the specifiers of w, a word of line. The first that has no
@@ -93,7 +94,7 @@ func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 				unknown = fault(kubeletargs.Unresolved, specifier, `the value of the specifier %q cannot be known from here (a percent sign is written "%%%%")`)
 			}
 		default:
-			if s.specified += len(value); s.specified > syntax.MaxText {
+			if s.specified += len(value); s.specified > report.MaxText {
 				s.refused = true
 				return w.text, fault(kubeletargs.Limit, specifier, "with %q, specifiers expand to more than the limit of 1 MiB")
 			}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // The settings that decide a service's arguments.
@@ -125,7 +125,7 @@ func (f *unitFile) settings() iter.Seq[setting] {
 			case isUTF16(line.s) && line.line == 1:
 				st.ignored, st.fatal = "the file is in UTF-16, and not UTF-8", true
 			case at >= 0:
-				st.ignored, st.fatal = "the line holds "+syntax.Char(line.s[at:]), true
+				st.ignored, st.fatal = "the line holds "+report.Char(line.s[at:]), true
 			case line.s[0] == '[' && (!strings.HasSuffix(line.s, "]") || indexUnsafe(line.s) >= 0):
 				st.ignored, st.fatal = `a section header is not just "[", a name and "]"`, true
 			case line.s[0] == '[':
@@ -136,7 +136,7 @@ func (f *unitFile) settings() iter.Seq[setting] {
 			case section == "":
 				st.ignored = "no [Service] header comes before it"
 			case section != "[Service]":
-				st.ignored = "it is under " + syntax.Quote(section) + `, and not "[Service]"`
+				st.ignored = "it is under " + report.Quote(section) + `, and not "[Service]"`
 			}
 			if !yield(st) {
 				return
@@ -185,11 +185,11 @@ func readSetting(line text, above string) setting {
 	if st.key == "" { // an invisible character, such as a no-break space, may come first
 		visible := strings.TrimLeftFunc(line.s, func(r rune) bool { return r > '~' || r < ' ' })
 		if st.key = leadingName(visible); st.key != "" {
-			st.value, st.ignored = len(line.s)-len(visible)+len(st.key), "it starts with "+syntax.Char(line.s)
+			st.value, st.ignored = len(line.s)-len(visible)+len(st.key), "it starts with "+report.Char(line.s)
 		}
 	}
 	if meant := meantKey(st.key); meant != "" {
-		st.key, st.ignored = meant, syntax.Quote(st.key)+" is not a key, as "+syntax.Quote(meant)+" is"
+		st.key, st.ignored = meant, report.Quote(st.key)+" is not a key, as "+report.Quote(meant)+" is"
 	}
 	return st
 }
@@ -200,5 +200,5 @@ func meantKey(key string) string {
 		strings.HasPrefix(strings.ToLower(key), "execstartp") { // ExecStartPre and ExecStartPost
 		return ""
 	}
-	return syntax.Nearest(key, slices.Values(flagKeys[:]))
+	return report.Nearest(key, slices.Values(flagKeys[:]))
 }

@@ -4,7 +4,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 const serviceSuffix = ".service"
@@ -20,7 +20,7 @@ type unitName struct {
 func parseUnitName(s string) (unitName, bool) {
 	stem, ok := strings.CutSuffix(s, serviceSuffix)
 	for i := 0; ok && i < len(stem); i++ {
-		ok = syntax.IsNameByte(stem[i]) || strings.ContainsAny(stem[i:i+1], `:\@`)
+		ok = chars.Name.Has(stem[i]) || strings.ContainsAny(stem[i:i+1], `:\@`)
 	}
 	prefix, instance, templated := strings.Cut(stem, "@")
 	return unitName{prefix, templated, instance}, ok && prefix != "" && len(s) <= maxFileName

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A variable is one assignment.
@@ -24,7 +25,7 @@ type variable struct {
 func (v *variable) problemAt(offset int, format string, args ...any) kubeletargs.Problem {
 	rest := v.value.s[offset:]
 	n := 1
-	for n < len(rest) && syntax.IsNameByte(rest[n]) {
+	for n < len(rest) && chars.Name.Has(rest[n]) {
 		n++
 	}
 	at := strings.LastIndex(v.in.s[v.start:v.end], rest[:n])
@@ -37,7 +38,7 @@ func (v *variable) problemAt(offset int, format string, args ...any) kubeletargs
 // environment file does is a trap: it wins whatever the order, even when empty.
 func (s *service) assign(v *variable, inFile bool) {
 	if old := s.vars[v.name]; old != nil && s.used[v.name] && !keeps(v.value.s, old.value.s) {
-		p := old.in.problem(kubeletargs.Unused, old.start, "this value of %s never arrives: the assignment at %s replaces it", syntax.Clip(v.name), place(v.in.source(v.start)))
+		p := old.in.problem(kubeletargs.Unused, old.start, "this value of %s never arrives: the assignment at %s replaces it", report.Clip(v.name), place(v.in.source(v.start)))
 		if inFile || s.alone() {
 			p.Code = kubeletargs.Dropped
 			s.fail(p)
@@ -66,7 +67,7 @@ func holdsFlags(value string) bool { return strings.HasPrefix(value[skipBlanks(v
 // unset removes a variable that the given UnsetEnvironment= names.
 func (s *service) unset(v *variable, by setting) {
 	if s.used[v.name] && v.value.s != "" {
-		s.warn(v.in.problem(kubeletargs.Unused, v.start, "UnsetEnvironment= at %s discards this value of %s", place(by.source(0)), syntax.Clip(v.name)))
+		s.warn(v.in.problem(kubeletargs.Unused, v.start, "UnsetEnvironment= at %s discards this value of %s", place(by.source(0)), report.Clip(v.name)))
 	}
 	delete(s.vars, v.name)
 }
@@ -87,12 +88,12 @@ func (s *service) checkVariables() {
 	spellings := s.spellings()
 	for _, v := range s.variables() {
 		switch at := strings.IndexByte(v.value.s, '$'); {
-		case len(v.name)+1+len(v.value.s) > syntax.MaxArg:
-			s.refuse(v.in.problem(kubeletargs.Limit, v.start, "%s is longer than Linux's limit of %d bytes, so the program cannot start", syntax.Clip(v.name), syntax.MaxArg))
+		case len(v.name)+1+len(v.value.s) > report.MaxArg:
+			s.refuse(v.in.problem(kubeletargs.Limit, v.start, "%s is longer than Linux's limit of %d bytes, so the program cannot start", report.Clip(v.name), report.MaxArg))
 		case !s.used[v.name]:
 			s.checkUnused(v, spellings)
 		case at >= 0 && !s.alone():
-			p := v.problemAt(at, `systemd expands nothing within %s, and passes this "$" on as it stands`, syntax.Clip(v.name))
+			p := v.problemAt(at, `systemd expands nothing within %s, and passes this "$" on as it stands`, report.Clip(v.name))
 			p.Code = kubeletargs.Unused
 			s.warn(p)
 		}
@@ -113,9 +114,9 @@ func (s *service) spellings() map[string]string {
 // checkUnused reports the flags in a variable that nothing expands: as an error
 // if they were evidently meant for one that is in use.
 func (s *service) checkUnused(v *variable, spellings map[string]string) {
-	name := syntax.Clip(v.name)
+	name := report.Clip(v.name)
 	lost := func(format, meant string) {
-		s.fail(v.in.problem(kubeletargs.Dropped, v.start, format, name, syntax.Clip(meant)))
+		s.fail(v.in.problem(kubeletargs.Dropped, v.start, format, name, report.Clip(meant)))
 	}
 	if meant := s.mentioned(v.value.s); meant != "" && v.name == keyEnvironment {
 		lost("this sets a variable named %s, and not %s: here an assignment is just NAME=value", meant)
@@ -169,7 +170,7 @@ func (s *service) nearestVacant(name string) string {
 	vacant := slices.DeleteFunc(slices.Sorted(maps.Keys(s.used)), func(used string) bool {
 		return s.vars[used] != nil && s.vars[used].value.s != ""
 	})
-	return syntax.Nearest(name, slices.Values(vacant))
+	return report.Nearest(name, slices.Values(vacant))
 }
 
 // notAssigned says that a text does not assign the named variable, and which it does.
@@ -178,7 +179,7 @@ func (s *service) notAssigned(name string) string {
 	for _, v := range s.variables() {
 		names = append(names, v.name)
 	}
-	return "the text does not assign " + syntax.Clip(name) + "; it assigns " + cmp.Or(listNames(names), "no variable")
+	return "the text does not assign " + report.Clip(name) + "; it assigns " + cmp.Or(listNames(names), "no variable")
 }
 
 // listNames lists the first few names for a message.
@@ -186,7 +187,7 @@ func listNames(names []string) string {
 	const most = 10
 	var shown []string
 	for _, name := range names[:min(len(names), most)] {
-		shown = append(shown, syntax.Clip(name))
+		shown = append(shown, report.Clip(name))
 	}
 	if len(names) > most {
 		shown = append(shown, "others")

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A text is a string that remembers the lines on which it was written, through
@@ -193,5 +193,5 @@ func escapeName(s string) string {
 	if len(s) == 1 {
 		return "a last backslash, which continues no line if a space follows it,"
 	}
-	return "a backslash before " + syntax.Char(s[1:])
+	return "a backslash before " + report.Char(s[1:])
 }

@@ -4,7 +4,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // FromAPI returns the given taints, taken literally. A nil slice is unset. A
@@ -13,20 +14,20 @@ func FromAPI(taints []corev1.Taint) (List, error) {
 	if taints == nil {
 		return List{}, nil
 	}
-	var r syntax.Report
-	items := make([]syntax.Item, len(taints))
+	var r report.Report
+	items := make([]list.Item, len(taints))
 	for i, t := range taints {
-		items[i] = syntax.Item{Key: t.Key, Value: t.Value, Effect: string(t.Effect)}
+		items[i] = list.Item{Key: t.Key, Value: t.Value, Effect: string(t.Effect)}
 		if t.TimeAdded != nil {
-			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: syntax.Index(i), Key: t.Key,
-				Cause: "taint " + syntax.Quote(t.Key) + " has a timeAdded, which kubelet cannot register"})
+			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: report.Index(i), Key: t.Key,
+				Cause: "taint " + report.Quote(t.Key) + " has a timeAdded, which kubelet cannot register"})
 		}
 	}
 	return finish(items, &r)
 }
 
 // finish builds the list, unless it or r has a problem.
-func finish(items []syntax.Item, r *syntax.Report) (List, error) {
+func finish(items []list.Item, r *report.Report) (List, error) {
 	list, err := fromItems(items)
 	if r.AddErr(err, kubeletargs.Source{}); r.Failed() {
 		return List{}, r.Err()
@@ -52,7 +53,7 @@ func (l List) API() []corev1.Taint {
 		return nil
 	}
 	taints := make([]corev1.Taint, 0, l.Len())
-	for it := range syntax.Taints.Items(l.list.Text) {
+	for it := range list.Taints.Items(l.list.Text) {
 		taints = append(taints, corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)})
 	}
 	return taints
@@ -70,7 +71,7 @@ func (l List) APIPointer() *[]corev1.Taint {
 // FromMap reads the keyed form of Talos, Bottlerocket and autoscaler tags: key ->
 // "value:Effect", ":Effect" or "Effect". A nil map is unset.
 func FromMap(m map[string]string) (List, error) {
-	list, err := syntax.Whole(syntax.Taints.FromMap(m, syntax.KeyedTaint))
+	list, err := list.Whole(list.Taints.FromMap(m, list.KeyedTaint))
 	return List{list}, err
 }
 
@@ -80,12 +81,12 @@ func (l List) Map() (map[string]string, error) {
 	if l.IsZero() {
 		return nil, nil
 	}
-	var r syntax.Report
+	var r report.Report
 	m := make(map[string]string, l.Len())
-	for it := range syntax.Taints.Items(l.list.Text) {
+	for it := range list.Taints.Items(l.list.Text) {
 		if _, taken := m[it.Key]; taken {
 			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Key: it.Key,
-				Cause: "taint " + syntax.Quote(it.Key) + " has more than one effect, and a map holds each key once"})
+				Cause: "taint " + report.Quote(it.Key) + " has more than one effect, and a map holds each key once"})
 		}
 		m[it.Key] = it.Value + ":" + it.Effect
 	}

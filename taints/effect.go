@@ -1,6 +1,9 @@
 package taints
 
-import "github.com/kubeletargs/kubeletargs/internal/syntax"
+import (
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
 
 // An Effect is what a taint does to pods that do not tolerate it. The zero
 // Effect is not valid, and no [List] holds any but the three below.
@@ -23,10 +26,10 @@ var spellings = [...]struct{ api, snake, kebab string }{
 // API's: NoSchedule, NO_SCHEDULE or no-schedule. [ParseList], like kubelet,
 // takes only the first.
 func ParseEffect(s string) (Effect, error) {
-	if e := effectNamed(syntax.FoldEffect(s)); e != 0 {
+	if e := effectNamed(list.FoldEffect(s)); e != 0 {
 		return e, nil
 	}
-	return 0, syntax.Fail(syntax.Effect(s).Problem(s, syntax.Effect))
+	return 0, report.Fail(list.Effect(s).Problem(s, list.Effect))
 }
 
 func effectNamed(api string) Effect {

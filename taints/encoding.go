@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // MarshalJSON implements [json.Marshaler].
 func (l List) MarshalJSON() ([]byte, error) { return json.Marshal(l.API()) }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(syntax.FromJSON(data)) }
+func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(list.FromJSON(data)) }
 
 // MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
 func (l List) MarshalYAML() (any, error) {
@@ -26,7 +27,7 @@ func (l List) MarshalYAML() (any, error) {
 		Effect string `yaml:"effect"`
 	}
 	objects := make([]object, 0, l.Len())
-	for it := range syntax.Taints.Items(l.list.Text) {
+	for it := range list.Taints.Items(l.list.Text) {
 		objects = append(objects, object(it))
 	}
 	return objects, nil
@@ -34,22 +35,22 @@ func (l List) MarshalYAML() (any, error) {
 
 // UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
 func (l *List) UnmarshalYAML(decode func(any) error) error {
-	return syntax.Decode(l, decode, "taints as a list of {key, value, effect}", fromObjects)
+	return list.Decode(l, decode, "taints as a list of {key, value, effect}", fromObjects)
 }
 
 // fromObjects reads maps, not structs, so that a misspelt field is not lost.
-func fromObjects(objects []syntax.Strings) (List, error) {
+func fromObjects(objects []list.Strings) (List, error) {
 	if objects == nil {
 		return List{}, nil
 	}
-	var r syntax.Report
-	items := make([]syntax.Item, len(objects))
+	var r report.Report
+	items := make([]list.Item, len(objects))
 	for i, object := range objects {
-		items[i] = syntax.Item{Key: object["key"], Value: object["value"], Effect: object["effect"]}
+		items[i] = list.Item{Key: object["key"], Value: object["value"], Effect: object["effect"]}
 		for _, name := range slices.Sorted(maps.Keys(object)) {
 			if f := knownField(name); f != nil {
 				p := f.Problem(name, knownField)
-				p.Source = syntax.Index(i)
+				p.Source = report.Index(i)
 				r.Add(p)
 			}
 		}
@@ -57,6 +58,6 @@ func fromObjects(objects []syntax.Strings) (List, error) {
 	return finish(items, &r)
 }
 
-func knownField(name string) *syntax.Fault {
-	return syntax.OneOf(kubeletargs.InvalidKey, "field", name, "key", "value", "effect")
+func knownField(name string) *report.Fault {
+	return report.OneOf(kubeletargs.InvalidKey, "field", name, "key", "value", "effect")
 }

@@ -15,7 +15,8 @@ package taints
 import (
 	"iter"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Taint is one item of a [List].
@@ -27,28 +28,28 @@ type Taint struct {
 // A List is an immutable set of taints, safe to share and to compare with ==.
 // The zero List is unset, which differs from empty. In JSON and YAML it is a
 // list of {key, value, effect}, or null if unset.
-type List struct{ list syntax.List }
+type List struct{ list list.List }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
 func ParseList(text string) (List, error) {
-	list, err := syntax.Whole(syntax.Taints.Parse(text))
+	list, err := list.Whole(list.Taints.Parse(text))
 	return List{list}, err
 }
 
 // MustParseList is [ParseList] for constants. It panics on an error.
-func MustParseList(text string) List { return syntax.Must(ParseList(text)) }
+func MustParseList(text string) List { return report.Must(ParseList(text)) }
 
 // Of returns a list of the given taints, taken literally. With none, it is empty.
 func Of(taints ...Taint) (List, error) {
-	items := make([]syntax.Item, len(taints))
+	items := make([]list.Item, len(taints))
 	for i, t := range taints {
-		items[i] = syntax.Item{Key: t.Key, Value: t.Value, Effect: t.Effect.String()}
+		items[i] = list.Item{Key: t.Key, Value: t.Value, Effect: t.Effect.String()}
 	}
 	return fromItems(items)
 }
 
-func fromItems(items []syntax.Item) (List, error) {
-	list, err := syntax.Whole(syntax.Taints.From(items, syntax.Index))
+func fromItems(items []list.Item) (List, error) {
+	list, err := list.Whole(list.Taints.From(items, report.Index))
 	return List{list}, err
 }
 
@@ -58,7 +59,7 @@ func (l List) String() string { return l.list.Text }
 // All returns the taints, in order of key and then effect.
 func (l List) All() iter.Seq[Taint] {
 	return func(yield func(Taint) bool) {
-		for it := range syntax.Taints.Items(l.list.Text) {
+		for it := range list.Taints.Items(l.list.Text) {
 			if !yield(Taint{it.Key, it.Value, effectNamed(it.Effect)}) {
 				return
 			}
@@ -76,10 +77,10 @@ func (l List) IsZero() bool { return !l.list.IsSet }
 func (l List) Equal(other List) bool { return l == other }
 
 // Merge returns the taints of both lists. Where they share a key and effect, over wins.
-func (l List) Merge(over List) List { return List{syntax.Taints.Merge(l.list, over.list)} }
+func (l List) Merge(over List) List { return List{list.Taints.Merge(l.list, over.list)} }
 
 // Without returns l without the taint that has the key and effect. Removing the
 // last taint leaves an empty list, not an unset one.
 func (l List) Without(key string, effect Effect) List {
-	return List{syntax.Taints.Filter(l.list, func(it syntax.Item) bool { return it.Key != key || it.Effect != effect.String() })}
+	return List{list.Taints.Filter(l.list, func(it list.Item) bool { return it.Key != key || it.Effect != effect.String() })}
 }

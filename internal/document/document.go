@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Kind is the shape of a [Node].
@@ -26,7 +26,7 @@ func (k Kind) String() string { return [...]string{"null", "a single value", "a 
 const (
 	maxDepth = 64
 	// maxWeight bounds the nodes and bytes of a tree whose aliases are expanded.
-	maxWeight = 2 * syntax.MaxText
+	maxWeight = 2 * report.MaxText
 )
 
 // A Node is a value, and its key if it is in a map. The zero Node is null.
@@ -51,28 +51,28 @@ func (n Node) Get(key string) Node {
 }
 
 func (n Node) field(child Node) Node {
-	child.Source = syntax.Within(n.Source, kubeletargs.Source{Line: child.Line, Path: syntax.PathKey(child.Key)})
+	child.Source = report.Within(n.Source, kubeletargs.Source{Line: child.Line, Path: report.PathKey(child.Key)})
 	return child
 }
 
 // Items returns the children of a list, or of a map whose keys are data. It
 // stops when r is full, and reports a repeated key to r in place of returning it.
-func (n Node) Items(r *syntax.Report) iter.Seq[Node] {
+func (n Node) Items(r *report.Report) iter.Seq[Node] {
 	return n.children(r, func(i int, child Node) Node {
-		at := syntax.Index(i)
+		at := report.Index(i)
 		if n.Kind == Map {
-			at = syntax.Entry(child.Key)
+			at = report.Entry(child.Key)
 		}
 		at.Line = child.Line
-		child.Source = syntax.Within(n.Source, at)
+		child.Source = report.Within(n.Source, at)
 		return child
 	})
 }
 
 // Fields is [Node.Items] for a map whose keys are field names: if any are
 // given, only those.
-func (n Node) Fields(r *syntax.Report, names ...string) iter.Seq[Node] {
-	known := func(key string) *syntax.Fault { return syntax.OneOf(kubeletargs.InvalidKey, "key", key, names...) }
+func (n Node) Fields(r *report.Report, names ...string) iter.Seq[Node] {
+	known := func(key string) *report.Fault { return report.OneOf(kubeletargs.InvalidKey, "key", key, names...) }
 	return func(yield func(Node) bool) {
 		for child := range n.children(r, func(_ int, child Node) Node { return n.field(child) }) {
 			if names != nil && !slices.Contains(names, child.Key) {
@@ -86,14 +86,14 @@ func (n Node) Fields(r *syntax.Report, names ...string) iter.Seq[Node] {
 	}
 }
 
-func (n Node) children(r *syntax.Report, place func(int, Node) Node) iter.Seq[Node] {
+func (n Node) children(r *report.Report, place func(int, Node) Node) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		seen := map[string]bool{}
 		for i := 0; i < len(n.Children) && !r.Full(); i++ {
 			child := place(i, n.Children[i])
 			if seen[child.Key] {
 				r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: child.Source, Key: child.Key, Text: child.Key,
-					Cause: "key " + syntax.Quote(child.Key) + " is given twice"})
+					Cause: "key " + report.Quote(child.Key) + " is given twice"})
 				continue
 			}
 			if n.Kind == Map {
@@ -107,7 +107,7 @@ func (n Node) children(r *syntax.Report, place func(int, Node) Node) iter.Seq[No
 }
 
 // Is reports whether n is one of the kinds, and reports to r if it is not.
-func (n Node) Is(r *syntax.Report, kinds ...Kind) bool {
+func (n Node) Is(r *report.Report, kinds ...Kind) bool {
 	if slices.Contains(kinds, n.Kind) {
 		return true
 	}
@@ -117,11 +117,11 @@ func (n Node) Is(r *syntax.Report, kinds ...Kind) bool {
 			names = append(names, k.String())
 		}
 	}
-	r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: n.Source, Cause: "expected " + syntax.Or(names) + ", found " + n.Kind.String()})
+	r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: n.Source, Cause: "expected " + report.Or(names) + ", found " + n.Kind.String()})
 	return false
 }
 
 func tooDeep(line int) error {
-	return syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Limit, Source: kubeletargs.Source{Line: line},
+	return report.Fail(kubeletargs.Problem{Code: kubeletargs.Limit, Source: kubeletargs.Source{Line: line},
 		Cause: "the document is nested too deeply, or its aliases expand to too much"})
 }

@@ -7,19 +7,19 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 const byteOrderMark = "\uFEFF"
 
 // ParseJSON returns the tree of one JSON value. Repeated keys are kept.
 func ParseJSON(data []byte) (Node, error) {
-	if err := syntax.CheckSize(len(data)); err != nil {
+	if err := report.CheckSize(len(data)); err != nil {
 		return Node{}, err
 	}
 	// The decoder would silently replace invalid UTF-8.
 	if data = bytes.TrimPrefix(data, []byte(byteOrderMark)); !json.Valid(data) || !utf8.Valid(data) {
-		return Node{}, syntax.Errorf(kubeletargs.Syntax, "not valid JSON in UTF-8")
+		return Node{}, report.Errorf(kubeletargs.Syntax, "not valid JSON in UTF-8")
 	}
 	dec := jsonReader{Decoder: json.NewDecoder(bytes.NewReader(data)), data: data}
 	dec.UseNumber()

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 )
 
 // String returns a scalar that stays text for every YAML reader.
@@ -64,7 +64,7 @@ func (n Node) appendYAML(b []byte, indent string) []byte {
 }
 
 func appendKey(b []byte, key string) []byte {
-	if key != "" && syntax.Value(key) == nil && key[0] > '9' && !isOldBool(key) &&
+	if key != "" && list.Value(key) == nil && key[0] > '9' && !isOldBool(key) &&
 		!strings.EqualFold(key, "true") && !strings.EqualFold(key, "false") && !strings.EqualFold(key, "null") {
 		return append(b, key...)
 	}
@@ -107,7 +107,7 @@ func (n Node) appendFlow(b []byte, quote func([]byte, string) []byte) []byte {
 }
 
 // Taint returns a taint in Kubernetes' shape.
-func Taint(it syntax.Item) Node {
+func Taint(it list.Item) Node {
 	n := Object(String(it.Key).Named("key"))
 	if it.Value != "" {
 		n.Children = append(n.Children, String(it.Value).Named("value"))

@@ -12,12 +12,13 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // ParseYAML returns the documents in data, leaving out those that are empty.
 func ParseYAML(data []byte) ([]Node, error) {
-	if err := syntax.CheckSize(len(data)); err != nil {
+	if err := report.CheckSize(len(data)); err != nil {
 		return nil, err
 	}
 	if text := bytes.TrimPrefix(data, []byte(byteOrderMark)); bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && json.Valid(text) {
@@ -52,7 +53,7 @@ func ParseOneYAML(data []byte) (Node, error) {
 	case 1:
 		return documents[0], err
 	}
-	return Node{}, syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: documents[1].Source,
+	return Node{}, report.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: documents[1].Source,
 		Cause: "a second YAML document starts here, and only one is read"})
 }
 
@@ -64,14 +65,14 @@ func yamlError(err error, text string) error {
 		_, cause, _ = strings.Cut(cause, ": ")
 	case strings.HasPrefix(cause, "unknown anchor"):
 		cause = `a value that starts with "*" names no anchor; quote it` // the name may be a secret
-	case syntax.IndexControl(strings.Join(strings.Fields(text), "")) < 0:
+	case chars.IndexControl(strings.Join(strings.Fields(text), "")) < 0:
 		p.Line = 1 // which the library leaves out, as it does the place of a byte that is not text
 	}
-	p.Cause = "not valid YAML: " + syntax.Clip(cause)
+	p.Cause = "not valid YAML: " + report.Clip(cause)
 	if p.Line > 0 {
 		blame(&p, text)
 	}
-	return syntax.Fail(p)
+	return report.Fail(p)
 }
 
 // blame names a likely culprit on p's line or one beside it. The library never
@@ -88,9 +89,9 @@ func blame(p *kubeletargs.Problem, text string) {
 			at = strings.Index(line, "\u00a0")
 		}
 		if at >= 0 {
-			p.Line, p.Cause = n, p.Cause+"; the line has "+syntax.Char(line[at:])+" where YAML does not allow it"
+			p.Line, p.Cause = n, p.Cause+"; the line has "+report.Char(line[at:])+" where YAML does not allow it"
 		}
-		if (at >= 0 || n == p.Line) && !syntax.Secret(text) {
+		if (at >= 0 || n == p.Line) && !report.Secret(text) {
 			p.Text, p.Offset = line, max(at, 0)
 		}
 		if at >= 0 {
@@ -116,8 +117,8 @@ func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
 	switch {
 	case !strings.HasPrefix(tag, "!!") || tag == "!!binary":
 		// Dropping the tag would turn "!Ref name" into the text "name".
-		return n, syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: n.Source,
-			Cause: "YAML reads " + syntax.Quote(tag) + " as a tag, which is not supported; quote the value if it is text"})
+		return n, report.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: n.Source,
+			Cause: "YAML reads " + report.Quote(tag) + " as a tag, which is not supported; quote the value if it is text"})
 	case y.Kind == yaml.MappingNode:
 		n.Kind = Map
 		if err := checkCommas(y); err != nil {
@@ -146,8 +147,8 @@ func checkCommas(m *yaml.Node) error {
 	for i := 3; i < len(m.Content) && m.Style&yaml.FlowStyle != 0; i += 2 {
 		before, value := m.Content[i-2], m.Content[i]
 		if before.Kind == yaml.ScalarNode && before.Style == 0 && before.ShortTag() != "!!null" && value.Kind == yaml.ScalarNode && value.Style == 0 && value.Value == "" {
-			return syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{Line: before.Line},
-				Cause: "within { }, a comma ends the value of " + strconv.Quote(syntax.PathKey(m.Content[i-3].Value)) +
+			return report.Fail(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{Line: before.Line},
+				Cause: "within { }, a comma ends the value of " + strconv.Quote(report.PathKey(m.Content[i-3].Value)) +
 					` and what follows is a key with no value; quote the whole value, or give that key ""`})
 		}
 	}
@@ -176,7 +177,7 @@ func (c *converter) addPairs(n *Node, content []*yaml.Node, depth int) error {
 		}
 		switch isMerge := content[i].ShortTag() == "!!merge"; {
 		case key.Kind > Scalar:
-			return syntax.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: key.Source,
+			return report.Fail(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: key.Source,
 				Cause: `a key is ` + key.Kind.String() + `; a value that starts with "{" or "[" needs quotes if it is text`})
 		case isMerge && value.Kind == List:
 			merged = append(merged, value.Children...)
@@ -199,7 +200,7 @@ func (n *Node) inherit(maps []Node) error {
 	for _, child := range n.Children {
 		seen[child.Key] = true
 	}
-	var r syntax.Report
+	var r report.Report
 	for _, m := range maps {
 		if m.Is(&r, Map) {
 			for _, child := range m.Children {

@@ -5,7 +5,8 @@ import (
 	"unicode"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Array returns a PowerShell array of arguments, with no program. After
@@ -87,7 +88,7 @@ func (p *parser) array() ([]string, error) {
 		return nil, p.expected(`"@("`)
 	}
 	var argv []string
-	var report syntax.Report
+	var r report.Report
 	for p.skip(lineEnds + ";"); !p.take(")"); p.skip(lineEnds + ";") {
 		// A statement is strings with commas between. A line can end after a comma, but not before.
 		for more := true; more; more = p.take(",") {
@@ -97,10 +98,10 @@ func (p *parser) array() ([]string, error) {
 			if err != nil {
 				return nil, err
 			}
-			if f := passingFlaw(len(argv), arg); f != nil && !report.Full() {
-				problem := syntax.ArgProblem(kubeletargs.CannotCarry, len(argv), arg, start, f.cause)
-				problem.Text, problem.Line = p.text, syntax.LineAt(p.text, start)
-				report.Add(problem)
+			if f := passingFlaw(len(argv), arg); f != nil && !r.Full() {
+				problem := report.ArgProblem(kubeletargs.CannotCarry, len(argv), arg, start, f.cause)
+				problem.Text, problem.Line = p.text, chars.LineAt(p.text, start)
+				r.Add(problem)
 			}
 			argv = append(argv, arg)
 			p.skip("")
@@ -109,6 +110,6 @@ func (p *parser) array() ([]string, error) {
 			return nil, p.expected(`a comma, a line end or ")"`)
 		}
 	}
-	report.AddErr(checkLength(passedLen(argv)), kubeletargs.Source{})
-	return argv, report.Err()
+	r.AddErr(checkLength(passedLen(argv)), kubeletargs.Source{})
+	return argv, r.Err()
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
 
@@ -70,7 +70,7 @@ func TestArraysKeepToTheLimits(t *testing.T) {
 		_, writeErr := windows.Array(argv)
 		_, readErr := windows.ParseArray("@('" + strings.Join(argv, "','") + "')")
 		for _, err := range []error{writeErr, readErr} {
-			if !errors.Is(err, kubeletargs.Limit) || len(kubeletargs.ProblemsOf(err)) > syntax.MaxProblems+1 {
+			if !errors.Is(err, kubeletargs.Limit) || len(kubeletargs.ProblemsOf(err)) > report.MaxProblems+1 {
 				t.Errorf("%s: %.200v", name, err)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A reading is a text and the value that it stands for.
@@ -67,7 +67,7 @@ func checkCannotCarry(t *testing.T, write func([]string) (string, error), argv [
 	t.Helper()
 	text, err := write(argv)
 	got := kubeletargs.ProblemsOf(err)
-	if text != "" || len(got) != 1 || got[0].Code != kubeletargs.CannotCarry || got[0].Source != syntax.Index(i) ||
+	if text != "" || len(got) != 1 || got[0].Code != kubeletargs.CannotCarry || got[0].Source != report.Index(i) ||
 		got[0].Offset != offset || strings.Contains(got[0].Text+err.Error(), "secret") {
 		t.Errorf("%q: got %q, %#v; want a problem at byte %d of argument %d", argv, text, got, offset, i)
 	}

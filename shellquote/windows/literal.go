@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // To PowerShell, any quote of a kind closes any other.
@@ -28,14 +28,14 @@ const unitPrefix = "$([char]0x"
 // in the ANSI code page, where the second UTF-8 byte of Ñ is a typographic quote
 // and would end the string.
 func Literal(s string) (string, error) {
-	if err := syntax.CheckSize(len(s)); err != nil {
+	if err := report.CheckSize(len(s)); err != nil {
 		return "", err
 	}
 	if f := textFlaw(s); f != nil {
-		return "", syntax.Fail(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Offset: f.offset, Cause: "the text " + f.cause})
+		return "", report.Fail(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Offset: f.offset, Cause: "the text " + f.cause})
 	}
 	text := appendLiteral(nil, s)
-	if err := syntax.CheckSize(len(text)); err != nil {
+	if err := report.CheckSize(len(text)); err != nil {
 		return "", err
 	}
 	return string(text), nil
@@ -50,7 +50,7 @@ func appendLiteral(b []byte, s string) []byte {
 	b = append(b, '"')
 	for _, r := range s {
 		switch {
-		case len(b) > syntax.MaxText: // the caller refuses it
+		case len(b) > report.MaxText: // the caller refuses it
 			return b
 		case unprintable(r):
 			for _, unit := range utf16.AppendRune(nil, r) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
 
@@ -65,7 +65,7 @@ func TestParseLiteralNamesAndPlacesTheFault(t *testing.T) {
 
 func TestLiteralsKeepToTheLimit(t *testing.T) {
 	for char, size := range map[string]int{"$": 1, "'": 2, "é": len("$([char]0x00E9)")} {
-		longest := strings.Repeat(char, (syntax.MaxText-2)/size)
+		longest := strings.Repeat(char, (report.MaxText-2)/size)
 		if !roundTrips(t, windows.ParseLiteral, windows.Literal, longest) {
 			t.Errorf("Literal refuses the longest text of %q", char)
 		}
@@ -73,7 +73,7 @@ func TestLiteralsKeepToTheLimit(t *testing.T) {
 			t.Errorf("a longer text of %q: %v", char, err)
 		}
 	}
-	if _, err := windows.ParseLiteral("''" + strings.Repeat(" ", syntax.MaxText-1)); !errors.Is(err, kubeletargs.Limit) {
+	if _, err := windows.ParseLiteral("''" + strings.Repeat(" ", report.MaxText-1)); !errors.Is(err, kubeletargs.Limit) {
 		t.Errorf("ParseLiteral past the limit: %v", err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 const lineEnds = "\r\n" // either one alone ends a line too
@@ -83,7 +83,7 @@ func (p *parser) expected(what string) error {
 	case strings.HasPrefix(rest, "<#"):
 		return p.fail(kubeletargs.Syntax, p.pos, "the comment at byte %d is never closed")
 	default:
-		return failAt(kubeletargs.Syntax, p.text, p.pos, "expected %s at byte %d, but found %s", what, p.pos, syntax.Char(rest))
+		return failAt(kubeletargs.Syntax, p.text, p.pos, "expected %s at byte %d, but found %s", what, p.pos, report.Char(rest))
 	}
 }
 

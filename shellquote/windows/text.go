@@ -5,7 +5,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // maxLine is what CreateProcess allows, in UTF-16 units, less the final NUL.
@@ -19,12 +20,12 @@ type flaw struct {
 
 // flawAt returns a flaw that is the character at an offset of s.
 func flawAt(s string, at int, reason string) *flaw {
-	return &flaw{at, fmt.Sprintf("has %s at byte %d, %s", syntax.Char(s[at:]), at, reason)}
+	return &flaw{at, fmt.Sprintf("has %s at byte %d, %s", report.Char(s[at:]), at, reason)}
 }
 
 // textFlaw finds NUL, which ends a command line, and invalid UTF-8, which has no UTF-16 form.
 func textFlaw(s string) *flaw {
-	if at := syntax.IndexNotText(s); at >= 0 {
+	if at := chars.IndexNotText(s); at >= 0 {
 		return flawAt(s, at, "which Windows cannot pass to a program")
 	}
 	return nil
@@ -35,26 +36,26 @@ func checkArgs(argv []string, otherFlaw func(i int, arg string) *flaw) error {
 	size := 0
 	for _, arg := range argv {
 		size += len(arg) + 1
-		if err := syntax.CheckSize(size); err != nil {
+		if err := report.CheckSize(size); err != nil {
 			return err
 		}
 	}
-	var report syntax.Report
-	for i := 0; i < len(argv) && !report.Full(); i++ {
+	var r report.Report
+	for i := 0; i < len(argv) && !r.Full(); i++ {
 		f := textFlaw(argv[i])
 		if f == nil {
 			f = otherFlaw(i, argv[i])
 		}
 		if f != nil {
-			report.Add(syntax.ArgProblem(kubeletargs.CannotCarry, i, argv[i], f.offset, f.cause))
+			r.Add(report.ArgProblem(kubeletargs.CannotCarry, i, argv[i], f.offset, f.cause))
 		}
 	}
-	return report.Err()
+	return r.Err()
 }
 
 // checkInput refuses a parser's input if it is too long or is not text.
 func checkInput(text string) error {
-	if err := syntax.CheckSize(len(text)); err != nil {
+	if err := report.CheckSize(len(text)); err != nil {
 		return err
 	}
 	if f := textFlaw(text); f != nil {
@@ -68,7 +69,7 @@ func checkLength(units int) error {
 	if units <= maxLine {
 		return nil
 	}
-	return syntax.Errorf(kubeletargs.Limit, "the command line has %d characters, and Windows allows %d", units, maxLine)
+	return report.Errorf(kubeletargs.Limit, "the command line has %d characters, and Windows allows %d", units, maxLine)
 }
 
 // utf16Len returns the length of s as Windows counts it.
@@ -81,6 +82,6 @@ func utf16Len(s string) (units int) {
 
 // failAt returns an error for a fault at an offset of a parser's input.
 func failAt(code kubeletargs.Code, text string, at int, format string, args ...any) error {
-	source := kubeletargs.Source{Line: syntax.LineAt(text, at)}
-	return syntax.Fail(kubeletargs.Problem{Code: code, Source: source, Text: text, Offset: at, Cause: fmt.Sprintf(format, args...)})
+	source := kubeletargs.Source{Line: chars.LineAt(text, at)}
+	return report.Fail(kubeletargs.Problem{Code: code, Source: source, Text: text, Offset: at, Cause: fmt.Sprintf(format, args...)})
 }

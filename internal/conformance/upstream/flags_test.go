@@ -22,7 +22,8 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/catalog"
-	"github.com/kubeletargs/kubeletargs/internal/syntax"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
@@ -73,7 +74,7 @@ func TestCatalogHasTheNewestReleasesGates(t *testing.T) {
 
 func TestKubeletsOwnLabelsAreNotReserved(t *testing.T) {
 	for _, key := range kubeletapis.KubeletLabels() {
-		if syntax.IsReserved(key) {
+		if list.IsReserved(key) {
 			t.Errorf("%s is reserved", key)
 		}
 	}
@@ -161,6 +162,6 @@ func FuzzFlags(f *testing.F) {
 // stricter reports whether docs/strictness.md accounts for the problem.
 func stricter(lines string, p kubeletargs.Problem) bool {
 	repeated := strings.Count(strings.ReplaceAll(lines, "_", "-"), "-"+p.Flag) > 1 || p.Key != "" && strings.Count(lines, strings.TrimSuffix(p.Key, "...")) > 1
-	return p.Code == kubeletargs.Dropped || repeated || syntax.IndexControl(strings.ReplaceAll(lines, "\n", "")) >= 0 ||
+	return p.Code == kubeletargs.Dropped || repeated || chars.IndexControl(strings.ReplaceAll(lines, "\n", "")) >= 0 ||
 		p.Flag == "register-with-taints" && strings.Contains(strings.ReplaceAll(lines, "\n", ",")+",", "-,") || strings.Contains(lines, "-test.")
 }

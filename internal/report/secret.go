@@ -1,6 +1,10 @@
-package syntax
+package report
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+)
 
 // Hidden stands for a value that may be secret.
 const Hidden = "(hidden)"
@@ -9,15 +13,15 @@ const Hidden = "(hidden)"
 // those of --manifest-url, --manifest-url-header and --storage-driver-password
 // may. It errs towards yes, so that a misspelt name hides its value too.
 func SecretFlag(name string) bool {
-	name = Fold(name)
+	name = chars.Fold(name)
 	return strings.Contains(name, "manifesturl") || strings.Contains(name, "header") || strings.Contains(name, "password")
 }
 
 // Secret reports whether text starts with such a flag, or has one of the three anywhere.
 func Secret(text string) bool {
-	if strings.HasPrefix(text, "-") && SecretFlag(text[:span(text, nameByte)]) {
+	if strings.HasPrefix(text, "-") && SecretFlag(text[:chars.Name.Span(text)]) {
 		return true
 	}
-	text = Fold(text)
+	text = chars.Fold(text)
 	return strings.Contains(text, "manifesturl") || strings.Contains(text, "storagedriverpassword")
 }

@@ -1,4 +1,5 @@
-package syntax
+// Package list scans keys, values and comma-separated lists.
+package list
 
 import (
 	"iter"

@@ -1,10 +1,9 @@
-package syntax
+package report
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -52,17 +51,6 @@ func Or(choices []string) string {
 		return strings.Join(choices, "")
 	}
 	return strings.Join(choices[:last], ", ") + " or " + choices[last]
-}
-
-// IndexControl returns the offset of the first control character or invalid
-// UTF-8 in s, or -1.
-func IndexControl(s string) int {
-	for i, r := range s {
-		if unicode.IsControl(r) || r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
-			return i
-		}
-	}
-	return -1
 }
 
 // quotes are the ASCII quotes, and those that word processors put in their place.

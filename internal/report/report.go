@@ -1,6 +1,6 @@
-// Package syntax is the one scanner for keys, values and lists, with the
-// limits, wording and suggested fixes that every parser shares.
-package syntax
+// Package report collects problems, words them, applies the size limits, and
+// hides what may be secret.
+package report
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 const (
@@ -18,7 +19,8 @@ const (
 	// MaxProblems is the number of errors, and of warnings, that one call reports.
 	MaxProblems = 50
 
-	maxFix = 400 // a longer fix is left out, since a part of one would not parse
+	// MaxFix is the length of the longest fix. A longer one is left out, since a part of one would not parse.
+	MaxFix = 400
 )
 
 // A Report collects problems and keeps them within bounds. The zero Report is empty.
@@ -36,10 +38,10 @@ func (r *Report) Add(p kubeletargs.Problem) {
 	*count++
 	switch {
 	case *count <= MaxProblems:
-		if len(p.Fix) > maxFix {
+		if len(p.Fix) > MaxFix {
 			p.Fix = ""
 		}
-		p.Flag, p.Key = Clip(p.Flag[:span(p.Flag, nameByte)]), Clip(p.Key) // a malformed name may run on into anything
+		p.Flag, p.Key = Clip(p.Flag[:chars.Name.Span(p.Flag)]), Clip(p.Key) // a malformed name may run on into anything
 		r.list = append(r.list, p)
 	case *count == MaxProblems+1:
 		cause := fmt.Sprintf("there are more %s; only the first %d are listed", noun, MaxProblems)
@@ -100,7 +102,7 @@ func Entry(key string) kubeletargs.Source { return kubeletargs.Source{Path: "[" 
 // PathKey returns a key as a path shows it. One that was typed so that it runs on
 // into its value, which may be secret, is cut short.
 func PathKey(key string) string {
-	if n := span(key, nameByte); n == len(key) && n <= maxShown {
+	if n := chars.Name.Span(key); n == len(key) && n <= maxShown {
 		return key
 	}
 	if i := strings.IndexAny(key, "=: "); i >= 0 {
@@ -136,7 +138,15 @@ func CheckSize(n int) error {
 func ArgProblem(code kubeletargs.Code, i int, arg string, offset int, cause string) kubeletargs.Problem {
 	p := kubeletargs.Problem{Code: code, Source: Index(i), Offset: offset, Cause: "argument " + strconv.Itoa(i) + " " + cause}
 	if flag, ok := strings.CutPrefix(arg, "--"); ok {
-		p.Flag = flag[:span(flag, nameByte)]
+		p.Flag = flag[:chars.Name.Span(flag)]
 	}
 	return p
+}
+
+// Must returns v, or panics if there is an error.
+func Must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
 }

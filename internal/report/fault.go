@@ -1,4 +1,4 @@
-package syntax
+package report
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 const (
@@ -52,7 +53,7 @@ func (f *Fault) Within(text string, start, end int) *Fault {
 func (f *Fault) Problem(text string, scan Scanner) kubeletargs.Problem {
 	p := kubeletargs.Problem{Code: f.Code, Text: text, Offset: f.Offset, Cause: f.Cause}
 	for range maxRepairs {
-		if f.Fix == "" || len(f.Fix) > maxFix {
+		if f.Fix == "" || len(f.Fix) > MaxFix {
 			break
 		}
 		fix := f.Fix
@@ -84,10 +85,10 @@ func OneOf(code kubeletargs.Code, noun, s string, choices ...string) *Fault {
 	if len(choices) > maxChoices {
 		f.Cause = fmt.Sprintf("%s %s is not known", noun, Quote(s))
 	}
-	if i := span(s, nameByte); i < len(s) {
+	if i := chars.Name.Span(s); i < len(s) {
 		f.Offset, f.Cause = i, f.Cause+": it contains "+Char(s[i:])
 	}
-	if near := Nearest(tidy(s), slices.Values(choices)); near != "" {
+	if near := Nearest(Tidy(s), slices.Values(choices)); near != "" {
 		f.Suggest(near)
 	}
 	return f
@@ -111,14 +112,14 @@ func Misfit(code kubeletargs.Code, noun, s string, i int, rule string) *Fault {
 	} else if r != ' ' || verb == "contains" {
 		f.Cause += " (" + rule + ")"
 	}
-	if tidied := tidy(s); tidied != s {
+	if tidied := Tidy(s); tidied != s {
 		f.Suggest(tidied)
 	}
 	return f
 }
 
-// tidy returns s without the quotes, spaces and invisible characters at its ends.
-func tidy(s string) string {
+// Tidy returns s without the quotes, spaces and invisible characters at its ends.
+func Tidy(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool {
 		return isQuote(r) || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
 	})

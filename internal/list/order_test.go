@@ -1,4 +1,4 @@
-package syntax
+package list
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package syntax
+package list
 
 import (
 	"bytes"
@@ -7,13 +7,14 @@ import (
 	"errors"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // FromJSON returns a function that decodes data, of the shape that YAML
 // libraries hand to UnmarshalYAML, so that one decoder serves both.
 func FromJSON(data []byte) func(any) error {
 	return func(into any) error {
-		if err := CheckSize(len(data)); err != nil {
+		if err := report.CheckSize(len(data)); err != nil {
 			return err
 		}
 		return json.Unmarshal(data, into)
@@ -29,8 +30,8 @@ func Decode[Plain, Value any](out *Value, decode func(any) error, shape string, 
 		if errors.As(err, &problems) {
 			return err
 		}
-		quoted := Quote(err.Error())
-		return Errorf(kubeletargs.Syntax, "expected %s (%s)", shape, quoted[1:len(quoted)-1])
+		quoted := report.Quote(err.Error())
+		return report.Errorf(kubeletargs.Syntax, "expected %s (%s)", shape, quoted[1:len(quoted)-1])
 	}
 	v, err := build(plain)
 	if err == nil {
@@ -53,7 +54,7 @@ func (m *Strings) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*m = Strings{}
-	var r Report
+	var r report.Report
 	for dec.More() && !r.Full() {
 		var value any
 		token, err := dec.Token()
@@ -63,9 +64,9 @@ func (m *Strings) UnmarshalJSON(data []byte) error {
 		key, _ := token.(string)
 		text, isString := value.(string)
 		if _, repeated := (*m)[key]; repeated {
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: Entry(key), Key: key, Cause: "key " + Quote(key) + " is given twice"})
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: report.Entry(key), Key: key, Cause: "key " + report.Quote(key) + " is given twice"})
 		} else if !isString && value != nil {
-			r.Add(NotString(key, Entry(key)))
+			r.Add(NotString(key, report.Entry(key)))
 		}
 		(*m)[key] = text
 	}
@@ -77,7 +78,7 @@ func (m *Strings) UnmarshalJSON(data []byte) error {
 func NotString(key string, at kubeletargs.Source) kubeletargs.Problem {
 	subject := "the value"
 	if key != "" {
-		subject += " of " + Quote(key)
+		subject += " of " + report.Quote(key)
 	}
 	return kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: at, Key: key, Cause: subject +
 		" is not a string; quote it, since YAML turns 1.10 into 1.1 and yes into true on its way to JSON"}

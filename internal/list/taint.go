@@ -1,9 +1,11 @@
-package syntax
+package list
 
 import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Taints is the grammar of --register-with-taints.
@@ -12,13 +14,15 @@ var Taints = Grammar{Noun: "taint", Sep: '=', HasEffect: true, Key: Key, Value: 
 var effects = []string{"NoSchedule", "PreferNoSchedule", "NoExecute"}
 
 // Effect scans a taint's effect.
-func Effect(s string) *Fault { return OneOf(kubeletargs.InvalidValue, "effect", s, effects...) }
+func Effect(s string) *report.Fault {
+	return report.OneOf(kubeletargs.InvalidValue, "effect", s, effects...)
+}
 
 // FoldEffect returns the effect that s names in any spelling, such as
 // NO_SCHEDULE or no-schedule. If it names none, it returns s.
 func FoldEffect(s string) string {
 	for _, effect := range effects {
-		if s == effect || len(s) <= len(effect)+2 && Fold(s) == Fold(effect) && IsAlnum(s[len(s)-1]) {
+		if s == effect || len(s) <= len(effect)+2 && chars.Fold(s) == chars.Fold(effect) && chars.Alnum.Has(s[len(s)-1]) {
 			return effect
 		}
 	}
@@ -32,11 +36,11 @@ func KeyedTaint(key, value string) Item {
 	return Item{Key: key, Value: value[:max(colon, 0)], Effect: value[colon+1:]}
 }
 
-func cutTaint(item string) (it Item, f *Fault) {
+func cutTaint(item string) (it Item, f *report.Fault) {
 	colon := strings.LastIndexByte(item, ':')
 	if colon < 0 {
 		it.Key, _, _ = cut(item, '=')
-		return it, Faultf(kubeletargs.Syntax, len(item), `taint %s has no effect: end it with ":" and %s`, Quote(item), Or(effects))
+		return it, report.Faultf(kubeletargs.Syntax, len(item), `taint %s has no effect: end it with ":" and %s`, report.Quote(item), report.Or(effects))
 	}
 	it.Key, it.Value, _ = cut(item[:colon], '=')
 	it.Effect = item[colon+1:]
@@ -44,9 +48,9 @@ func cutTaint(item string) (it Item, f *Fault) {
 		return it, nil
 	}
 	if kept, ok := strings.CutSuffix(item, "-"); ok {
-		return it, Faultf(kubeletargs.Dropped, len(kept),
-			`taint %s ends in "-", which is how kubectl removes a taint; kubelet would drop it`, Quote(item)).Suggest(kept)
+		return it, report.Faultf(kubeletargs.Dropped, len(kept),
+			`taint %s ends in "-", which is how kubectl removes a taint; kubelet would drop it`, report.Quote(item)).Suggest(kept)
 	}
-	f.Cause = "taint " + Quote(it.Key) + ": " + f.Cause
+	f.Cause = "taint " + report.Quote(it.Key) + ": " + f.Cause
 	return it, f.Within(item, colon+1, len(item))
 }

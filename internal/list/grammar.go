@@ -1,4 +1,4 @@
-package syntax
+package list
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // few is the number of items that are sorted on the stack.
@@ -23,35 +25,35 @@ type Grammar struct {
 	Ordered   bool   // order and repeats have meaning, and are kept
 	BareKeys  bool   // a key alone has an empty value
 
-	Key, Value Scanner
-	Cut        func(item string) (Item, *Fault) // takes an item apart, if cutting at Sep is not enough
-	Canonical  func(Item) Item                  // respells a valid item, if it has several spellings
+	Key, Value report.Scanner
+	Cut        func(item string) (Item, *report.Fault) // takes an item apart, if cutting at Sep is not enough
+	Canonical  func(Item) Item                         // respells a valid item, if it has several spellings
 }
 
 // Parse reads text as kubelet does, and returns it in canonical form. With an
 // error it returns the items that were fine, for further checks.
 func (g *Grammar) Parse(text string) (List, error) {
-	if err := CheckSize(len(text)); err != nil {
+	if err := report.CheckSize(len(text)); err != nil {
 		return List{}, err
 	}
-	var r Report
+	var r report.Report
 	list := g.parse(text, &r)
 	if !r.Failed() {
 		return list, nil
 	}
-	if f := Wrapped("list", text, g.accepts); f != nil {
-		return List{}, Fail(f.Problem(text, func(string) *Fault { return nil }))
+	if f := report.Wrapped("list", text, g.accepts); f != nil {
+		return List{}, report.Fail(f.Problem(text, func(string) *report.Fault { return nil }))
 	}
 	return list, r.Err()
 }
 
 func (g *Grammar) accepts(text string) bool {
-	var r Report
+	var r report.Report
 	g.parse(text, &r)
 	return !r.Failed()
 }
 
-func (g *Grammar) parse(text string, r *Report) List {
+func (g *Grammar) parse(text string, r *report.Report) List {
 	items := make([]Item, 0, few)
 	if n := strings.Count(text, ",") + 1; n > cap(items) {
 		items = make([]Item, 0, min(n, len(text)/4))
@@ -80,7 +82,7 @@ func (g *Grammar) parse(text string, r *Report) List {
 }
 
 // scan reads one item. It returns the key even with a fault.
-func (g *Grammar) scan(item string) (it Item, f *Fault) {
+func (g *Grammar) scan(item string) (it Item, f *report.Fault) {
 	switch {
 	case g.Cut != nil:
 		if it, f = g.Cut(item); f != nil {
@@ -118,14 +120,14 @@ func (g *Grammar) scan(item string) (it Item, f *Fault) {
 }
 
 // name puts the item's key before the cause.
-func (g *Grammar) name(key string, f *Fault) *Fault {
-	f.Cause = g.Noun + " " + Quote(key) + ": " + f.Cause
+func (g *Grammar) name(key string, f *report.Fault) *report.Fault {
+	f.Cause = g.Noun + " " + report.Quote(key) + ": " + f.Cause
 	return f
 }
 
-func (g *Grammar) unpaired(item string) *Fault {
-	f := Faultf(kubeletargs.Syntax, 0, "%s %s has no %q between its name and its value", g.Noun, Quote(item), string(g.Sep))
-	f.Offset = span(item, nameByte)
+func (g *Grammar) unpaired(item string) *report.Fault {
+	f := report.Faultf(kubeletargs.Syntax, 0, "%s %s has no %q between its name and its value", g.Noun, report.Quote(item), string(g.Sep))
+	f.Offset = chars.Name.Span(item)
 	for _, wrong := range []string{`\u003c`, "&lt;", "=", ":", "<", ">"} {
 		if strings.HasPrefix(item[f.Offset:], wrong) {
 			return f.Suggest(strings.Replace(item, wrong, string(g.Sep), 1))
@@ -136,18 +138,18 @@ func (g *Grammar) unpaired(item string) *Fault {
 
 // strayKey refuses the b of "zone=a,b", which may be the rest of a value. A key
 // with a prefix cannot be that.
-func (g *Grammar) strayKey(item, previous string) *Fault {
+func (g *Grammar) strayKey(item, previous string) *report.Fault {
 	if strings.ContainsAny(item, "=/") || !strings.Contains(previous, "=") {
 		return nil
 	}
-	return Faultf(kubeletargs.Dropped, 0, "%s after %s would become a %s of its own, since a value cannot hold a comma",
-		Quote(item), Quote(previous), g.Noun).Suggest(strings.TrimSpace(item) + "=")
+	return report.Faultf(kubeletargs.Dropped, 0, "%s after %s would become a %s of its own, since a value cannot hold a comma",
+		report.Quote(item), report.Quote(previous), g.Noun).Suggest(strings.TrimSpace(item) + "=")
 }
 
 func (g *Grammar) emptyItem(text string, at int) kubeletargs.Problem {
 	p := kubeletargs.Problem{Code: kubeletargs.Syntax, Text: text, Offset: at}
 	p.Cause = fmt.Sprintf("an extra comma leaves an empty %s at byte %d", g.Noun, at)
-	if len(text) <= maxFix {
+	if len(text) <= report.MaxFix {
 		if fix := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ',' }), ","); g.accepts(fix) {
 			p.Fix = fix
 		}
@@ -156,12 +158,12 @@ func (g *Grammar) emptyItem(text string, at int) kubeletargs.Problem {
 }
 
 // problem reports the fault of the item that starts at text[start].
-func (g *Grammar) problem(f *Fault, key, item, text string, start int) kubeletargs.Problem {
-	p := f.Problem(item, func(fix string) *Fault {
+func (g *Grammar) problem(f *report.Fault, key, item, text string, start int) kubeletargs.Problem {
+	p := f.Problem(item, func(fix string) *report.Fault {
 		_, f := g.scan(fix)
 		return f
 	})
-	if p.Fix == "" && len(item) <= maxFix && strings.Contains(item, " ") {
+	if p.Fix == "" && len(item) <= report.MaxFix && strings.Contains(item, " ") {
 		if fix := strings.Join(strings.Fields(item), ","); strings.Contains(fix, ",") && g.accepts(fix) {
 			p.Fix = fix
 		}
@@ -171,7 +173,7 @@ func (g *Grammar) problem(f *Fault, key, item, text string, start int) kubeletar
 }
 
 // finish sorts valid items, reports those that clash, and joins the rest.
-func (g *Grammar) finish(items []Item, text string, r *Report) List {
+func (g *Grammar) finish(items []Item, text string, r *report.Report) List {
 	if g.Ordered {
 		return List{g.Join(items...), true}
 	}
@@ -194,7 +196,7 @@ func (g *Grammar) finish(items []Item, text string, r *Report) List {
 }
 
 func (g *Grammar) duplicate(a, b Item, text string) kubeletargs.Problem {
-	cause := fmt.Sprintf("%s %s is given twice, as %s and as %s", g.Noun, Quote(a.Key), Quote(g.Join(a)), Quote(g.Join(b)))
+	cause := fmt.Sprintf("%s %s is given twice, as %s and as %s", g.Noun, report.Quote(a.Key), report.Quote(g.Join(a)), report.Quote(g.Join(b)))
 	offset := 0
 	if i := strings.LastIndex(text, ","+a.Key+string(g.Sep)); i >= 0 {
 		offset = i + 1
@@ -205,11 +207,11 @@ func (g *Grammar) duplicate(a, b Item, text string) kubeletargs.Problem {
 // From is [Grammar.Parse] for structured input, which is taken literally. source
 // says where item i came from.
 func (g *Grammar) From(items []Item, source func(i int) kubeletargs.Source) (List, error) {
-	var r Report
+	var r report.Report
 	valid := make([]Item, 0, len(items))
 	for i := 0; i < len(items) && !r.Full(); i++ {
 		it, ok := items[i], true
-		check := func(part string, scan Scanner, named bool) {
+		check := func(part string, scan report.Scanner, named bool) {
 			f := scan(part)
 			if f == nil {
 				return
@@ -249,7 +251,7 @@ func (g *Grammar) FromMap(m map[string]string, item func(key, value string) Item
 		items = append(items, item(key, value))
 	}
 	slices.SortFunc(items, Compare)
-	return g.From(items, func(i int) kubeletargs.Source { return Entry(items[i].Key) })
+	return g.From(items, func(i int) kubeletargs.Source { return report.Entry(items[i].Key) })
 }
 
 // Whole returns l, or an unset list if there is an error.
@@ -258,12 +260,4 @@ func Whole(l List, err error) (List, error) {
 		return List{}, err
 	}
 	return l, nil
-}
-
-// Must returns v, or panics if there is an error.
-func Must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }

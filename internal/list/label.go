@@ -1,6 +1,8 @@
-package syntax
+package list
 
-import "strings"
+import (
+	"strings"
+)
 
 // Labels is the grammar of --node-labels.
 var Labels = Grammar{Noun: "label", Sep: '=', SkipEmpty: true, Trim: true, BareKeys: true, Key: Key, Value: Value}

@@ -1,9 +1,11 @@
-package syntax
+package list
 
 import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 const (
@@ -13,54 +15,15 @@ const (
 	maxDomain = 253
 )
 
-// A class is a set of bytes.
-type class uint8
-
-const (
-	alnumByte  class = 1 << iota // letters and digits
-	nameByte                     // those and - _ .
-	domainByte                   // lower-case letters, digits and -
-	sysctlByte                   // those and _
-
-	digit = alnumByte | nameByte | domainByte | sysctlByte
-	lower = digit
-	upper = alnumByte | nameByte
-)
-
-var classes = [256]class{
-	'-': nameByte | domainByte | sysctlByte, '.': nameByte, '_': nameByte | sysctlByte,
-	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
-	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
-	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
-	'a': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
-	'n': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
-}
-
-// IsAlnum reports whether b is an ASCII letter or digit.
-func IsAlnum(b byte) bool { return classes[b]&alnumByte != 0 }
-
-// IsNameByte reports whether b may stand inside a label value.
-func IsNameByte(b byte) bool { return classes[b]&nameByte != 0 }
-
-// span returns the length of the run of bytes in c that starts s.
-func span(s string, c class) int {
-	for i := range len(s) {
-		if classes[s[i]]&c == 0 {
-			return i
-		}
-	}
-	return len(s)
-}
-
 // badName returns the offset of the first byte that keeps s, which is not
 // empty, from being letters and digits with - _ . between them, or -1.
 func badName(s string) int {
-	switch n := span(s, nameByte); {
-	case !IsAlnum(s[0]):
+	switch n := chars.Name.Span(s); {
+	case !chars.Alnum.Has(s[0]):
 		return 0
 	case n < len(s):
 		return n
-	case !IsAlnum(s[n-1]):
+	case !chars.Alnum.Has(s[n-1]):
 		return n - 1
 	}
 	return -1
@@ -70,7 +33,7 @@ func badName(s string) int {
 // digits with - between them, joined by dots.
 func badDomain(s string) int {
 	for start := 0; ; start++ {
-		end := start + span(s[start:], domainByte)
+		end := start + chars.Domain.Span(s[start:])
 		switch {
 		case end == start || s[start] == '-':
 			return min(start, len(s)-1)
@@ -92,12 +55,12 @@ const (
 )
 
 // Value scans a label value, which may be empty.
-func Value(s string) *Fault {
+func Value(s string) *report.Fault {
 	if s == "" {
 		return nil
 	}
 	if i := badName(s); i >= 0 {
-		return Misfit(kubeletargs.InvalidValue, "value", s, i, valueRule)
+		return report.Misfit(kubeletargs.InvalidValue, "value", s, i, valueRule)
 	}
 	if len(s) > MaxName {
 		return tooLong(kubeletargs.InvalidValue, "value", s, MaxName)
@@ -106,20 +69,20 @@ func Value(s string) *Fault {
 }
 
 // Key scans a label key: a name, with an optional prefix and slash before it.
-func Key(s string) *Fault {
+func Key(s string) *report.Fault {
 	if s == "" {
-		return Faultf(kubeletargs.InvalidKey, 0, "the key is empty")
+		return report.Faultf(kubeletargs.InvalidKey, 0, "the key is empty")
 	}
 	name := strings.IndexByte(s, '/') + 1
 	if name == 1 || name == len(s) {
-		return Misfit(kubeletargs.InvalidKey, "key", s, name-1, keyRule)
+		return report.Misfit(kubeletargs.InvalidKey, "key", s, name-1, keyRule)
 	}
 	if name > 0 {
 		prefix := s[:name-1]
 		if i := badDomain(prefix); i >= 0 {
-			f := Misfit(kubeletargs.InvalidKey, "key", s, i, keyRule)
+			f := report.Misfit(kubeletargs.InvalidKey, "key", s, i, keyRule)
 			if lowered := strings.ToLower(prefix); lowered != prefix {
-				f.Suggest(tidy(lowered + s[name-1:]))
+				f.Suggest(report.Tidy(lowered + s[name-1:]))
 			}
 			return f
 		}
@@ -128,7 +91,7 @@ func Key(s string) *Fault {
 		}
 	}
 	if i := badName(s[name:]); i >= 0 {
-		return Misfit(kubeletargs.InvalidKey, "key", s, name+i, keyRule)
+		return report.Misfit(kubeletargs.InvalidKey, "key", s, name+i, keyRule)
 	}
 	if len(s)-name > MaxName {
 		return tooLong(kubeletargs.InvalidKey, "the key's name", s[name:], MaxName).Within(s, name, len(s))
@@ -137,9 +100,9 @@ func Key(s string) *Fault {
 }
 
 // Domain scans a DNS subdomain, such as the name of a Node. s is not empty.
-func Domain(s string) *Fault {
+func Domain(s string) *report.Fault {
 	if i := badDomain(s); i >= 0 {
-		return Misfit(kubeletargs.InvalidValue, "name", s, i, domainRule)
+		return report.Misfit(kubeletargs.InvalidValue, "name", s, i, domainRule)
 	}
 	if len(s) > maxDomain {
 		return tooLong(kubeletargs.InvalidValue, "name", s, maxDomain)
@@ -147,6 +110,6 @@ func Domain(s string) *Fault {
 	return nil
 }
 
-func tooLong(code kubeletargs.Code, noun, s string, limit int) *Fault {
-	return Faultf(code, limit, "%s %s has %d characters, and the limit is %d", noun, Quote(s), len(s), limit)
+func tooLong(code kubeletargs.Code, noun, s string, limit int) *report.Fault {
+	return report.Faultf(code, limit, "%s %s has %d characters, and the limit is %d", noun, report.Quote(s), len(s), limit)
 }

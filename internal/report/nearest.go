@@ -1,30 +1,20 @@
-package syntax
+package report
 
 import (
 	"iter"
-	"strings"
-)
 
-// Fold returns name in lower case with no hyphens or underscores, so that
-// maxPods, max_pods and MAX-PODS are alike.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+)
 
 // Nearest returns the choice that name most likely misspells, or "" if none is close.
 func Nearest(name string, choices iter.Seq[string]) string {
 	if len(name) > maxShown {
 		return ""
 	}
-	name = Fold(name)
+	name = chars.Fold(name)
 	best, limit := "", min(len(name)/3, 4)
 	for choice := range choices {
-		folded := Fold(choice)
+		folded := chars.Fold(choice)
 		if abs := max(len(name)-len(folded), len(folded)-len(name)); abs > limit {
 			continue
 		}

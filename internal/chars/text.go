@@ -1,7 +1,8 @@
-package syntax
+package chars
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -20,3 +21,14 @@ func IndexNotText(s string) int {
 
 // LineAt returns the number, from 1, of the line that holds byte offset of text.
 func LineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// IndexControl returns the offset of the first control character or invalid
+// UTF-8 in s, or -1.
+func IndexControl(s string) int {
+	for i, r := range s {
+		if unicode.IsControl(r) || r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
+			return i
+		}
+	}
+	return -1
+}

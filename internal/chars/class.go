@@ -1,0 +1,52 @@
+// Package chars classifies the bytes of names, and finds those that are not text.
+package chars
+
+import "strings"
+
+// A Class is a set of bytes.
+type Class uint8
+
+// The classes.
+const (
+	Alnum  Class = 1 << iota // letters and digits
+	Name                     // those and - _ .
+	Domain                   // lower-case letters, digits and -
+	Sysctl                   // those and _
+
+	digit = Alnum | Name | Domain | Sysctl
+	lower = digit
+	upper = Alnum | Name
+)
+
+var classes = [256]Class{
+	'-': Name | Domain | Sysctl, '.': Name, '_': Name | Sysctl,
+	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
+	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'a': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
+	'n': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
+}
+
+// Has reports whether b is in c.
+func (c Class) Has(b byte) bool { return classes[b]&c != 0 }
+
+// Span returns the length of the run of bytes in c that starts s.
+func (c Class) Span(s string) int {
+	for i := range len(s) {
+		if !c.Has(s[i]) {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// Fold returns name in lower case with no hyphens or underscores, so that
+// maxPods, max_pods and MAX-PODS are alike.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
