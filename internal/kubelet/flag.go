@@ -21,14 +21,14 @@ type flag struct {
 // A Flag describes a setting's flag in a run of releases.
 type Flag struct {
 	Span
-	Type    string // as kubelet's help names it; in Ancient releases, "bool" or empty
+	Type    string // as kubelet's help names it; for a flag that only Ancient releases have, "bool" or empty
 	Default string // with no config file
 	Field   string // the path in a KubeletConfiguration of the field that means the same, if one does
 	Traits  Traits
 }
 
-// Traits are a flag's peculiarities.
-type Traits uint8
+// Traits are the peculiarities of a flag or a field.
+type Traits uint16
 
 // The traits.
 const (
@@ -36,6 +36,14 @@ const (
 	WindowsOnly           // from kubelet's source, not from a binary
 	ZeroIsDefault         // in a config file, a zero or empty value is replaced by the default
 	RelativeToFile        // in a config file, a relative path starts at the file's folder
+
+	// These belong to fields alone.
+
+	Pointer       // null is told apart from zero
+	OmittedIfZero // a zero or empty value is left out when kubelet marshals its configuration
+	FileChanges   // with no config file, the default is not the field's but the flag's
+	Reset         // kubelet overwrites the field with the flag's default, so only the flag has an effect
+	BesideFlag    // the flag sets a variable of its own, and kubelet acts if either is true
 )
 
 // Has reports whether t includes the trait.

@@ -2,416 +2,611 @@
 
 package kubelet
 
-// Newest is the last release that the catalogue describes.
-const Newest = 37
-
-// The settings. Those with a flag come first, in order of its name.
-const (
-	_ Setting = iota
-	AddDirHeader
-	Address
-	AllowedUnsafeSysctls
-	Alsologtostderr
-	AnonymousAuth
-	ApplicationMetricsCountLimit
-	AuthenticationTokenWebhook
-	AuthenticationTokenWebhookCacheTTL
-	AuthorizationMode
-	AuthorizationWebhookCacheAuthorizedTTL
-	AuthorizationWebhookCacheUnauthorizedTTL
-	AzureContainerRegistryConfig
-	BootIDFile
-	BootstrapCheckpointPath
-	BootstrapKubeconfig
-	CertDir
-	CgroupDriver
-	CgroupRoot
-	CgroupsPerQOS
-	ChaosChance
-	ClientCAFile
-	CloudConfig
-	CloudProvider
-	ClusterDNS
-	ClusterDomain
-	CNIBinDir
-	CNICacheDir
-	CNIConfDir
-	Config
-	ConfigDir
-	ContainerHints
-	ContainerLogMaxFiles
-	ContainerLogMaxSize
-	ContainerRuntime
-	ContainerRuntimeEndpoint
-	Containerd
-	ContainerdNamespace
-	ContentionProfiling
-	CPUCFSQuota
-	CPUCFSQuotaPeriod
-	CPUManagerPolicy
-	CPUManagerPolicyOptions
-	CPUManagerReconcilePeriod
-	Docker
-	DockerEndpoint
-	DockerEnvMetadataWhitelist
-	DockerOnly
-	DockerRoot
-	DockerTLS
-	DockerTLSCA
-	DockerTLSCert
-	DockerTLSKey
-	DynamicConfigDir
-	EnableCadvisorJSONEndpoints
-	EnableControllerAttachDetach
-	EnableDebuggingHandlers
-	EnableLoadReader
-	EnableServer
-	EnforceNodeAllocatable
-	EventBurst
-	EventQPS
-	EventStorageAgeLimit
-	EventStorageEventLimit
-	EvictionHard
-	EvictionMaxPodGracePeriod
-	EvictionMinimumReclaim
-	EvictionPressureTransitionPeriod
-	EvictionSoft
-	EvictionSoftGracePeriod
-	ExitOnLockContention
-	ExperimentalAllocatableIgnoreEviction
-	ExperimentalBootstrapKubeconfig
-	ExperimentalCheckNodeCapabilitiesBeforeMount
-	ExperimentalDockershim
-	ExperimentalDockershimRootDirectory
-	ExperimentalKernelMemcgNotification
-	ExperimentalLoggingSanitization
-	ExperimentalMounterPath
-	FailCgroupv1
-	FailSwapOn
-	FeatureGates
-	FileCheckFrequency
-	GlobalHousekeepingInterval
-	HairpinMode
-	HealthzBindAddress
-	HealthzPort
-	Help
-	HostnameOverride
-	HousekeepingInterval
-	HTTPCheckFrequency
-	ImageCredentialProviderBinDir
-	ImageCredentialProviderConfig
-	ImageGCHighThreshold
-	ImageGCLowThreshold
-	ImagePullProgressDeadline
-	ImageServiceEndpoint
-	IptablesDropBit
-	IptablesMasqueradeBit
-	KeepTerminatedPodVolumes
-	KernelMemcgNotification
-	KubeAPIBurst
-	KubeAPIContentType
-	KubeAPIQPS
-	KubeReserved
-	KubeReservedCgroup
-	Kubeconfig
-	KubeletCgroups
-	LocalStorageCapacityIsolation
-	LockFile
-	LogBacktraceAt
-	LogCadvisorUsage
-	LogDir
-	LogFile
-	LogFileMaxSize
-	LogFlushFrequency
-	LogJSONInfoBufferSize
-	LogJSONSplitStream
-	LogTextInfoBufferSize
-	LogTextSplitStream
-	LoggingFormat
-	Logtostderr
-	MachineIDFile
-	MakeIptablesUtilChains
-	ManifestURL
-	ManifestURLHeader
-	MasterServiceNamespace
-	MaxOpenFiles
-	MaxPods
-	MaximumDeadContainers
-	MaximumDeadContainersPerContainer
-	MemoryManagerPolicy
-	MinimumContainerTTLDuration
-	MinimumImageTTLDuration
-	NetworkPlugin
-	NetworkPluginMTU
-	NodeIP
-	NodeLabels
-	NodeStatusMaxImages
-	NodeStatusUpdateFrequency
-	NonMasqueradeCIDR
-	OneOutput
-	OOMScoreAdj
-	PodCIDR
-	PodInfraContainerImage
-	PodManifestPath
-	PodMaxPIDs
-	PodsPerCore
-	Port
-	ProtectKernelDefaults
-	ProviderID
-	QOSReserved
-	ReadOnlyPort
-	ReallyCrashForTesting
-	RedirectContainerStreaming
-	RegisterNode
-	RegisterSchedulable
-	RegisterWithTaints
-	RegistryBurst
-	RegistryQPS
-	ReservedCPUs
-	ReservedMemory
-	ResolvConf
-	RootDir
-	RotateCertificates
-	RotateServerCertificates
-	Runonce
-	RuntimeCgroups
-	RuntimeRequestTimeout
-	SeccompDefault
-	SeccompProfileRoot
-	SerializeImagePulls
-	SkipHeaders
-	SkipLogHeaders
-	Stderrthreshold
-	StorageDriverBufferDuration
-	StorageDriverDB
-	StorageDriverHost
-	StorageDriverPassword
-	StorageDriverSecure
-	StorageDriverTable
-	StorageDriverUser
-	StreamingConnectionIdleTimeout
-	SyncFrequency
-	SystemCgroups
-	SystemReserved
-	SystemReservedCgroup
-	TLSCertFile
-	TLSCipherSuites
-	TLSMinVersion
-	TLSPrivateKeyFile
-	TopologyManagerPolicy
-	TopologyManagerPolicyOptions
-	TopologyManagerScope
-	V
-	Version
-	Vmodule
-	VolumePluginDir
-	VolumeStatsAggPeriod
-	WindowsPriorityclass
-	WindowsService
-)
-
 // flags holds each flag.
 var flags = [...]flag{
-	AddDirHeader:                             {"add-dir-header", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	Address:                                  {"address", []Flag{{Span{28, 37}, "ip", "0.0.0.0", "address", 0}}},
-	AllowedUnsafeSysctls:                     {"allowed-unsafe-sysctls", []Flag{{Span{28, 37}, "strings", "", "allowedUnsafeSysctls", 0}}},
-	Alsologtostderr:                          {"alsologtostderr", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	AnonymousAuth:                            {"anonymous-auth", []Flag{{Span{28, 37}, "bool", "true", "authentication.anonymous.enabled", 0}}},
-	ApplicationMetricsCountLimit:             {"application-metrics-count-limit", []Flag{{Span{28, 36}, "int", "100", "", LinuxOnly}}},
-	AuthenticationTokenWebhook:               {"authentication-token-webhook", []Flag{{Span{28, 37}, "bool", "false", "authentication.webhook.enabled", 0}}},
-	AuthenticationTokenWebhookCacheTTL:       {"authentication-token-webhook-cache-ttl", []Flag{{Span{28, 37}, "duration", "2m0s", "authentication.webhook.cacheTTL", ZeroIsDefault}}},
-	AuthorizationMode:                        {"authorization-mode", []Flag{{Span{28, 37}, "string", "AlwaysAllow", "authorization.mode", ZeroIsDefault}}},
-	AuthorizationWebhookCacheAuthorizedTTL:   {"authorization-webhook-cache-authorized-ttl", []Flag{{Span{28, 37}, "duration", "5m0s", "authorization.webhook.cacheAuthorizedTTL", ZeroIsDefault}}},
-	AuthorizationWebhookCacheUnauthorizedTTL: {"authorization-webhook-cache-unauthorized-ttl", []Flag{{Span{28, 37}, "duration", "30s", "authorization.webhook.cacheUnauthorizedTTL", ZeroIsDefault}}},
-	AzureContainerRegistryConfig:             {"azure-container-registry-config", []Flag{{Span{28, 29}, "string", "", "", 0}}},
-	BootIDFile:                               {"boot-id-file", []Flag{{Span{28, 36}, "string", "/proc/sys/kernel/random/boot_id", "", LinuxOnly}}},
-	BootstrapCheckpointPath:                  {"bootstrap-checkpoint-path", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	BootstrapKubeconfig:                      {"bootstrap-kubeconfig", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	CertDir:                                  {"cert-dir", []Flag{{Span{28, 37}, "string", "/var/lib/kubelet/pki", "", 0}}},
-	CgroupDriver:                             {"cgroup-driver", []Flag{{Span{28, 37}, "string", "cgroupfs", "cgroupDriver", ZeroIsDefault}}},
-	CgroupRoot:                               {"cgroup-root", []Flag{{Span{28, 37}, "string", "", "cgroupRoot", 0}}},
-	CgroupsPerQOS:                            {"cgroups-per-qos", []Flag{{Span{28, 37}, "bool", "true", "cgroupsPerQOS", 0}}},
-	ChaosChance:                              {"chaos-chance", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	ClientCAFile:                             {"client-ca-file", []Flag{{Span{28, 37}, "string", "", "authentication.x509.clientCAFile", RelativeToFile}}},
-	CloudConfig:                              {"cloud-config", []Flag{{Span{28, 33}, "string", "", "", 0}}},
-	CloudProvider:                            {"cloud-provider", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	ClusterDNS:                               {"cluster-dns", []Flag{{Span{28, 37}, "strings", "", "clusterDNS", 0}}},
-	ClusterDomain:                            {"cluster-domain", []Flag{{Span{28, 37}, "string", "", "clusterDomain", 0}}},
-	CNIBinDir:                                {"cni-bin-dir", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	CNICacheDir:                              {"cni-cache-dir", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	CNIConfDir:                               {"cni-conf-dir", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	Config:                                   {"config", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	ConfigDir:                                {"config-dir", []Flag{{Span{29, 37}, "string", "", "", 0}}},
-	ContainerHints:                           {"container-hints", []Flag{{Span{28, 36}, "string", "/etc/cadvisor/container_hints.json", "", LinuxOnly}}},
-	ContainerLogMaxFiles:                     {"container-log-max-files", []Flag{{Span{28, 37}, "int32", "5", "containerLogMaxFiles", 0}}},
-	ContainerLogMaxSize:                      {"container-log-max-size", []Flag{{Span{28, 37}, "string", "10Mi", "containerLogMaxSize", ZeroIsDefault}}},
-	ContainerRuntime:                         {"container-runtime", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	ContainerRuntimeEndpoint:                 {"container-runtime-endpoint", []Flag{{Span{28, 37}, "string", "unix:///run/containerd/containerd.sock", "containerRuntimeEndpoint", ZeroIsDefault}}},
-	Containerd:                               {"containerd", []Flag{{Span{28, 36}, "string", "/run/containerd/containerd.sock", "", LinuxOnly}}},
-	ContainerdNamespace:                      {"containerd-namespace", []Flag{{Span{28, 36}, "string", "k8s.io", "", LinuxOnly}}},
-	ContentionProfiling:                      {"contention-profiling", []Flag{{Span{28, 37}, "bool", "false", "enableContentionProfiling", 0}}},
-	CPUCFSQuota:                              {"cpu-cfs-quota", []Flag{{Span{28, 37}, "bool", "true", "cpuCFSQuota", 0}}},
-	CPUCFSQuotaPeriod:                        {"cpu-cfs-quota-period", []Flag{{Span{28, 37}, "duration", "100ms", "cpuCFSQuotaPeriod", 0}}},
-	CPUManagerPolicy:                         {"cpu-manager-policy", []Flag{{Span{28, 37}, "string", "none", "cpuManagerPolicy", ZeroIsDefault}}},
-	CPUManagerPolicyOptions:                  {"cpu-manager-policy-options", []Flag{{Span{28, 37}, "mapStringString", "", "cpuManagerPolicyOptions", 0}}},
-	CPUManagerReconcilePeriod:                {"cpu-manager-reconcile-period", []Flag{{Span{28, 37}, "duration", "10s", "cpuManagerReconcilePeriod", ZeroIsDefault}}},
-	Docker:                                   {"docker", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	DockerEndpoint:                           {"docker-endpoint", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	DockerEnvMetadataWhitelist:               {"docker-env-metadata-whitelist", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	DockerOnly:                               {"docker-only", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	DockerRoot:                               {"docker-root", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	DockerTLS:                                {"docker-tls", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	DockerTLSCA:                              {"docker-tls-ca", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	DockerTLSCert:                            {"docker-tls-cert", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	DockerTLSKey:                             {"docker-tls-key", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	DynamicConfigDir:                         {"dynamic-config-dir", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	EnableCadvisorJSONEndpoints:              {"enable-cadvisor-json-endpoints", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	EnableControllerAttachDetach:             {"enable-controller-attach-detach", []Flag{{Span{28, 37}, "bool", "true", "enableControllerAttachDetach", 0}}},
-	EnableDebuggingHandlers:                  {"enable-debugging-handlers", []Flag{{Span{28, 37}, "bool", "true", "enableDebuggingHandlers", 0}}},
-	EnableLoadReader:                         {"enable-load-reader", []Flag{{Span{28, 36}, "bool", "false", "", LinuxOnly}}},
-	EnableServer:                             {"enable-server", []Flag{{Span{28, 37}, "bool", "true", "enableServer", 0}}},
-	EnforceNodeAllocatable:                   {"enforce-node-allocatable", []Flag{{Span{28, 37}, "strings", "pods", "enforceNodeAllocatable", 0}}},
-	EventBurst:                               {"event-burst", []Flag{{Span{28, 37}, "int32", "100", "eventBurst", ZeroIsDefault}}},
-	EventQPS:                                 {"event-qps", []Flag{{Span{28, 37}, "int32", "50", "eventRecordQPS", 0}}},
-	EventStorageAgeLimit:                     {"event-storage-age-limit", []Flag{{Span{28, 36}, "string", "default=0", "", LinuxOnly}}},
-	EventStorageEventLimit:                   {"event-storage-event-limit", []Flag{{Span{28, 36}, "string", "default=0", "", LinuxOnly}}},
-	EvictionHard:                             {"eviction-hard", []Flag{{Span{28, 37}, "mapStringString", "", "evictionHard", 0}}},
-	EvictionMaxPodGracePeriod:                {"eviction-max-pod-grace-period", []Flag{{Span{28, 37}, "int32", "0", "evictionMaxPodGracePeriod", 0}}},
-	EvictionMinimumReclaim:                   {"eviction-minimum-reclaim", []Flag{{Span{28, 37}, "mapStringString", "", "evictionMinimumReclaim", 0}}},
-	EvictionPressureTransitionPeriod:         {"eviction-pressure-transition-period", []Flag{{Span{28, 37}, "duration", "5m0s", "evictionPressureTransitionPeriod", ZeroIsDefault}}},
-	EvictionSoft:                             {"eviction-soft", []Flag{{Span{28, 37}, "mapStringString", "", "evictionSoft", 0}}},
-	EvictionSoftGracePeriod:                  {"eviction-soft-grace-period", []Flag{{Span{28, 37}, "mapStringString", "", "evictionSoftGracePeriod", 0}}},
-	ExitOnLockContention:                     {"exit-on-lock-contention", []Flag{{Span{28, 37}, "bool", "false", "", 0}}},
-	ExperimentalAllocatableIgnoreEviction:    {"experimental-allocatable-ignore-eviction", []Flag{{Span{28, 37}, "bool", "false", "", 0}}},
-	ExperimentalBootstrapKubeconfig:          {"experimental-bootstrap-kubeconfig", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	ExperimentalCheckNodeCapabilitiesBeforeMount: {"experimental-check-node-capabilities-before-mount", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	ExperimentalDockershim:                       {"experimental-dockershim", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	ExperimentalDockershimRootDirectory:          {"experimental-dockershim-root-directory", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	ExperimentalKernelMemcgNotification:          {"experimental-kernel-memcg-notification", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	ExperimentalLoggingSanitization:              {"experimental-logging-sanitization", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	ExperimentalMounterPath:                      {"experimental-mounter-path", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	FailCgroupv1:                                 {"fail-cgroupv1", []Flag{{Span{31, 37}, "bool", "true", "failCgroupV1", 0}}},
-	FailSwapOn:                                   {"fail-swap-on", []Flag{{Span{28, 37}, "bool", "true", "failSwapOn", 0}}},
-	FeatureGates:                                 {"feature-gates", []Flag{{Span{28, 37}, "mapStringBool", "", "featureGates", 0}}},
-	FileCheckFrequency:                           {"file-check-frequency", []Flag{{Span{28, 37}, "duration", "20s", "fileCheckFrequency", ZeroIsDefault}}},
-	GlobalHousekeepingInterval:                   {"global-housekeeping-interval", []Flag{{Span{28, 36}, "duration", "1m0s", "", LinuxOnly}}},
-	HairpinMode:                                  {"hairpin-mode", []Flag{{Span{28, 37}, "string", "promiscuous-bridge", "hairpinMode", ZeroIsDefault}}},
-	HealthzBindAddress:                           {"healthz-bind-address", []Flag{{Span{28, 37}, "ip", "127.0.0.1", "healthzBindAddress", 0}}},
-	HealthzPort:                                  {"healthz-port", []Flag{{Span{28, 37}, "int32", "10248", "healthzPort", 0}}},
-	Help:                                         {"help", []Flag{{Span{28, 37}, "bool", "false", "", 0}}},
-	HostnameOverride:                             {"hostname-override", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	HousekeepingInterval:                         {"housekeeping-interval", []Flag{{Span{28, 37}, "duration", "10s", "", LinuxOnly}}},
-	HTTPCheckFrequency:                           {"http-check-frequency", []Flag{{Span{28, 37}, "duration", "20s", "httpCheckFrequency", ZeroIsDefault}}},
-	ImageCredentialProviderBinDir:                {"image-credential-provider-bin-dir", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	ImageCredentialProviderConfig:                {"image-credential-provider-config", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	ImageGCHighThreshold:                         {"image-gc-high-threshold", []Flag{{Span{28, 37}, "int32", "85", "imageGCHighThresholdPercent", 0}}},
-	ImageGCLowThreshold:                          {"image-gc-low-threshold", []Flag{{Span{28, 37}, "int32", "80", "imageGCLowThresholdPercent", 0}}},
-	ImagePullProgressDeadline:                    {"image-pull-progress-deadline", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	ImageServiceEndpoint:                         {"image-service-endpoint", []Flag{{Span{28, 37}, "string", "", "imageServiceEndpoint", 0}}},
-	IptablesDropBit:                              {"iptables-drop-bit", []Flag{{Span{28, 30}, "int32", "15", "", 0}}},
-	IptablesMasqueradeBit:                        {"iptables-masquerade-bit", []Flag{{Span{28, 30}, "int32", "14", "", 0}}},
-	KeepTerminatedPodVolumes:                     {"keep-terminated-pod-volumes", []Flag{{Span{28, 30}, "bool", "false", "", 0}}},
-	KernelMemcgNotification:                      {"kernel-memcg-notification", []Flag{{Span{28, 37}, "bool", "false", "kernelMemcgNotification", 0}}},
-	KubeAPIBurst:                                 {"kube-api-burst", []Flag{{Span{28, 37}, "int32", "100", "kubeAPIBurst", ZeroIsDefault}}},
-	KubeAPIContentType:                           {"kube-api-content-type", []Flag{{Span{28, 37}, "string", "application/vnd.kubernetes.protobuf", "contentType", ZeroIsDefault}}},
-	KubeAPIQPS:                                   {"kube-api-qps", []Flag{{Span{28, 37}, "int32", "50", "kubeAPIQPS", 0}}},
-	KubeReserved:                                 {"kube-reserved", []Flag{{Span{28, 37}, "mapStringString", "", "kubeReserved", 0}}},
-	KubeReservedCgroup:                           {"kube-reserved-cgroup", []Flag{{Span{28, 37}, "string", "", "kubeReservedCgroup", 0}}},
-	Kubeconfig:                                   {"kubeconfig", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	KubeletCgroups:                               {"kubelet-cgroups", []Flag{{Span{28, 37}, "string", "", "kubeletCgroups", 0}}},
-	LocalStorageCapacityIsolation:                {"local-storage-capacity-isolation", []Flag{{Span{28, 37}, "bool", "true", "localStorageCapacityIsolation", 0}}},
-	LockFile:                                     {"lock-file", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	LogBacktraceAt:                               {"log-backtrace-at", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	LogCadvisorUsage:                             {"log-cadvisor-usage", []Flag{{Span{28, 36}, "bool", "false", "", LinuxOnly}}},
-	LogDir:                                       {"log-dir", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	LogFile:                                      {"log-file", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	LogFileMaxSize:                               {"log-file-max-size", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	LogFlushFrequency:                            {"log-flush-frequency", []Flag{{Span{28, 37}, "duration", "5s", "logging.flushFrequency", ZeroIsDefault}}},
-	LogJSONInfoBufferSize:                        {"log-json-info-buffer-size", []Flag{{Span{28, 37}, "quantity", "0", "logging.options.json.infoBufferSize", 0}}},
-	LogJSONSplitStream:                           {"log-json-split-stream", []Flag{{Span{28, 37}, "bool", "false", "", 0}}},
-	LogTextInfoBufferSize:                        {"log-text-info-buffer-size", []Flag{{Span{30, 37}, "quantity", "0", "logging.options.text.infoBufferSize", 0}}},
-	LogTextSplitStream:                           {"log-text-split-stream", []Flag{{Span{30, 37}, "bool", "false", "", 0}}},
-	LoggingFormat:                                {"logging-format", []Flag{{Span{28, 37}, "string", "text", "logging.format", ZeroIsDefault}}},
-	Logtostderr:                                  {"logtostderr", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	MachineIDFile:                                {"machine-id-file", []Flag{{Span{28, 36}, "string", "/etc/machine-id,/var/lib/dbus/machine-id", "", LinuxOnly}}},
-	MakeIptablesUtilChains:                       {"make-iptables-util-chains", []Flag{{Span{28, 37}, "bool", "true", "makeIPTablesUtilChains", 0}}},
-	ManifestURL:                                  {"manifest-url", []Flag{{Span{28, 37}, "string", "", "staticPodURL", 0}}},
-	ManifestURLHeader:                            {"manifest-url-header", []Flag{{Span{28, 37}, "colonSeparatedMultimapStringString", "", "staticPodURLHeader", 0}}},
-	MasterServiceNamespace:                       {"master-service-namespace", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	MaxOpenFiles:                                 {"max-open-files", []Flag{{Span{28, 37}, "int", "1000000", "maxOpenFiles", ZeroIsDefault}}},
-	MaxPods:                                      {"max-pods", []Flag{{Span{28, 37}, "int32", "110", "maxPods", ZeroIsDefault}}},
-	MaximumDeadContainers:                        {"maximum-dead-containers", []Flag{{Span{28, 37}, "int32", "-1", "", 0}}},
-	MaximumDeadContainersPerContainer:            {"maximum-dead-containers-per-container", []Flag{{Span{28, 37}, "int32", "1", "", 0}}},
-	MemoryManagerPolicy:                          {"memory-manager-policy", []Flag{{Span{28, 37}, "string", "None", "memoryManagerPolicy", ZeroIsDefault}}},
-	MinimumContainerTTLDuration:                  {"minimum-container-ttl-duration", []Flag{{Span{28, 37}, "duration", "0s", "", 0}}},
-	MinimumImageTTLDuration:                      {"minimum-image-ttl-duration", []Flag{{Span{28, 37}, "duration", "2m0s", "imageMinimumGCAge", ZeroIsDefault}}},
-	NetworkPlugin:                                {"network-plugin", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	NetworkPluginMTU:                             {"network-plugin-mtu", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	NodeIP:                                       {"node-ip", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	NodeLabels:                                   {"node-labels", []Flag{{Span{28, 37}, "mapStringString", "", "", 0}}},
-	NodeStatusMaxImages:                          {"node-status-max-images", []Flag{{Span{28, 37}, "int32", "50", "nodeStatusMaxImages", 0}}},
-	NodeStatusUpdateFrequency:                    {"node-status-update-frequency", []Flag{{Span{28, 37}, "duration", "10s", "", 0}}},
-	NonMasqueradeCIDR:                            {"non-masquerade-cidr", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	OneOutput:                                    {"one-output", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	OOMScoreAdj:                                  {"oom-score-adj", []Flag{{Span{28, 37}, "int32", "-999", "oomScoreAdj", 0}}},
-	PodCIDR:                                      {"pod-cidr", []Flag{{Span{28, 37}, "string", "", "podCIDR", 0}}},
-	PodInfraContainerImage:                       {"pod-infra-container-image", []Flag{{Span{28, 34}, "string", "", "", 0}}},
-	PodManifestPath:                              {"pod-manifest-path", []Flag{{Span{28, 37}, "string", "", "staticPodPath", RelativeToFile}}},
-	PodMaxPIDs:                                   {"pod-max-pids", []Flag{{Span{28, 37}, "int", "-1", "podPidsLimit", 0}}},
-	PodsPerCore:                                  {"pods-per-core", []Flag{{Span{28, 37}, "int32", "0", "podsPerCore", 0}}},
-	Port:                                         {"port", []Flag{{Span{28, 37}, "int32", "10250", "port", ZeroIsDefault}}},
-	ProtectKernelDefaults:                        {"protect-kernel-defaults", []Flag{{Span{28, 37}, "bool", "false", "protectKernelDefaults", 0}}},
-	ProviderID:                                   {"provider-id", []Flag{{Span{28, 37}, "string", "", "providerID", 0}}},
-	QOSReserved:                                  {"qos-reserved", []Flag{{Span{28, 37}, "mapStringString", "", "qosReserved", 0}}},
-	ReadOnlyPort:                                 {"read-only-port", []Flag{{Span{28, 37}, "int32", "10255", "readOnlyPort", 0}}},
-	ReallyCrashForTesting:                        {"really-crash-for-testing", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	RedirectContainerStreaming:                   {"redirect-container-streaming", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	RegisterNode:                                 {"register-node", []Flag{{Span{28, 37}, "bool", "true", "registerNode", 0}}},
-	RegisterSchedulable:                          {"register-schedulable", []Flag{{Span{28, 33}, "bool", "true", "", 0}}},
-	RegisterWithTaints:                           {"register-with-taints", []Flag{{Span{28, 37}, "[]v1.Taint", "", "registerWithTaints", 0}}},
-	RegistryBurst:                                {"registry-burst", []Flag{{Span{28, 37}, "int32", "10", "registryBurst", ZeroIsDefault}}},
-	RegistryQPS:                                  {"registry-qps", []Flag{{Span{28, 37}, "int32", "5", "registryPullQPS", 0}}},
-	ReservedCPUs:                                 {"reserved-cpus", []Flag{{Span{28, 37}, "string", "", "reservedSystemCPUs", 0}}},
-	ReservedMemory:                               {"reserved-memory", []Flag{{Span{28, 37}, "reserved-memory", "", "reservedMemory", 0}}},
-	ResolvConf:                                   {"resolv-conf", []Flag{{Span{28, 37}, "string", "/etc/resolv.conf", "resolvConf", RelativeToFile}}},
-	RootDir:                                      {"root-dir", []Flag{{Span{28, 37}, "string", "/var/lib/kubelet", "", 0}}},
-	RotateCertificates:                           {"rotate-certificates", []Flag{{Span{28, 37}, "bool", "false", "rotateCertificates", 0}}},
-	RotateServerCertificates:                     {"rotate-server-certificates", []Flag{{Span{28, 37}, "bool", "false", "serverTLSBootstrap", 0}}},
-	Runonce:                                      {"runonce", []Flag{{Span{28, 37}, "bool", "false", "runOnce", 0}}},
-	RuntimeCgroups:                               {"runtime-cgroups", []Flag{{Span{28, 37}, "string", "", "", 0}}},
-	RuntimeRequestTimeout:                        {"runtime-request-timeout", []Flag{{Span{28, 37}, "duration", "2m0s", "runtimeRequestTimeout", ZeroIsDefault}}},
-	SeccompDefault:                               {"seccomp-default", []Flag{{Span{28, 37}, "bool", "false", "", 0}}},
-	SeccompProfileRoot:                           {"seccomp-profile-root", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	SerializeImagePulls:                          {"serialize-image-pulls", []Flag{{Span{28, 37}, "bool", "true", "serializeImagePulls", 0}}},
-	SkipHeaders:                                  {"skip-headers", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	SkipLogHeaders:                               {"skip-log-headers", []Flag{{Span{28, 28}, "bool", "", "", 0}}},
-	Stderrthreshold:                              {"stderrthreshold", []Flag{{Span{28, 28}, "", "", "", 0}}},
-	StorageDriverBufferDuration:                  {"storage-driver-buffer-duration", []Flag{{Span{28, 36}, "duration", "1m0s", "", LinuxOnly}}},
-	StorageDriverDB:                              {"storage-driver-db", []Flag{{Span{28, 36}, "string", "cadvisor", "", LinuxOnly}}},
-	StorageDriverHost:                            {"storage-driver-host", []Flag{{Span{28, 36}, "string", "localhost:8086", "", LinuxOnly}}},
-	StorageDriverPassword:                        {"storage-driver-password", []Flag{{Span{28, 36}, "string", "root", "", LinuxOnly}}},
-	StorageDriverSecure:                          {"storage-driver-secure", []Flag{{Span{28, 36}, "bool", "false", "", LinuxOnly}}},
-	StorageDriverTable:                           {"storage-driver-table", []Flag{{Span{28, 36}, "string", "stats", "", LinuxOnly}}},
-	StorageDriverUser:                            {"storage-driver-user", []Flag{{Span{28, 36}, "string", "root", "", LinuxOnly}}},
-	StreamingConnectionIdleTimeout:               {"streaming-connection-idle-timeout", []Flag{{Span{28, 37}, "duration", "4h0m0s", "streamingConnectionIdleTimeout", ZeroIsDefault}}},
-	SyncFrequency:                                {"sync-frequency", []Flag{{Span{28, 37}, "duration", "1m0s", "syncFrequency", ZeroIsDefault}}},
-	SystemCgroups:                                {"system-cgroups", []Flag{{Span{28, 37}, "string", "", "systemCgroups", 0}}},
-	SystemReserved:                               {"system-reserved", []Flag{{Span{28, 37}, "mapStringString", "", "systemReserved", 0}}},
-	SystemReservedCgroup:                         {"system-reserved-cgroup", []Flag{{Span{28, 37}, "string", "", "systemReservedCgroup", 0}}},
-	TLSCertFile:                                  {"tls-cert-file", []Flag{{Span{28, 37}, "string", "", "tlsCertFile", RelativeToFile}}},
-	TLSCipherSuites:                              {"tls-cipher-suites", []Flag{{Span{28, 37}, "strings", "", "tlsCipherSuites", 0}}},
-	TLSMinVersion:                                {"tls-min-version", []Flag{{Span{28, 37}, "string", "", "tlsMinVersion", 0}}},
-	TLSPrivateKeyFile:                            {"tls-private-key-file", []Flag{{Span{28, 37}, "string", "", "tlsPrivateKeyFile", RelativeToFile}}},
-	TopologyManagerPolicy:                        {"topology-manager-policy", []Flag{{Span{28, 37}, "string", "none", "topologyManagerPolicy", ZeroIsDefault}}},
-	TopologyManagerPolicyOptions:                 {"topology-manager-policy-options", []Flag{{Span{29, 37}, "mapStringString", "", "topologyManagerPolicyOptions", 0}}},
-	TopologyManagerScope:                         {"topology-manager-scope", []Flag{{Span{28, 37}, "string", "container", "topologyManagerScope", ZeroIsDefault}}},
-	V:                                            {"v", []Flag{{Span{28, 37}, "Level", "0", "logging.verbosity", 0}}},
-	Version:                                      {"version", []Flag{{Span{28, 37}, "bool", "false", "", 0}}},
-	Vmodule:                                      {"vmodule", []Flag{{Span{28, 37}, "pattern=N,...", "", "logging.vmodule", 0}}},
-	VolumePluginDir:                              {"volume-plugin-dir", []Flag{{Span{28, 37}, "string", "/usr/libexec/kubernetes/kubelet-plugins/volume/exec/", "volumePluginDir", ZeroIsDefault | RelativeToFile}}},
-	VolumeStatsAggPeriod:                         {"volume-stats-agg-period", []Flag{{Span{28, 37}, "duration", "1m0s", "volumeStatsAggPeriod", ZeroIsDefault}}},
-	WindowsPriorityclass:                         {"windows-priorityclass", []Flag{{Span{29, 37}, "string", "NORMAL_PRIORITY_CLASS", "", WindowsOnly}}},
-	WindowsService:                               {"windows-service", []Flag{{Span{29, 37}, "bool", "", "", WindowsOnly}}},
+	AddDirHeader: {"add-dir-header", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	Address: {"address", []Flag{
+		{Span: Span{28, 37}, Type: "ip", Default: "0.0.0.0", Field: "address"},
+	}},
+	AllowedUnsafeSysctls: {"allowed-unsafe-sysctls", []Flag{
+		{Span: Span{28, 37}, Type: "strings", Field: "allowedUnsafeSysctls"},
+	}},
+	Alsologtostderr: {"alsologtostderr", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	AnonymousAuth: {"anonymous-auth", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "authentication.anonymous.enabled"},
+	}},
+	ApplicationMetricsCountLimit: {"application-metrics-count-limit", []Flag{
+		{Span: Span{28, 36}, Type: "int", Default: "100", Traits: LinuxOnly},
+	}},
+	AuthenticationTokenWebhook: {"authentication-token-webhook", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false", Field: "authentication.webhook.enabled"},
+	}},
+	AuthenticationTokenWebhookCacheTTL: {"authentication-token-webhook-cache-ttl", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "2m0s", Field: "authentication.webhook.cacheTTL", Traits: ZeroIsDefault},
+	}},
+	AuthorizationMode: {"authorization-mode", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "AlwaysAllow", Field: "authorization.mode", Traits: ZeroIsDefault},
+	}},
+	AuthorizationWebhookCacheAuthorizedTTL: {"authorization-webhook-cache-authorized-ttl", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "5m0s", Field: "authorization.webhook.cacheAuthorizedTTL", Traits: ZeroIsDefault},
+	}},
+	AuthorizationWebhookCacheUnauthorizedTTL: {"authorization-webhook-cache-unauthorized-ttl", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "30s", Field: "authorization.webhook.cacheUnauthorizedTTL", Traits: ZeroIsDefault},
+	}},
+	AzureContainerRegistryConfig: {"azure-container-registry-config", []Flag{
+		{Span: Span{28, 29}, Type: "string"},
+	}},
+	BootIDFile: {"boot-id-file", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "/proc/sys/kernel/random/boot_id", Traits: LinuxOnly},
+	}},
+	BootstrapCheckpointPath: {"bootstrap-checkpoint-path", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	BootstrapKubeconfig: {"bootstrap-kubeconfig", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	CertDir: {"cert-dir", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "/var/lib/kubelet/pki"},
+	}},
+	CgroupDriver: {"cgroup-driver", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "cgroupfs", Field: "cgroupDriver", Traits: ZeroIsDefault},
+	}},
+	CgroupRoot: {"cgroup-root", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "cgroupRoot"},
+	}},
+	CgroupsPerQOS: {"cgroups-per-qos", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "cgroupsPerQOS"},
+	}},
+	ChaosChance: {"chaos-chance", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	ClientCAFile: {"client-ca-file", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "authentication.x509.clientCAFile", Traits: RelativeToFile},
+	}},
+	CloudConfig: {"cloud-config", []Flag{
+		{Span: Span{28, 33}, Type: "string"},
+	}},
+	CloudProvider: {"cloud-provider", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	ClusterDNS: {"cluster-dns", []Flag{
+		{Span: Span{28, 37}, Type: "strings", Field: "clusterDNS"},
+	}},
+	ClusterDomain: {"cluster-domain", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "clusterDomain"},
+	}},
+	CNIBinDir: {"cni-bin-dir", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	CNICacheDir: {"cni-cache-dir", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	CNIConfDir: {"cni-conf-dir", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	Config: {"config", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	ConfigDir: {"config-dir", []Flag{
+		{Span: Span{29, 37}, Type: "string"},
+	}},
+	ContainerHints: {"container-hints", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "/etc/cadvisor/container_hints.json", Traits: LinuxOnly},
+	}},
+	ContainerLogMaxFiles: {"container-log-max-files", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "5", Field: "containerLogMaxFiles"},
+	}},
+	ContainerLogMaxSize: {"container-log-max-size", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "10Mi", Field: "containerLogMaxSize", Traits: ZeroIsDefault},
+	}},
+	ContainerRuntime: {"container-runtime", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	ContainerRuntimeEndpoint: {"container-runtime-endpoint", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "unix:///run/containerd/containerd.sock", Field: "containerRuntimeEndpoint", Traits: ZeroIsDefault},
+	}},
+	Containerd: {"containerd", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "/run/containerd/containerd.sock", Traits: LinuxOnly},
+	}},
+	ContainerdNamespace: {"containerd-namespace", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "k8s.io", Traits: LinuxOnly},
+	}},
+	ContentionProfiling: {"contention-profiling", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false", Field: "enableContentionProfiling"},
+	}},
+	CPUCFSQuota: {"cpu-cfs-quota", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "cpuCFSQuota"},
+	}},
+	CPUCFSQuotaPeriod: {"cpu-cfs-quota-period", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "100ms", Field: "cpuCFSQuotaPeriod"},
+	}},
+	CPUManagerPolicy: {"cpu-manager-policy", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "none", Field: "cpuManagerPolicy", Traits: ZeroIsDefault},
+	}},
+	CPUManagerPolicyOptions: {"cpu-manager-policy-options", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "cpuManagerPolicyOptions"},
+	}},
+	CPUManagerReconcilePeriod: {"cpu-manager-reconcile-period", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "10s", Field: "cpuManagerReconcilePeriod", Traits: ZeroIsDefault},
+	}},
+	Docker: {"docker", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	DockerEndpoint: {"docker-endpoint", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	DockerEnvMetadataWhitelist: {"docker-env-metadata-whitelist", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	DockerOnly: {"docker-only", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	DockerRoot: {"docker-root", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	DockerTLS: {"docker-tls", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	DockerTLSCA: {"docker-tls-ca", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	DockerTLSCert: {"docker-tls-cert", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	DockerTLSKey: {"docker-tls-key", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	DynamicConfigDir: {"dynamic-config-dir", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	EnableCadvisorJSONEndpoints: {"enable-cadvisor-json-endpoints", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	EnableControllerAttachDetach: {"enable-controller-attach-detach", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "enableControllerAttachDetach"},
+	}},
+	EnableDebuggingHandlers: {"enable-debugging-handlers", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "enableDebuggingHandlers"},
+	}},
+	EnableLoadReader: {"enable-load-reader", []Flag{
+		{Span: Span{28, 36}, Type: "bool", Default: "false", Traits: LinuxOnly},
+	}},
+	EnableServer: {"enable-server", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "enableServer"},
+	}},
+	EnforceNodeAllocatable: {"enforce-node-allocatable", []Flag{
+		{Span: Span{28, 37}, Type: "strings", Default: "pods", Field: "enforceNodeAllocatable"},
+	}},
+	EventBurst: {"event-burst", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "100", Field: "eventBurst", Traits: ZeroIsDefault},
+	}},
+	EventQPS: {"event-qps", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "50", Field: "eventRecordQPS"},
+	}},
+	EventStorageAgeLimit: {"event-storage-age-limit", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "default=0", Traits: LinuxOnly},
+	}},
+	EventStorageEventLimit: {"event-storage-event-limit", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "default=0", Traits: LinuxOnly},
+	}},
+	EvictionHard: {"eviction-hard", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "evictionHard"},
+	}},
+	EvictionMaxPodGracePeriod: {"eviction-max-pod-grace-period", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "0", Field: "evictionMaxPodGracePeriod"},
+	}},
+	EvictionMinimumReclaim: {"eviction-minimum-reclaim", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "evictionMinimumReclaim"},
+	}},
+	EvictionPressureTransitionPeriod: {"eviction-pressure-transition-period", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "5m0s", Field: "evictionPressureTransitionPeriod", Traits: ZeroIsDefault},
+	}},
+	EvictionSoft: {"eviction-soft", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "evictionSoft"},
+	}},
+	EvictionSoftGracePeriod: {"eviction-soft-grace-period", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "evictionSoftGracePeriod"},
+	}},
+	ExitOnLockContention: {"exit-on-lock-contention", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false"},
+	}},
+	ExperimentalAllocatableIgnoreEviction: {"experimental-allocatable-ignore-eviction", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false"},
+	}},
+	ExperimentalBootstrapKubeconfig: {"experimental-bootstrap-kubeconfig", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	ExperimentalCheckNodeCapabilitiesBeforeMount: {"experimental-check-node-capabilities-before-mount", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	ExperimentalDockershim: {"experimental-dockershim", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	ExperimentalDockershimRootDirectory: {"experimental-dockershim-root-directory", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	ExperimentalKernelMemcgNotification: {"experimental-kernel-memcg-notification", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	ExperimentalLoggingSanitization: {"experimental-logging-sanitization", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	ExperimentalMounterPath: {"experimental-mounter-path", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	FailCgroupv1: {"fail-cgroupv1", []Flag{
+		{Span: Span{31, 34}, Type: "bool", Default: "false", Field: "failCgroupV1"},
+		{Span: Span{35, 37}, Type: "bool", Default: "true", Field: "failCgroupV1"},
+	}},
+	FailSwapOn: {"fail-swap-on", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "failSwapOn"},
+	}},
+	FeatureGates: {"feature-gates", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringBool", Field: "featureGates"},
+	}},
+	FileCheckFrequency: {"file-check-frequency", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "20s", Field: "fileCheckFrequency", Traits: ZeroIsDefault},
+	}},
+	GlobalHousekeepingInterval: {"global-housekeeping-interval", []Flag{
+		{Span: Span{28, 36}, Type: "duration", Default: "1m0s", Traits: LinuxOnly},
+	}},
+	HairpinMode: {"hairpin-mode", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "promiscuous-bridge", Field: "hairpinMode", Traits: ZeroIsDefault},
+	}},
+	HealthzBindAddress: {"healthz-bind-address", []Flag{
+		{Span: Span{28, 37}, Type: "ip", Default: "127.0.0.1", Field: "healthzBindAddress"},
+	}},
+	HealthzPort: {"healthz-port", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "10248", Field: "healthzPort"},
+	}},
+	Help: {"help", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false"},
+	}},
+	HostnameOverride: {"hostname-override", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	HousekeepingInterval: {"housekeeping-interval", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "10s", Traits: LinuxOnly},
+	}},
+	HTTPCheckFrequency: {"http-check-frequency", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "20s", Field: "httpCheckFrequency", Traits: ZeroIsDefault},
+	}},
+	ImageCredentialProviderBinDir: {"image-credential-provider-bin-dir", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	ImageCredentialProviderConfig: {"image-credential-provider-config", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	ImageGCHighThreshold: {"image-gc-high-threshold", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "85", Field: "imageGCHighThresholdPercent"},
+	}},
+	ImageGCLowThreshold: {"image-gc-low-threshold", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "80", Field: "imageGCLowThresholdPercent"},
+	}},
+	ImagePullProgressDeadline: {"image-pull-progress-deadline", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	ImageServiceEndpoint: {"image-service-endpoint", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "imageServiceEndpoint"},
+	}},
+	IptablesDropBit: {"iptables-drop-bit", []Flag{
+		{Span: Span{28, 30}, Type: "int32", Default: "15"},
+	}},
+	IptablesMasqueradeBit: {"iptables-masquerade-bit", []Flag{
+		{Span: Span{28, 30}, Type: "int32", Default: "14"},
+	}},
+	KeepTerminatedPodVolumes: {"keep-terminated-pod-volumes", []Flag{
+		{Span: Span{28, 30}, Type: "bool", Default: "false"},
+	}},
+	KernelMemcgNotification: {"kernel-memcg-notification", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false", Field: "kernelMemcgNotification"},
+	}},
+	KubeAPIBurst: {"kube-api-burst", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "100", Field: "kubeAPIBurst", Traits: ZeroIsDefault},
+	}},
+	KubeAPIContentType: {"kube-api-content-type", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "application/vnd.kubernetes.protobuf", Field: "contentType", Traits: ZeroIsDefault},
+	}},
+	KubeAPIQPS: {"kube-api-qps", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "50", Field: "kubeAPIQPS"},
+	}},
+	KubeReserved: {"kube-reserved", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "kubeReserved"},
+	}},
+	KubeReservedCgroup: {"kube-reserved-cgroup", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "kubeReservedCgroup"},
+	}},
+	Kubeconfig: {"kubeconfig", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	KubeletCgroups: {"kubelet-cgroups", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "kubeletCgroups"},
+	}},
+	LocalStorageCapacityIsolation: {"local-storage-capacity-isolation", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "localStorageCapacityIsolation"},
+	}},
+	LockFile: {"lock-file", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	LogBacktraceAt: {"log-backtrace-at", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	LogCadvisorUsage: {"log-cadvisor-usage", []Flag{
+		{Span: Span{28, 36}, Type: "bool", Default: "false", Traits: LinuxOnly},
+	}},
+	LogDir: {"log-dir", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	LogFile: {"log-file", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	LogFileMaxSize: {"log-file-max-size", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	LogFlushFrequency: {"log-flush-frequency", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "5s", Field: "logging.flushFrequency", Traits: ZeroIsDefault},
+	}},
+	LogJSONInfoBufferSize: {"log-json-info-buffer-size", []Flag{
+		{Span: Span{28, 37}, Type: "quantity", Default: "0", Field: "logging.options.json.infoBufferSize"},
+	}},
+	LogJSONSplitStream: {"log-json-split-stream", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false"},
+	}},
+	LogTextInfoBufferSize: {"log-text-info-buffer-size", []Flag{
+		{Span: Span{30, 37}, Type: "quantity", Default: "0", Field: "logging.options.text.infoBufferSize"},
+	}},
+	LogTextSplitStream: {"log-text-split-stream", []Flag{
+		{Span: Span{30, 37}, Type: "bool", Default: "false"},
+	}},
+	LoggingFormat: {"logging-format", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "text", Field: "logging.format", Traits: ZeroIsDefault},
+	}},
+	Logtostderr: {"logtostderr", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	MachineIDFile: {"machine-id-file", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "/etc/machine-id,/var/lib/dbus/machine-id", Traits: LinuxOnly},
+	}},
+	MakeIptablesUtilChains: {"make-iptables-util-chains", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "makeIPTablesUtilChains"},
+	}},
+	ManifestURL: {"manifest-url", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "staticPodURL"},
+	}},
+	ManifestURLHeader: {"manifest-url-header", []Flag{
+		{Span: Span{28, 37}, Type: "colonSeparatedMultimapStringString", Field: "staticPodURLHeader"},
+	}},
+	MasterServiceNamespace: {"master-service-namespace", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	MaxOpenFiles: {"max-open-files", []Flag{
+		{Span: Span{28, 37}, Type: "int", Default: "1000000", Field: "maxOpenFiles", Traits: ZeroIsDefault},
+	}},
+	MaxPods: {"max-pods", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "110", Field: "maxPods", Traits: ZeroIsDefault},
+	}},
+	MaximumDeadContainers: {"maximum-dead-containers", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "-1"},
+	}},
+	MaximumDeadContainersPerContainer: {"maximum-dead-containers-per-container", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "1"},
+	}},
+	MemoryManagerPolicy: {"memory-manager-policy", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "None", Field: "memoryManagerPolicy", Traits: ZeroIsDefault},
+	}},
+	MinimumContainerTTLDuration: {"minimum-container-ttl-duration", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "0s"},
+	}},
+	MinimumImageTTLDuration: {"minimum-image-ttl-duration", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "2m0s", Field: "imageMinimumGCAge", Traits: ZeroIsDefault},
+	}},
+	NetworkPlugin: {"network-plugin", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	NetworkPluginMTU: {"network-plugin-mtu", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	NodeIP: {"node-ip", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	NodeLabels: {"node-labels", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString"},
+	}},
+	NodeStatusMaxImages: {"node-status-max-images", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "50", Field: "nodeStatusMaxImages"},
+	}},
+	NodeStatusUpdateFrequency: {"node-status-update-frequency", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "10s"},
+	}},
+	NonMasqueradeCIDR: {"non-masquerade-cidr", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	OneOutput: {"one-output", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	OOMScoreAdj: {"oom-score-adj", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "-999", Field: "oomScoreAdj"},
+	}},
+	PodCIDR: {"pod-cidr", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "podCIDR"},
+	}},
+	PodInfraContainerImage: {"pod-infra-container-image", []Flag{
+		{Span: Span{28, 30}, Type: "string", Default: "registry.k8s.io/pause:3.9"},
+		{Span: Span{31, 33}, Type: "string", Default: "registry.k8s.io/pause:3.10"},
+		{Span: Span{34, 34}, Type: "string"},
+	}},
+	PodManifestPath: {"pod-manifest-path", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "staticPodPath", Traits: RelativeToFile},
+	}},
+	PodMaxPIDs: {"pod-max-pids", []Flag{
+		{Span: Span{28, 37}, Type: "int", Default: "-1", Field: "podPidsLimit"},
+	}},
+	PodsPerCore: {"pods-per-core", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "0", Field: "podsPerCore"},
+	}},
+	Port: {"port", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "10250", Field: "port", Traits: ZeroIsDefault},
+	}},
+	ProtectKernelDefaults: {"protect-kernel-defaults", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false", Field: "protectKernelDefaults"},
+	}},
+	ProviderID: {"provider-id", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "providerID"},
+	}},
+	QOSReserved: {"qos-reserved", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "qosReserved"},
+	}},
+	ReadOnlyPort: {"read-only-port", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "10255", Field: "readOnlyPort"},
+	}},
+	ReallyCrashForTesting: {"really-crash-for-testing", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	RedirectContainerStreaming: {"redirect-container-streaming", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	RegisterNode: {"register-node", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "registerNode"},
+	}},
+	RegisterSchedulable: {"register-schedulable", []Flag{
+		{Span: Span{28, 33}, Type: "bool", Default: "true"},
+	}},
+	RegisterWithTaints: {"register-with-taints", []Flag{
+		{Span: Span{28, 37}, Type: "[]v1.Taint", Field: "registerWithTaints"},
+	}},
+	RegistryBurst: {"registry-burst", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "10", Field: "registryBurst", Traits: ZeroIsDefault},
+	}},
+	RegistryQPS: {"registry-qps", []Flag{
+		{Span: Span{28, 37}, Type: "int32", Default: "5", Field: "registryPullQPS"},
+	}},
+	ReservedCPUs: {"reserved-cpus", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "reservedSystemCPUs"},
+	}},
+	ReservedMemory: {"reserved-memory", []Flag{
+		{Span: Span{28, 37}, Type: "reserved-memory", Field: "reservedMemory"},
+	}},
+	ResolvConf: {"resolv-conf", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "/etc/resolv.conf", Field: "resolvConf", Traits: RelativeToFile},
+	}},
+	RootDir: {"root-dir", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "/var/lib/kubelet"},
+	}},
+	RotateCertificates: {"rotate-certificates", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false", Field: "rotateCertificates"},
+	}},
+	RotateServerCertificates: {"rotate-server-certificates", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false", Field: "serverTLSBootstrap"},
+	}},
+	Runonce: {"runonce", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false", Field: "runOnce"},
+	}},
+	RuntimeCgroups: {"runtime-cgroups", []Flag{
+		{Span: Span{28, 37}, Type: "string"},
+	}},
+	RuntimeRequestTimeout: {"runtime-request-timeout", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "2m0s", Field: "runtimeRequestTimeout", Traits: ZeroIsDefault},
+	}},
+	SeccompDefault: {"seccomp-default", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false"},
+	}},
+	SeccompProfileRoot: {"seccomp-profile-root", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	SerializeImagePulls: {"serialize-image-pulls", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "true", Field: "serializeImagePulls"},
+	}},
+	SkipHeaders: {"skip-headers", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	SkipLogHeaders: {"skip-log-headers", []Flag{
+		{Span: Span{28, 28}, Type: "bool"},
+	}},
+	Stderrthreshold: {"stderrthreshold", []Flag{
+		{Span: Span{28, 28}},
+	}},
+	StorageDriverBufferDuration: {"storage-driver-buffer-duration", []Flag{
+		{Span: Span{28, 36}, Type: "duration", Default: "1m0s", Traits: LinuxOnly},
+	}},
+	StorageDriverDB: {"storage-driver-db", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "cadvisor", Traits: LinuxOnly},
+	}},
+	StorageDriverHost: {"storage-driver-host", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "localhost:8086", Traits: LinuxOnly},
+	}},
+	StorageDriverPassword: {"storage-driver-password", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "root", Traits: LinuxOnly},
+	}},
+	StorageDriverSecure: {"storage-driver-secure", []Flag{
+		{Span: Span{28, 36}, Type: "bool", Default: "false", Traits: LinuxOnly},
+	}},
+	StorageDriverTable: {"storage-driver-table", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "stats", Traits: LinuxOnly},
+	}},
+	StorageDriverUser: {"storage-driver-user", []Flag{
+		{Span: Span{28, 36}, Type: "string", Default: "root", Traits: LinuxOnly},
+	}},
+	StreamingConnectionIdleTimeout: {"streaming-connection-idle-timeout", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "4h0m0s", Field: "streamingConnectionIdleTimeout", Traits: ZeroIsDefault},
+	}},
+	SyncFrequency: {"sync-frequency", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "1m0s", Field: "syncFrequency", Traits: ZeroIsDefault},
+	}},
+	SystemCgroups: {"system-cgroups", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "systemCgroups"},
+	}},
+	SystemReserved: {"system-reserved", []Flag{
+		{Span: Span{28, 37}, Type: "mapStringString", Field: "systemReserved"},
+	}},
+	SystemReservedCgroup: {"system-reserved-cgroup", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "systemReservedCgroup"},
+	}},
+	TLSCertFile: {"tls-cert-file", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "tlsCertFile", Traits: RelativeToFile},
+	}},
+	TLSCipherSuites: {"tls-cipher-suites", []Flag{
+		{Span: Span{28, 37}, Type: "strings", Field: "tlsCipherSuites"},
+	}},
+	TLSMinVersion: {"tls-min-version", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "tlsMinVersion"},
+	}},
+	TLSPrivateKeyFile: {"tls-private-key-file", []Flag{
+		{Span: Span{28, 37}, Type: "string", Field: "tlsPrivateKeyFile", Traits: RelativeToFile},
+	}},
+	TopologyManagerPolicy: {"topology-manager-policy", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "none", Field: "topologyManagerPolicy", Traits: ZeroIsDefault},
+	}},
+	TopologyManagerPolicyOptions: {"topology-manager-policy-options", []Flag{
+		{Span: Span{29, 37}, Type: "mapStringString", Field: "topologyManagerPolicyOptions"},
+	}},
+	TopologyManagerScope: {"topology-manager-scope", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "container", Field: "topologyManagerScope", Traits: ZeroIsDefault},
+	}},
+	V: {"v", []Flag{
+		{Span: Span{28, 37}, Type: "Level", Default: "0", Field: "logging.verbosity"},
+	}},
+	Version: {"version", []Flag{
+		{Span: Span{28, 37}, Type: "bool", Default: "false"},
+	}},
+	Vmodule: {"vmodule", []Flag{
+		{Span: Span{28, 37}, Type: "pattern=N,...", Field: "logging.vmodule"},
+	}},
+	VolumePluginDir: {"volume-plugin-dir", []Flag{
+		{Span: Span{28, 37}, Type: "string", Default: "/usr/libexec/kubernetes/kubelet-plugins/volume/exec/", Field: "volumePluginDir", Traits: ZeroIsDefault | RelativeToFile},
+	}},
+	VolumeStatsAggPeriod: {"volume-stats-agg-period", []Flag{
+		{Span: Span{28, 37}, Type: "duration", Default: "1m0s", Field: "volumeStatsAggPeriod", Traits: ZeroIsDefault},
+	}},
+	WindowsPriorityclass: {"windows-priorityclass", []Flag{
+		{Span: Span{29, 37}, Type: "string", Default: "NORMAL_PRIORITY_CLASS", Traits: WindowsOnly},
+	}},
+	WindowsService: {"windows-service", []Flag{
+		{Span: Span{29, 37}, Type: "bool", Traits: WindowsOnly},
+	}},
 }
 
 // Ciphers holds the values of --tls-cipher-suites.

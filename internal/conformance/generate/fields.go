@@ -1,130 +1,121 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
+	"go/ast"
 	"log"
-	"os"
-	"path/filepath"
-	"reflect"
+	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/api/equality"
-	_ "k8s.io/component-base/logs/json/register" // adds the flags of the JSON log format
-	"k8s.io/kubelet/config/v1beta1"
-	"k8s.io/kubernetes/cmd/kubelet/app/options"
-	"k8s.io/kubernetes/pkg/kubelet/apis/config"
-	"k8s.io/kubernetes/pkg/kubelet/apis/config/scheme"
-	"k8s.io/kubernetes/pkg/kubelet/kubeletconfig/configfiles"
-	"k8s.io/kubernetes/pkg/util/filesystem"
+	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
 )
 
-// probes holds, for each type of flag, a value that is no flag's default, and
-// the zero value as a flag and as JSON.
-var probes = map[string]struct{ sample, zero, zeroJSON string }{
-	"bool":                               {"", "false", `false`},
-	"string":                             {"/sample", "", `""`},
-	"ip":                                 {"192.0.2.1", "", `""`},
-	"int":                                {"7", "0", `0`},
-	"int32":                              {"7", "0", `0`},
-	"Level":                              {"7", "0", `0`},
-	"duration":                           {"7s", "0s", `"0s"`},
-	"quantity":                           {"7", "0", `"0"`},
-	"strings":                            {"sample", "", `[]`},
-	"mapStringString":                    {"a=b<c", "", `{}`},
-	"mapStringBool":                      {"AllAlpha=false", "", `{}`},
-	"colonSeparatedMultimapStringString": {"a:b", "", `{}`},
-	"[]v1.Taint":                         {"a=b:NoSchedule", "", `[]`},
-	"reserved-memory":                    {"0:memory=1Gi", "", `[]`},
-	"pattern=N,...":                      {"a=1", "", `[]`},
+const configPackage = "k8s.io/kubernetes/pkg/kubelet/apis/config"
+
+// fieldFacts describes a config field in one release.
+type fieldFacts struct {
+	path, goPath, kind string
+	value, gate        string // the default, and the feature gate that it needs
+	internal           string
+	flag               string
+
+	pointer, omitted, relative, fileChanges, reset, besideFlag bool
+
+	feedsDefault bool // another field's default is copied from it
 }
 
-// mapFields finds the config field of each flag, and where the two differ in
-// meaning, by trying both with the newest release's own loader.
-func mapFields(flags map[string]*flag) {
-	dir := must(os.MkdirTemp("", "generate"))
-	defer os.RemoveAll(dir)
-	file := filepath.Join(dir, "config.json")
-
-	fs := pflag.NewFlagSet("", pflag.ContinueOnError)
-	options.AddKubeletConfigFlags(fs, &config.KubeletConfiguration{})
-	fs.VisitAll(func(pf *pflag.Flag) {
-		f := flags[pf.Name]
-		probe, ok := probes[f.kind]
-		if !ok {
-			log.Fatalf("no probe for --%s, of type %s", pf.Name, f.kind)
-		}
-		withFlag := func(value string) *config.KubeletConfiguration {
-			kc, _ := load(file, nil, nil, "--"+pf.Name+"="+value)
-			return kc
-		}
-		base, _ := load(file, nil, nil)
-		if f.kind == "bool" {
-			if probe.sample = "true"; equality.Semantic.DeepEqual(base, withFlag("true")) {
-				probe.sample = "false"
-			}
-		}
-		path, value := changed(versioned(base), versioned(withFlag(probe.sample)))
-		same := func(flagValue string, fileValue any) bool {
-			kc, err := load(file, path, fileValue)
-			return err == nil && equality.Semantic.DeepEqual(kc, withFlag(flagValue))
-		}
-		if path == nil || !same(probe.sample, value) {
-			return
-		}
-		f.field = strings.Join(path, ".")
-		if !same(probe.zero, json.RawMessage(probe.zeroJSON)) {
-			f.traits = append(f.traits, "ZeroIsDefault")
-		}
-		if f.kind == "string" && !same("relative", "relative") {
-			f.traits = append(f.traits, "RelativeToFile")
-		}
-	})
+// zeroIsDefault reports whether a zero in a file gives another value. Go cannot
+// tell a zero from a missing field, unless it has a pointer, a list or a map.
+func (f *fieldFacts) zeroIsDefault() bool {
+	canBeNil := f.pointer || strings.Contains(f.kind, "[")
+	return !canBeNil && !slices.Contains([]string{"", "0", "0s", "false"}, f.value)
 }
 
-// load returns the configuration of a kubelet with the flags and a file that holds value at path.
-func load(file string, path []string, value any, flags ...string) (*config.KubeletConfiguration, error) {
-	document := map[string]any{"apiVersion": v1beta1.SchemeGroupVersion.String(), "kind": "KubeletConfiguration"}
-	if len(path) > 0 {
-		for i := len(path) - 1; i > 0; i-- {
-			value = map[string]any{path[i]: value}
+func (f *fieldFacts) facts() string {
+	var t traits
+	t.addIf(f.zeroIsDefault(), "ZeroIsDefault")
+	t.addIf(f.relative, "RelativeToFile")
+	t.addIf(f.pointer, "Pointer")
+	t.addIf(f.omitted, "OmittedIfZero")
+	t.addIf(f.fileChanges, "FileChanges")
+	t.addIf(f.reset, "Reset")
+	t.addIf(f.besideFlag, "BesideFlag")
+	return keyed("Type", f.kind) + keyed("Default", f.value) + t.keyed() +
+		keyed("Gate", f.gate) + keyed("Internal", f.internal)
+}
+
+// A fieldSet holds the fields of one release.
+type fieldSet []*fieldFacts
+
+// byGoPath returns the field that a Go expression such as FlushFrequency.Duration selects or reaches into.
+func (fields fieldSet) byGoPath(goPath string) *fieldFacts {
+	for _, f := range fields {
+		if goPath == f.goPath || strings.HasPrefix(goPath, f.goPath+".") {
+			return f
 		}
-		document[path[0]] = value
 	}
-	check(os.WriteFile(file, must(json.Marshal(document)), 0o600))
-	kc, err := must(configfiles.NewFsLoader(&filesystem.DefaultFs{}, file)).Load(context.Background())
-	if err != nil {
-		return nil, err
+	return nil
+}
+
+// fieldsOf returns a release's fields, and those of the items of its lists.
+func fieldsOf(r programs.Release, flags map[string]*flagFacts) (fieldSet, []member) {
+	var types typeReader
+	root := types.resolve(parseSource(r, "k8s.io/kubelet/config/v1beta1", "types.go"), ast.NewIdent("KubeletConfiguration"))
+	fields := fieldSet(types.flatten(root, "", ""))
+
+	options := parseSource(r, "k8s.io/kubernetes/cmd/kubelet/app/options", "options.go")
+	logging := parseSource(r, "k8s.io/component-base/logs/api/v1", "options.go")
+	fields.bindFlags(options, "AddKubeletConfigFlags", "c", "", flags)
+	fields.bindFlags(logging, "addFlags", "c", "Logging.", flags)
+	fields.bindFlags(options, "AddFlags", "f", "", flags)
+
+	paths := parseSource(r, configPackage, "helpers.go").function("KubeletConfigurationPathRefs")
+	for _, address := range all[*ast.UnaryExpr](paths) {
+		fields.byGoPath(selected(address, "kc")).relative = true
 	}
-	// As in kubelet, the flags are bound after loading, which itself resets some fields.
-	fs := pflag.NewFlagSet("", pflag.ContinueOnError)
-	fs.SetOutput(&strings.Builder{})
-	options.AddKubeletConfigFlags(fs, kc)
-	return kc, fs.Parse(flags)
+	fields.readDefaulting(parseSource(r, configPackage+"/v1beta1", "defaults.go").function("SetDefaults_KubeletConfiguration"))
+	fields.askDefaults(r, flags)
+	return fields, types.members
 }
 
-func versioned(kc *config.KubeletConfiguration) map[string]any {
-	s, _, err := scheme.NewSchemeAndCodecs()
-	check(err)
-	var out v1beta1.KubeletConfiguration
-	check(s.Convert(kc, &out, nil))
-	var document map[string]any
-	check(json.Unmarshal(must(json.Marshal(out)), &document))
-	return document
-}
-
-// changed returns the path and value of a field that after has and that differs in before.
-func changed(before, after map[string]any) ([]string, any) {
-	for name, value := range after {
-		if reflect.DeepEqual(before[name], value) {
+// bindFlags pairs fields with flags, by calls such as fs.Int32Var(&c.MaxPods, "max-pods", c.MaxPods, usage).
+func (fields fieldSet) bindFlags(in source, function, variable, prefix string, flags map[string]*flagFacts) {
+	for _, call := range all[*ast.CallExpr](in.function(function)) {
+		if len(call.Args) < 3 {
 			continue
 		}
-		if inner, ok := before[name].(map[string]any); ok {
-			path, value := changed(inner, value.(map[string]any))
-			return append([]string{name}, path...), value
+		name := in.text(call.Args[1])
+		if flags[name] == nil {
+			continue
 		}
-		return []string{name}, value
+		f := fields.byGoPath(prefix + selected(call.Args[0], variable))
+		// The variable f holds the flags that are no part of the configuration, though one may have a namesake there.
+		ownVariable := variable == "f"
+		if f == nil && !ownVariable {
+			log.Fatalf("--%s sets no field that is known", name)
+		}
+		if f == nil {
+			continue
+		}
+		f.flag = name
+		f.besideFlag = ownVariable
+		// Kubelet defines the flags again after it has read the files, which stores a constant default in the field.
+		initial, isName := call.Args[2].(*ast.Ident)
+		f.reset = !ownVariable && len(call.Args) == 4 && isName && initial.Name == "false"
 	}
-	return nil, nil
+}
+
+// readDefaulting finds the defaults that depend on a feature gate or on another field.
+func (fields fieldSet) readDefaulting(body ast.Node) {
+	for _, assignment := range all[*ast.AssignStmt](body) {
+		if f := fields.byGoPath(selected(assignment.Rhs[0], "obj")); f != nil && selected(assignment.Lhs[0], "obj") != "" {
+			f.feedsDefault = true
+		}
+	}
+	for _, branch := range all[*ast.IfStmt](body) {
+		if gate := selected(branch.Cond, "features"); gate != "" {
+			for _, assignment := range all[*ast.AssignStmt](branch.Body) {
+				fields.byGoPath(selected(assignment.Lhs[0], "obj")).gate = gate
+			}
+		}
+	}
 }

@@ -1,14 +1,9 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
 	"log"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
@@ -18,13 +13,32 @@ import (
 var (
 	helpLine    = regexp.MustCompile(`(?m)^(?:  -., |      )--([a-z0-9-]+) (\S+)  `)
 	cipherName  = regexp.MustCompile(`\bTLS_[A-Z0-9_]+`)
-	linuxFlag   = regexp.MustCompile(`register(?:Deprecated)?\(global, local, "([a-z_-]+)"`)
+	linuxFlag   = regexp.MustCompile(`register(?:Deprecated)?\(global, local, (?:"|\w+\.)([\w-]+)`)
 	windowsFlag = regexp.MustCompile(`fs\.(\w+)Var\(&[\w.]+, "([a-z-]+)", (?:"(\w+)")?`)
 )
 
-type flag struct {
+// withoutEffect holds flags that kubelet takes and never uses. Moving one into a file would gain nothing.
+var withoutEffect = []string{"iptables-drop-bit", "iptables-masquerade-bit"}
+
+// flagFacts describes a flag in one release.
+type flagFacts struct {
 	kind, value, field string
-	traits             []string
+	traits             traits
+}
+
+func (f *flagFacts) facts() string {
+	return keyed("Type", f.kind) + keyed("Default", f.value) + keyed("Field", f.field) + f.traits.keyed()
+}
+
+// pair records the flag's field, if giving the field means the same as giving the flag.
+func (f *flagFacts) pair(field *fieldFacts) {
+	if field.reset || field.besideFlag || field.feedsDefault || slices.Contains(withoutEffect, field.flag) {
+		return
+	}
+	f.field = field.path
+	// An empty address flag is ignored, so it gives the default too.
+	f.traits.addIf(field.zeroIsDefault() && f.kind != "ip", "ZeroIsDefault")
+	f.traits.addIf(field.relative, "RelativeToFile")
 }
 
 func help(r programs.Release) string {
@@ -32,82 +46,74 @@ func help(r programs.Release) string {
 	return result.Output + result.Log
 }
 
-func flagTables(releases []programs.Release) string {
-	flags, known, ciphers := map[string]*flag{}, spans[string]{}, spans[string]{}
-	only := map[string]string{}
-	for _, r := range releases {
-		// The log has every flag and its default. The help has types, but no hidden flags.
-		defaults := must(realkubelet.Parse(r, nil, "--v=1")).Flags()
-		if len(defaults) == 0 {
-			log.Fatalf("kubelet %s logged no flags", r)
+// flagsOf returns a release's flags by name.
+func flagsOf(r programs.Release) map[string]*flagFacts {
+	// The log has every flag and its default. The help has types, but no hidden flags.
+	defaults := must(realkubelet.Parse(r, nil, "--v=1")).Flags()
+	if len(defaults) == 0 {
+		log.Fatalf("kubelet %s logged no flags", r)
+	}
+	defaults["v"], defaults["kubeconfig"] = "0", ""
+	types := map[string]string{}
+	for _, m := range helpLine.FindAllStringSubmatch(help(r), -1) {
+		types[m[1]] = m[2]
+	}
+	flags := map[string]*flagFacts{}
+	for name, value := range defaults {
+		f := &flagFacts{}
+		flags[name] = f
+		if value == "true" || value == "false" {
+			f.kind = "bool"
 		}
-		defaults["v"], defaults["kubeconfig"] = "0", ""
-		types := map[string]string{}
-		if r.Minor >= oldest {
-			text := help(r)
-			for _, m := range helpLine.FindAllStringSubmatch(text, -1) {
-				types[m[1]] = m[2]
-			}
-			for _, name := range cipherName.FindAllString(text, -1) {
-				ciphers.add(name, r)
-			}
-			// No Windows kubelet runs here, so the source tells what differs there.
-			for _, m := range linuxFlag.FindAllStringSubmatch(optionsFile(r, "globalflags_linux.go"), -1) {
-				only[strings.ReplaceAll(m[1], "_", "-")] = "LinuxOnly"
-			}
-			for _, m := range windowsFlag.FindAllStringSubmatch(optionsFile(r, "osflags_windows.go"), -1) {
-				only[m[2]], types[m[2]], defaults[m[2]] = "WindowsOnly", strings.ToLower(m[1]), m[3]
-			}
+		if r.Minor < oldest {
+			continue
 		}
-		for name, value := range defaults {
-			f := &flag{kind: types[name], value: value}
-			switch {
-			case value == "true" || value == "false":
-				f.kind = "bool"
-			case r.Minor >= oldest && f.kind == "":
-				f.kind = hiddenType(r, name)
-			}
-			if r.Minor < oldest {
-				f.value = ""
-			} else if old := flags[name]; old != nil && known[name].until >= oldest && old.kind != f.kind {
-				log.Fatalf("--%s changes its type from %s to %s in %s", name, old.kind, f.kind, r)
-			}
-			flags[name] = f
-			known.add(name, r)
+		f.value = value
+		if f.kind == "" {
+			f.kind = types[name]
+		}
+		if f.kind == "" {
+			f.kind = hiddenType(r, name)
+		}
+		if f.kind == "strings" {
+			f.value = strings.Trim(value, "[]")
 		}
 	}
-	for name, trait := range only {
-		if f := flags[name]; f != nil {
-			f.traits = append(f.traits, trait)
-		}
+	if r.Minor >= oldest {
+		addSystems(r, flags)
 	}
-	mapFields(flags)
+	return flags
+}
 
-	return fmt.Sprintf("// Newest is the last release that the catalogue describes.\nconst Newest = %d\n\n", releases[len(releases)-1].Minor) +
-		table("holds every flag, in order of name.", "Flags", "Flag", flags, func(name string, f *flag) string {
-			return fmt.Sprintf("%q, %v, %q, %q, %q, %s", name, known[name], f.kind, f.value, f.field, cmp.Or(strings.Join(f.traits, " | "), "0"))
-		}) +
-		table("holds the values of --tls-cipher-suites.", "Ciphers", "Choice", ciphers, func(name string, s span) string {
-			return fmt.Sprintf("%q, %v", name, s)
-		})
+// addSystems marks the flags of one operating system. No Windows kubelet runs here, so the source tells.
+func addSystems(r programs.Release, flags map[string]*flagFacts) {
+	const options = "k8s.io/kubernetes/cmd/kubelet/app/options"
+	for _, m := range linuxFlag.FindAllStringSubmatch(sourceText(r, options, "globalflags_linux.go"), -1) {
+		for name, f := range flags {
+			// The source has the name itself, or a constant that is named after it.
+			if name == strings.ReplaceAll(m[1], "_", "-") || flagConstant(name) == m[1] {
+				f.traits = traits{"LinuxOnly"}
+			}
+		}
+	}
+	for _, m := range windowsFlag.FindAllStringSubmatch(sourceText(r, options, "osflags_windows.go"), -1) {
+		flags[m[2]] = &flagFacts{kind: strings.ToLower(m[1]), value: m[3], traits: traits{"WindowsOnly"}}
+	}
 }
 
 // hiddenType tells the type of a flag by the values that it takes.
 func hiddenType(r programs.Release, name string) string {
-	for _, probe := range [][2]string{{"string", "any text"}, {"int", "4294967296"}, {"int32", "7"}, {"duration", "7s"}} {
-		if must(realkubelet.Parse(r, nil, "--v=1", "--"+name+"="+probe[1])).Flags()[name] == probe[1] {
-			return probe[0]
+	probes := []struct{ kind, value string }{
+		{kind: "string", value: "any text"},
+		{kind: "int", value: "4294967296"},
+		{kind: "int32", value: "7"},
+		{kind: "duration", value: "7s"},
+	}
+	for _, probe := range probes {
+		if must(realkubelet.Parse(r, nil, "--v=1", "--"+name+"="+probe.value)).Flags()[name] == probe.value {
+			return probe.kind
 		}
 	}
 	log.Fatalf("kubelet %s hides the type of --%s", r, name)
 	return ""
-}
-
-// optionsFile returns a source file of a release's flag definitions.
-func optionsFile(r programs.Release, name string) string {
-	cmd := exec.Command("go", "mod", "download", "-json", "k8s.io/kubernetes@v"+r.Version)
-	cmd.Dir = os.TempDir() // outside the module, whose go.sum would grow
-	var module struct{ Dir string }
-	check(json.Unmarshal(must(cmd.Output()), &module))
-	return string(must(os.ReadFile(filepath.Join(module.Dir, "cmd/kubelet/app/options", name))))
 }
