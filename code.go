@@ -7,6 +7,14 @@ type Code string
 // Error returns the code itself, so that a Code can be the target of [errors.Is].
 func (c Code) Error() string { return string(c) }
 
+// For returns a waiver of c for one flag, feature gate, label or other key alone,
+// as in RemovedFlag.For("pod-infra-container-image"). See flags.Target.
+func (c Code) For(name string) Code { return c + "=" + Code(name) }
+
+// Strictness is the code of no problem. As a waiver, it turns each error that is
+// marked [Problem.Strict] into a warning, so that whatever kubelet starts with is accepted.
+const Strictness Code = "strictness"
+
 // Problems in what was written.
 const (
 	Syntax       Code = "syntax"        // the text does not follow its grammar

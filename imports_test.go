@@ -14,6 +14,7 @@ var mayImport = map[string][]string{
 	"":                    {},
 	"/internal/chars":     {},
 	"/internal/report":    {},
+	"/internal/hole":      {},
 	"/internal/list":      {},
 	"/internal/kubelet":   {},
 	"/internal/catalog":   {},
@@ -30,7 +31,7 @@ var mayImport = map[string][]string{
 }
 
 var (
-	base        = []string{"/internal/chars", "/internal/report", "/internal/list"}
+	base        = []string{"/internal/chars", "/internal/report", "/internal/list", "/internal/document", "/internal/hole"}
 	impure      = []string{"os", "os/exec", "log", "log/slog", "net", "net/http", "math/rand", "math/rand/v2", "unsafe", "regexp", "C"}
 	staysSlight = []string{"", "/labels", "/sysctls", "/shellquote", "/shellquote/windows", "/systemd"}
 )

@@ -26,6 +26,7 @@ type Word struct {
 type Problem struct {
 	Code    Code `json:"code"`
 	Warning bool `json:"warning,omitempty"` // worth reading, but no reason to refuse
+	Strict  bool `json:"strict,omitempty"`  // kubelet would start, but lose or misread something; see [Strictness]
 
 	Source
 	Flag   string `json:"flag,omitempty"`   // without its dashes

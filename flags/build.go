@@ -193,10 +193,10 @@ func (l *itemList) add(it list.Item, at kubeletargs.Source) {
 
 func (l *itemList) store(b *builder, f flag, at kubeletargs.Source) {
 	parsed, err := f.grammar.items().From(l.items, func(i int) kubeletargs.Source { return l.sources[i] })
-	if b.report(f, originAt("", at), kubeletargs.ProblemsOf(err)...); err != nil && parsed.Text == "" {
+	if b.report(f, originAt("", at), kubeletargs.ProblemsOf(err)...); err != nil && parsed == "" {
 		return
 	}
-	b.store(f, parsed.Text, append(l.origins, originAt("", at))...)
+	b.store(f, parsed, append(l.origins, originAt("", at))...)
 }
 
 // finish folds the repeats of each flag, as kubelet does.

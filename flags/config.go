@@ -131,7 +131,7 @@ func (e *entry) field() document.Node {
 		return document.String(e.value)
 	}
 	n := document.Node{Kind: document.List}
-	if g.Sep != 0 && !g.Ordered && !g.HasEffect {
+	if g.Sep != 0 && g.Keyed() && !g.HasEffect {
 		n.Kind = document.Map
 	}
 	for it := range g.Items(e.value) {

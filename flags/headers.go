@@ -16,7 +16,7 @@ const headersFlag = "manifest-url-header"
 
 var (
 	headerItems = list.Grammar{Noun: "header", Sep: ':', Key: headerName, Value: headerValue}
-	headerText  = list.Grammar{Noun: "header", Sep: ':', SkipEmpty: true, Trim: true, Ordered: true, Key: headerName, Value: headerValue}
+	headerText  = list.Grammar{Noun: "header", Sep: ':', SkipEmpty: true, Trim: true, Twice: list.InSequence, Key: headerName, Value: headerValue}
 )
 
 func headerName(s string) *report.Fault {

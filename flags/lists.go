@@ -20,10 +20,10 @@ var (
 	qosItems         = list.Grammar{Noun: "resource", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: wholePercent}
 	optionItems      = list.Grammar{Noun: "option", Sep: '=', SkipEmpty: true, Trim: true, Key: identifier, Value: itemText}
 	cpuOptionItems   = list.Grammar{Noun: "option", Sep: '=', Trim: true, Key: identifier, Value: itemText}
-	vmoduleItems     = list.Grammar{Noun: "pattern", Sep: '=', SkipEmpty: true, Ordered: true, Key: filePattern, Value: level}
-	wordItems        = list.Grammar{Noun: "item", CSV: true, Ordered: true, Key: identifier}
-	serverItems      = list.Grammar{Noun: "address", CSV: true, Ordered: true, Key: ip}
-	nodeIPItems      = list.Grammar{Noun: "address", Trim: true, Ordered: true, Key: ip}
+	vmoduleItems     = list.Grammar{Noun: "pattern", Sep: '=', SkipEmpty: true, Twice: list.InSequence, Key: filePattern, Value: level}
+	wordItems        = list.Grammar{Noun: "item", CSV: true, Twice: list.InSequence, Key: identifier}
+	serverItems      = list.Grammar{Noun: "address", CSV: true, Twice: list.InSequence, Key: ip}
+	nodeIPItems      = list.Grammar{Noun: "address", Trim: true, Twice: list.InSequence, Key: ip}
 )
 
 func truthItem(it list.Item) list.Item {
@@ -58,22 +58,18 @@ type itemGrammar struct{ *list.Grammar }
 
 func (l itemGrammar) read(text string) (string, error) {
 	parsed, err := l.Parse(text)
-	return parsed.Text, err
+	return parsed, err
 }
 
 func (l itemGrammar) fold(repeats []string) (string, error) {
-	if l.Ordered {
+	if !l.Keyed() {
 		return strings.Join(slices.DeleteFunc(repeats, func(s string) bool { return s == "" }), ","), nil
 	}
 	return mergeItems(l.Grammar, repeats), nil
 }
 
 func mergeItems(g *list.Grammar, values []string) string {
-	lists := make([]list.List, len(values))
-	for i, value := range values {
-		lists[i].Text = value
-	}
-	return g.Merge(lists...).Text
+	return g.Merge(values...)
 }
 
 func (itemGrammar) appendArgs(argv []string, name, value string) []string {

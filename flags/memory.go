@@ -14,7 +14,7 @@ import (
 // whose keys are node:type.
 type reservedMemory struct{ itemGrammar }
 
-var memoryItems = list.Grammar{Noun: "reservation", Sep: '=', Key: memoryKey, Value: memoryAmount, Canonical: memoryItem}
+var memoryItems = list.Grammar{Noun: "reservation", Sep: '=', Key: memoryKey, Value: memoryAmount, Canonical: memoryItem, Twice: list.Refused}
 
 func memoryKey(s string) *report.Fault {
 	node, kind, _ := strings.Cut(s, ":")
@@ -75,10 +75,10 @@ func (l reservedMemory) from(items []list.Item) (string, error) {
 		}
 		return "", problems
 	}
-	if parsed.Len() < len(items) {
+	if list.Len(parsed) < len(items) {
 		return "", report.Errorf(kubeletargs.Duplicate, "a type of memory is given twice for one NUMA node")
 	}
-	return parsed.Text, nil
+	return parsed, nil
 }
 
 func (l reservedMemory) appendArgs(argv []string, name, value string) []string {

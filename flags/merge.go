@@ -45,7 +45,7 @@ func Merge(layers ...Set) Set {
 
 // keys returns the grammar of a flag whose items merge and compare by key, or nil.
 func (f flag) keys() *list.Grammar {
-	if g := f.grammar.items(); g != nil && !g.Ordered {
+	if g := f.grammar.items(); g != nil && g.Keyed() {
 		return g
 	}
 	return nil

@@ -90,7 +90,7 @@ func (b *builder) addNode(f flag, n document.Node) {
 // scalar returns the text of a node that must be a scalar.
 func (b *builder) scalar(f flag, n document.Node) (string, bool) {
 	if isText := f.name == labelsFlag || f.name == taintsFlag; isText && n.FromJSON && (n.Bare || n.Kind == document.Null) {
-		b.Add(list.NotString(n.Key, n.Source))
+		b.Add(n.NotString())
 		return "", false
 	}
 	return n.Text, n.Is(&b.Report, document.Scalar)

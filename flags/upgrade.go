@@ -21,10 +21,10 @@ func (s Set) Upgrade(t Target) (Set, Changes, error) {
 			continue
 		}
 		if e.name == gatesFlag && e.value != "" {
-			e.value = gateItems.Filter(list.List{Text: e.value}, func(it list.Item) bool {
+			e.value = gateItems.Filter(e.value, func(it list.Item) bool {
 				gate := catalog.FindGate(it.Key)
 				return gate == nil || !gone(gate.Span())
-			}).Text
+			})
 			if e.value == "" {
 				continue
 			}

@@ -12,7 +12,6 @@
 package labels
 
 import (
-	"encoding/json"
 	"iter"
 	"maps"
 
@@ -21,27 +20,49 @@ import (
 )
 
 // A List is an immutable set of labels, safe to share and to compare with ==.
-// The zero List is unset, which differs from empty. In JSON and YAML it is a
-// map, or null if unset.
-type List struct{ list list.List }
+// The zero List is unset, which differs from empty. In JSON and YAML it is
+// a map, or null if unset.
+//
+// A List that is returned with an error has failed, and so has every list or set
+// of flags that is made from it. It is neither unset nor empty: it reads as the
+// one item "<invalid>", which nothing accepts, and it cannot be marshalled.
+type List list.Public[list.OfLabels]
 
-// ParseList reads text as kubelet does. The empty text gives an empty list.
-func ParseList(text string) (List, error) {
-	list, err := list.Whole(list.Labels.Parse(text))
-	return List{list}, err
+type inner = list.Public[list.OfLabels]
+
+func newList(canonical string, err error) (List, error) {
+	return List(list.NewPublic[list.OfLabels](canonical, err)), err
 }
 
-// MustParseList is [ParseList] for constants. It panics on an error.
+// ParseList reads text as kubelet does. The empty text gives an empty list.
+func ParseList(text string) (List, error) { return newList(list.Labels.Parse(text)) }
+
+// MustParseList reads a constant as kubelet does, and panics on an error.
 func MustParseList(text string) List { return report.Must(ParseList(text)) }
 
 // FromMap returns the labels in m, taken literally. A nil map is unset.
 func FromMap(m map[string]string) (List, error) {
-	list, err := list.Whole(list.Labels.FromMap(m, func(key, value string) list.Item { return list.Item{Key: key, Value: value} }))
-	return List{list}, err
+	if m == nil {
+		return List{}, nil
+	}
+	return newList(list.FromMap(&list.Labels, m, func(items []list.Item, key, value string) []list.Item {
+		return append(items, list.Item{Key: key, Value: value})
+	}))
+}
+
+// FromSlice reads one "key=value" from each text. A nil slice is unset.
+func FromSlice(texts []string) (List, error) {
+	if texts == nil {
+		return List{}, nil
+	}
+	return newList(list.Labels.FromTexts(texts))
 }
 
 // String returns the canonical text: key=value, in order of key.
-func (l List) String() string { return l.list.Text }
+func (l List) String() string { return inner(l).Text() }
+
+// Slice returns the canonical text of each label, in a new slice that is nil only if l is unset.
+func (l List) Slice() []string { return inner(l).Slice() }
 
 // Map returns the labels in a new map, or nil if l is unset.
 func (l List) Map() map[string]string {
@@ -56,7 +77,7 @@ func (l List) Map() map[string]string {
 // All returns the keys and values, in order of key.
 func (l List) All() iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
-		for it := range list.Labels.Items(l.list.Text) {
+		for it := range list.Labels.Items(l.String()) {
 			if !yield(it.Key, it.Value) {
 				return
 			}
@@ -65,50 +86,50 @@ func (l List) All() iter.Seq2[string, string] {
 }
 
 // Lookup returns the value of key, and whether l has it.
-func (l List) Lookup(key string) (string, bool) { return list.Labels.Lookup(l.list.Text, key) }
+func (l List) Lookup(key string) (string, bool) { return list.Labels.Lookup(l.String(), key) }
 
 // Len returns the number of labels.
-func (l List) Len() int { return l.list.Len() }
+func (l List) Len() int { return list.Len(l.String()) }
 
 // IsZero reports whether l is unset.
-func (l List) IsZero() bool { return !l.list.IsSet }
+func (l List) IsZero() bool { return !inner(l).IsSet() }
+
+// Err returns the error that l, or a list that it was made from, was returned with.
+func (l List) Err() error { return inner(l).Err() }
 
 // Equal reports whether l and other are the same. Unset does not equal empty.
 func (l List) Equal(other List) bool { return l == other }
 
+// Hash returns a hash of the canonical text, which is 0 if l is unset and the same
+// in every release. Libraries such as hashstructure call it, since they cannot see inside a List.
+func (l List) Hash() (uint64, error) { return inner(l).Hash() }
+
 // Merge returns the labels of both lists. Where they share a key, over wins.
-func (l List) Merge(over List) List { return List{list.Labels.Merge(l.list, over.list)} }
+func (l List) Merge(over List) List { return List(inner(l).Merge(&list.Labels, inner(over))) }
+
+// Without returns l without the label that has the key. Removing the last label
+// leaves an empty list, not an unset one.
+func (l List) Without(key string) List {
+	return l.filter(func(it list.Item) bool { return it.Key != key })
+}
+
+func (l List) filter(keep func(list.Item) bool) List {
+	return List(inner(l).Filter(&list.Labels, keep))
+}
 
 // Split returns the labels that kubelet may set on its own Node, and those that
 // it refuses, such as node-role.kubernetes.io/worker, which must be applied
 // through the API. A part with no labels is unset, except that an empty list
 // stays empty for kubelet.
 func (l List) Split() (kubelet, api List) {
-	reserved := list.Labels.Filter(l.list, func(it list.Item) bool { return list.IsReserved(it.Key) })
-	switch reserved.Text {
-	case "":
+	reserved := l.filter(func(it list.Item) bool { return list.IsReserved(it.Key) })
+	switch {
+	case l.Err() != nil:
+		return l, l
+	case reserved.Len() == 0:
 		return l, List{}
-	case l.list.Text:
+	case reserved == l:
 		return List{}, l
 	}
-	return List{list.Labels.Filter(l.list, func(it list.Item) bool { return !list.IsReserved(it.Key) })}, List{reserved}
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (l List) MarshalJSON() ([]byte, error) { return json.Marshal(l.Map()) }
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(list.FromJSON(data)) }
-
-// MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
-func (l List) MarshalYAML() (any, error) {
-	if l.IsZero() {
-		return nil, nil // a nil map would be written as {}
-	}
-	return l.Map(), nil
-}
-
-// UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
-func (l *List) UnmarshalYAML(decode func(any) error) error {
-	return list.Decode(l, decode, "labels as a map of strings", func(m list.Strings) (List, error) { return FromMap(m) })
+	return l.filter(func(it list.Item) bool { return !list.IsReserved(it.Key) }), reserved
 }

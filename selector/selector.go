@@ -17,7 +17,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/labels"
 )
 
@@ -76,33 +79,60 @@ func (s Selector) IsZero() bool { return s.terms == nil }
 // Equal reports whether s and other have the same canonical text.
 func (s Selector) Equal(other Selector) bool { return s.String() == other.String() }
 
-// Matches reports whether the labels meet every term.
-func (s Selector) Matches(list labels.List) bool {
-	for _, t := range s.terms {
-		if !t.matches(list.Lookup(t.key)) {
+// Hash returns a hash of the canonical text, which is the same in every release.
+// Libraries such as hashstructure call it, since they cannot see inside a Selector.
+func (s Selector) Hash() (uint64, error) { return list.Hash(s.String()), nil }
+
+// Matches reports whether the labels meet every term. A list that was returned
+// with an error meets none.
+func (s Selector) Matches(l labels.List) bool { return l.Err() == nil && s.matches(l.Lookup) }
+
+// MatchesMap reports whether the labels in m, such as a Node's, meet every term.
+// It does not validate them, and allocates nothing.
+func (s Selector) MatchesMap(m map[string]string) bool {
+	return s.matches(func(key string) (string, bool) {
+		value, found := m[key]
+		return value, found
+	})
+}
+
+func (s Selector) matches(lookup func(key string) (string, bool)) bool {
+	for i := range s.terms {
+		if t := &s.terms[i]; !t.matches(lookup(t.key)) {
 			return false
 		}
 	}
 	return !s.IsZero()
 }
 
-func (t term) matches(value string, found bool) bool {
+func (t *term) matches(value string, found bool) bool {
 	switch t.op {
 	case absent:
 		return !found
 	case exists:
 		return found
-	case equal, in:
+	case equal:
+		return found && value == t.values
+	case notEqual:
+		return !found || value != t.values
+	case in:
 		return found && t.has(value)
-	case notEqual, notIn:
+	case notIn:
 		return !found || !t.has(value)
+	}
+	if !found || !looksLikeInteger(value) { // the error of ParseInt would allocate
+		return false
 	}
 	have, err := strconv.ParseInt(value, 10, 64)
 	bound, _ := strconv.ParseInt(t.values, 10, 64) // Parse checked it
 	return err == nil && (t.op == less && have < bound || t.op == greater && have > bound)
 }
 
-func (t term) has(value string) bool {
+func looksLikeInteger(s string) bool {
+	return s != "" && strings.Trim(s[1:], "0123456789") == "" && s[0] <= '9'
+}
+
+func (t *term) has(value string) bool {
 	for v := range strings.SplitSeq(t.values, ",") {
 		if v == value {
 			return true
@@ -115,19 +145,30 @@ func (t term) has(value string) bool {
 func (s Selector) MarshalJSON() ([]byte, error) { return json.Marshal(s.plain()) }
 
 // UnmarshalJSON implements [json.Unmarshaler].
-func (s *Selector) UnmarshalJSON(data []byte) error { return s.UnmarshalYAML(list.FromJSON(data)) }
+func (s *Selector) UnmarshalJSON(data []byte) error { return s.store(document.ParseJSON(data)) }
 
 // MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
 func (s Selector) MarshalYAML() (any, error) { return s.plain(), nil }
 
 // UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
 func (s *Selector) UnmarshalYAML(decode func(any) error) error {
-	return list.Decode(s, decode, "a selector as a string", func(text *string) (Selector, error) {
-		if text == nil {
-			return Selector{}, nil
-		}
-		return Parse(*text)
-	})
+	return s.store(document.Decode[*string](decode, "a selector as a string"))
+}
+
+// store sets s to the selector that n holds, unless there is an error.
+func (s *Selector) store(n document.Node, err error) error {
+	var parsed Selector
+	switch {
+	case err != nil:
+	case n.Kind == document.Scalar && !n.Bare:
+		parsed, err = Parse(n.Text)
+	case n.Kind != document.Null:
+		err = report.Errorf(kubeletargs.Syntax, "expected a selector as a string")
+	}
+	if err == nil {
+		*s = parsed
+	}
+	return err
 }
 
 func (s Selector) plain() *string {

@@ -14,27 +14,32 @@
 package sysctls
 
 import (
-	"encoding/json"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// A List is an immutable set of names and globs, safe to share and to compare
-// with ==. The zero List is unset, which differs from empty. In JSON and YAML it
-// is a list of strings, or null if unset.
-type List struct{ list list.List }
+// A List is an immutable set of names and globs, safe to share and to compare with ==.
+// The zero List is unset, which differs from empty. In JSON and YAML it is
+// a list of strings, or null if unset.
+//
+// A List that is returned with an error has failed, and so has every list or set
+// of flags that is made from it. It is neither unset nor empty: it reads as the
+// one item "<invalid>", which nothing accepts, and it cannot be marshalled.
+type List list.Public[list.OfSysctls]
 
-// ParseList reads text as kubelet does. The empty text gives an empty list.
-func ParseList(text string) (List, error) {
-	list, err := list.Whole(list.Sysctls.Parse(text))
-	return List{list}, err
+type inner = list.Public[list.OfSysctls]
+
+func newList(canonical string, err error) (List, error) {
+	return List(list.NewPublic[list.OfSysctls](canonical, err)), err
 }
 
-// MustParseList is [ParseList] for constants. It panics on an error.
+// ParseList reads text as kubelet does. The empty text gives an empty list.
+func ParseList(text string) (List, error) { return newList(list.Sysctls.Parse(text)) }
+
+// MustParseList reads a constant as kubelet does, and panics on an error.
 func MustParseList(text string) List { return report.Must(ParseList(text)) }
 
 // FromSlice returns the given patterns, taken literally. A nil slice is unset.
@@ -46,23 +51,26 @@ func FromSlice(patterns []string) (List, error) {
 	for i, pattern := range patterns {
 		items[i].Key = pattern
 	}
-	list, err := list.Whole(list.Sysctls.From(items, report.Index))
-	return List{list}, err
+	return newList(list.Sysctls.From(items, report.Index))
 }
 
 // String returns the canonical text: dot form, sorted, with no repeats.
-func (l List) String() string { return l.list.Text }
+func (l List) String() string { return inner(l).Text() }
 
 // Slice returns the patterns in a new slice, which is nil only if l is unset.
-func (l List) Slice() []string {
-	if l.IsZero() {
-		return nil
-	}
-	return slices.AppendSeq(make([]string, 0, l.Len()), l.all())
+func (l List) Slice() []string { return inner(l).Slice() }
+
+// All returns the patterns, in dot form and in order.
+func (l List) All() iter.Seq[string] {
+	return strings.FieldsFuncSeq(l.String(), func(r rune) bool { return r == ',' })
 }
 
-func (l List) all() iter.Seq[string] {
-	return strings.FieldsFuncSeq(l.list.Text, func(r rune) bool { return r == ',' })
+// Lookup returns the dot form of a pattern, and whether l has that very pattern.
+// To ask whether a glob covers a name, use [List.Allows].
+func (l List) Lookup(pattern string) (string, bool) {
+	pattern = list.DotForm(pattern)
+	_, found := list.Sysctls.Lookup(l.String(), pattern)
+	return pattern, found
 }
 
 // Allows reports whether l lets a pod set the sysctl, named in dot or slash form.
@@ -72,8 +80,9 @@ func (l List) Allows(name string) bool {
 		return false
 	}
 	name = list.DotForm(name)
-	for pattern := range l.all() {
-		if prefix, glob := strings.CutSuffix(pattern, "*"); name == pattern || glob && strings.HasPrefix(name, prefix) {
+	for pattern := range l.All() {
+		prefix, isGlob := strings.CutSuffix(pattern, "*")
+		if name == pattern || isGlob && strings.HasPrefix(name, prefix) {
 			return true
 		}
 	}
@@ -81,32 +90,27 @@ func (l List) Allows(name string) bool {
 }
 
 // Len returns the number of patterns.
-func (l List) Len() int { return l.list.Len() }
+func (l List) Len() int { return list.Len(l.String()) }
 
 // IsZero reports whether l is unset.
-func (l List) IsZero() bool { return !l.list.IsSet }
+func (l List) IsZero() bool { return !inner(l).IsSet() }
+
+// Err returns the error that l, or a list that it was made from, was returned with.
+func (l List) Err() error { return inner(l).Err() }
 
 // Equal reports whether l and other are the same. Unset does not equal empty.
 func (l List) Equal(other List) bool { return l == other }
 
+// Hash returns a hash of the canonical text, which is 0 if l is unset and the same
+// in every release. Libraries such as hashstructure call it, since they cannot see inside a List.
+func (l List) Hash() (uint64, error) { return inner(l).Hash() }
+
 // Merge returns the patterns of both lists.
-func (l List) Merge(other List) List { return List{list.Sysctls.Merge(l.list, other.list)} }
+func (l List) Merge(other List) List { return List(inner(l).Merge(&list.Sysctls, inner(other))) }
 
-// MarshalJSON implements [json.Marshaler].
-func (l List) MarshalJSON() ([]byte, error) { return json.Marshal(l.Slice()) }
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (l *List) UnmarshalJSON(data []byte) error { return l.UnmarshalYAML(list.FromJSON(data)) }
-
-// MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
-func (l List) MarshalYAML() (any, error) {
-	if l.IsZero() {
-		return nil, nil // a nil slice would be written as []
-	}
-	return l.Slice(), nil
-}
-
-// UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
-func (l *List) UnmarshalYAML(decode func(any) error) error {
-	return list.Decode(l, decode, "sysctls as a list of strings", FromSlice)
+// Without returns l without the pattern, named in dot or slash form. Removing the
+// last pattern leaves an empty list, not an unset one.
+func (l List) Without(pattern string) List {
+	pattern = list.DotForm(pattern)
+	return List(inner(l).Filter(&list.Sysctls, func(it list.Item) bool { return it.Key != pattern }))
 }

@@ -23,19 +23,12 @@ func FromAPI(taints []corev1.Taint) (List, error) {
 				Cause: "taint " + report.Quote(t.Key) + " has a timeAdded, which kubelet cannot register"})
 		}
 	}
-	return finish(items, &r)
+	canonical, err := list.Taints.From(items, report.Index)
+	r.AddErr(err, kubeletargs.Source{})
+	return newList(canonical, r.Err())
 }
 
-// finish builds the list, unless it or r has a problem.
-func finish(items []list.Item, r *report.Report) (List, error) {
-	list, err := fromItems(items)
-	if r.AddErr(err, kubeletargs.Source{}); r.Failed() {
-		return List{}, r.Err()
-	}
-	return list, nil
-}
-
-// FromAPIPointer is [FromAPI] for the field of a CRD, where only a nil pointer is unset.
+// FromAPIPointer returns the taints in the field of a CRD, where only a nil pointer is unset.
 func FromAPIPointer(taints *[]corev1.Taint) (List, error) {
 	switch {
 	case taints == nil:
@@ -53,7 +46,7 @@ func (l List) API() []corev1.Taint {
 		return nil
 	}
 	taints := make([]corev1.Taint, 0, l.Len())
-	for it := range list.Taints.Items(l.list.Text) {
+	for it := range list.Taints.Items(l.String()) {
 		taints = append(taints, corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)})
 	}
 	return taints
@@ -66,32 +59,4 @@ func (l List) APIPointer() *[]corev1.Taint {
 	}
 	taints := l.API()
 	return &taints
-}
-
-// FromMap reads the keyed form of Talos, Bottlerocket and autoscaler tags: key ->
-// "value:Effect", ":Effect" or "Effect". A nil map is unset.
-func FromMap(m map[string]string) (List, error) {
-	list, err := list.Whole(list.Taints.FromMap(m, list.KeyedTaint))
-	return List{list}, err
-}
-
-// Map returns the keyed form, key -> "value:Effect", or nil if l is unset. That
-// form cannot hold one key with two effects, which is an error.
-func (l List) Map() (map[string]string, error) {
-	if l.IsZero() {
-		return nil, nil
-	}
-	var r report.Report
-	m := make(map[string]string, l.Len())
-	for it := range list.Taints.Items(l.list.Text) {
-		if _, taken := m[it.Key]; taken {
-			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Key: it.Key,
-				Cause: "taint " + report.Quote(it.Key) + " has more than one effect, and a map holds each key once"})
-		}
-		m[it.Key] = it.Value + ":" + it.Effect
-	}
-	if r.Failed() {
-		return nil, r.Err()
-	}
-	return m, nil
 }

@@ -26,17 +26,24 @@ type Taint struct {
 }
 
 // A List is an immutable set of taints, safe to share and to compare with ==.
-// The zero List is unset, which differs from empty. In JSON and YAML it is a
-// list of {key, value, effect}, or null if unset.
-type List struct{ list list.List }
+// The zero List is unset, which differs from empty. In JSON and YAML it is
+// a list of {key, value, effect}, or null if unset.
+//
+// A List that is returned with an error has failed, and so has every list or set
+// of flags that is made from it. It is neither unset nor empty: it reads as the
+// one item "<invalid>", which nothing accepts, and it cannot be marshalled.
+type List list.Public[list.OfTaints]
 
-// ParseList reads text as kubelet does. The empty text gives an empty list.
-func ParseList(text string) (List, error) {
-	list, err := list.Whole(list.Taints.Parse(text))
-	return List{list}, err
+type inner = list.Public[list.OfTaints]
+
+func newList(canonical string, err error) (List, error) {
+	return List(list.NewPublic[list.OfTaints](canonical, err)), err
 }
 
-// MustParseList is [ParseList] for constants. It panics on an error.
+// ParseList reads text as kubelet does. The empty text gives an empty list.
+func ParseList(text string) (List, error) { return newList(list.Taints.Parse(text)) }
+
+// MustParseList reads a constant as kubelet does, and panics on an error.
 func MustParseList(text string) List { return report.Must(ParseList(text)) }
 
 // Of returns a list of the given taints, taken literally. With none, it is empty.
@@ -45,21 +52,27 @@ func Of(taints ...Taint) (List, error) {
 	for i, t := range taints {
 		items[i] = list.Item{Key: t.Key, Value: t.Value, Effect: t.Effect.String()}
 	}
-	return fromItems(items)
+	return newList(list.Taints.From(items, report.Index))
 }
 
-func fromItems(items []list.Item) (List, error) {
-	list, err := list.Whole(list.Taints.From(items, report.Index))
-	return List{list}, err
+// FromSlice reads one "key=value:Effect" from each text. A nil slice is unset.
+func FromSlice(texts []string) (List, error) {
+	if texts == nil {
+		return List{}, nil
+	}
+	return newList(list.Taints.FromTexts(texts))
 }
 
 // String returns the canonical text: key=value:Effect, in order of key and then effect.
-func (l List) String() string { return l.list.Text }
+func (l List) String() string { return inner(l).Text() }
+
+// Slice returns the canonical text of each taint, in a new slice that is nil only if l is unset.
+func (l List) Slice() []string { return inner(l).Slice() }
 
 // All returns the taints, in order of key and then effect.
 func (l List) All() iter.Seq[Taint] {
 	return func(yield func(Taint) bool) {
-		for it := range list.Taints.Items(l.list.Text) {
+		for it := range list.Taints.Items(l.String()) {
 			if !yield(Taint{it.Key, it.Value, effectNamed(it.Effect)}) {
 				return
 			}
@@ -67,20 +80,33 @@ func (l List) All() iter.Seq[Taint] {
 	}
 }
 
+// Lookup returns the value of the taint with the key and effect, and whether l has it.
+func (l List) Lookup(key string, effect Effect) (string, bool) {
+	return list.Taints.Find(l.String(), list.Item{Key: key, Effect: effect.String()})
+}
+
 // Len returns the number of taints.
-func (l List) Len() int { return l.list.Len() }
+func (l List) Len() int { return list.Len(l.String()) }
 
 // IsZero reports whether l is unset.
-func (l List) IsZero() bool { return !l.list.IsSet }
+func (l List) IsZero() bool { return !inner(l).IsSet() }
+
+// Err returns the error that l, or a list that it was made from, was returned with.
+func (l List) Err() error { return inner(l).Err() }
 
 // Equal reports whether l and other are the same. Unset does not equal empty.
 func (l List) Equal(other List) bool { return l == other }
 
+// Hash returns a hash of the canonical text, which is 0 if l is unset and the same
+// in every release. Libraries such as hashstructure call it, since they cannot see inside a List.
+func (l List) Hash() (uint64, error) { return inner(l).Hash() }
+
 // Merge returns the taints of both lists. Where they share a key and effect, over wins.
-func (l List) Merge(over List) List { return List{list.Taints.Merge(l.list, over.list)} }
+func (l List) Merge(over List) List { return List(inner(l).Merge(&list.Taints, inner(over))) }
 
 // Without returns l without the taint that has the key and effect. Removing the
 // last taint leaves an empty list, not an unset one.
 func (l List) Without(key string, effect Effect) List {
-	return List{list.Taints.Filter(l.list, func(it list.Item) bool { return it.Key != key || it.Effect != effect.String() })}
+	isOther := func(it list.Item) bool { return it.Key != key || it.Effect != effect.String() }
+	return List(inner(l).Filter(&list.Taints, isOther))
 }

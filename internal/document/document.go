@@ -58,15 +58,19 @@ func (n Node) field(child Node) Node {
 // Items returns the children of a list, or of a map whose keys are data. It
 // stops when r is full, and reports a repeated key to r in place of returning it.
 func (n Node) Items(r *report.Report) iter.Seq[Node] {
-	return n.children(r, func(i int, child Node) Node {
-		at := report.Index(i)
-		if n.Kind == Map {
-			at = report.Entry(child.Key)
-		}
-		at.Line = child.Line
-		child.Source = report.Within(n.Source, at)
-		return child
-	})
+	return n.children(r, func(i int, _ Node) Node { return n.item(i) })
+}
+
+// item returns child i of a list, or of a map whose keys are data, with its place.
+func (n Node) item(i int) Node {
+	child := n.Children[i]
+	at := report.Index(i)
+	if n.Kind == Map {
+		at = report.Entry(child.Key)
+	}
+	at.Line = child.Line
+	child.Source = report.Within(n.Source, at)
+	return child
 }
 
 // Fields is [Node.Items] for a map whose keys are field names: if any are
@@ -76,7 +80,8 @@ func (n Node) Fields(r *report.Report, names ...string) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		for child := range n.children(r, func(_ int, child Node) Node { return n.field(child) }) {
 			if names != nil && !slices.Contains(names, child.Key) {
-				p := known(child.Key).Problem(child.Key, known)
+				name := report.KeyName(child.Key)
+				p := known(name).Problem(name, known)
 				p.Source = child.Source
 				r.Add(p)
 			} else if !yield(child) {
@@ -92,8 +97,8 @@ func (n Node) children(r *report.Report, place func(int, Node) Node) iter.Seq[No
 		for i := 0; i < len(n.Children) && !r.Full(); i++ {
 			child := place(i, n.Children[i])
 			if seen[child.Key] {
-				r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: child.Source, Key: child.Key, Text: child.Key,
-					Cause: "key " + report.Quote(child.Key) + " is given twice"})
+				r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: child.Source, Key: report.KeyName(child.Key),
+					Cause: "key " + report.Quote(report.KeyName(child.Key)) + " is given twice"})
 				continue
 			}
 			if n.Kind == Map {

@@ -3,7 +3,7 @@ package document
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -17,61 +17,113 @@ func ParseJSON(data []byte) (Node, error) {
 	if err := report.CheckSize(len(data)); err != nil {
 		return Node{}, err
 	}
-	// The decoder would silently replace invalid UTF-8.
-	if data = bytes.TrimPrefix(data, []byte(byteOrderMark)); !json.Valid(data) || !utf8.Valid(data) {
+	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
+	if !json.Valid(data) || !utf8.Valid(data) { // package json would silently replace invalid UTF-8
 		return Node{}, report.Errorf(kubeletargs.Syntax, "not valid JSON in UTF-8")
 	}
-	dec := jsonReader{Decoder: json.NewDecoder(bytes.NewReader(data)), data: data}
-	dec.UseNumber()
-	return dec.read(0)
+	w := jsonWalker{rest: string(data), line: 1}
+	w.open = make([]Node, 0, min(bytes.Count(data, []byte(","))+1, len(data)/len(`"a":"b",`)))
+	return w.value(0)
 }
 
-type jsonReader struct {
-	*json.Decoder
-	data           []byte
-	offset, breaks int // how far lines have been counted, and their number
+// A jsonWalker builds the tree of text that package json has found valid. That
+// package's own decoders give no lines, or lose repeated keys.
+type jsonWalker struct {
+	rest string
+	line int
+	open []Node // the children so far of each list or map that is not yet closed
 }
 
-// line returns that of the last token.
-func (dec *jsonReader) line() int {
-	end := int(dec.InputOffset())
-	dec.offset, dec.breaks = end, dec.breaks+bytes.Count(dec.data[dec.offset:end], []byte("\n"))
-	return dec.breaks + 1
-}
-
-func (dec *jsonReader) read(depth int) (Node, error) {
-	if depth > maxDepth {
-		return Node{}, tooDeep(dec.line())
-	}
-	token, err := dec.Token()
-	n := Node{FromJSON: true, Source: kubeletargs.Source{Line: dec.line()}}
-	switch token := token.(type) {
-	case nil:
-		return n, err
-	case string:
-		n.Kind, n.Text = Scalar, token
-		return n, nil
-	case json.Delim:
-		if n.Kind = List; token == '{' {
-			n.Kind = Map
+// next moves to the next value or closing bracket, and returns its first byte.
+func (w *jsonWalker) next() byte {
+	for ; ; w.rest = w.rest[1:] {
+		switch c := w.rest[0]; c {
+		case '\n':
+			w.line++
+		case ' ', '\t', '\r', ',', ':':
+		default:
+			return c
 		}
+	}
+}
+
+func (w *jsonWalker) value(depth int) (Node, error) {
+	first := w.next()
+	n := Node{FromJSON: true, Source: kubeletargs.Source{Line: w.line}}
+	var err error
+	switch first {
+	case '"':
+		n.Kind = Scalar
+		n.Text = w.quoted()
+	case '[':
+		n.Kind = List
+		n.Children, err = w.children(List, depth)
+	case '{':
+		n.Kind = Map
+		n.Children, err = w.children(Map, depth)
+	case 'n':
+		w.bare()
 	default:
-		n.Kind, n.Text, n.Bare = Scalar, fmt.Sprint(token), true
-		return n, nil
+		n.Kind = Scalar
+		n.Bare = true
+		n.Text = w.bare()
 	}
-	for dec.More() {
-		var key Node
-		if n.Kind == Map {
-			if key, err = dec.read(depth); err != nil {
-				return n, err
-			}
-		}
-		child, err := dec.read(depth + 1)
-		if err != nil {
-			return n, err
-		}
-		n.Children = append(n.Children, child.Named(key.Text))
-	}
-	_, err = dec.Token() // the closing bracket
 	return n, err
+}
+
+func (w *jsonWalker) children(parent Kind, depth int) ([]Node, error) {
+	w.rest = w.rest[len("["):]
+	start := len(w.open)
+	for c := w.next(); c != ']' && c != '}'; c = w.next() {
+		if depth == maxDepth {
+			return nil, tooDeep(w.line)
+		}
+		key := ""
+		if parent == Map {
+			key = w.quoted()
+		}
+		child, err := w.value(depth + 1)
+		if err != nil {
+			return nil, err
+		}
+		w.open = append(w.open, child.Named(key))
+	}
+	w.rest = w.rest[len("]"):]
+	if depth == 0 {
+		return w.open, nil
+	}
+	children := append([]Node(nil), w.open[start:]...)
+	w.open = w.open[:start]
+	return children, nil
+}
+
+// quoted reads a string.
+func (w *jsonWalker) quoted() string {
+	end := 1
+	escaped := false
+	for ; w.rest[end] != '"'; end++ {
+		if w.rest[end] == '\\' {
+			escaped = true
+			end++
+		}
+	}
+	literal := w.rest[:end+1]
+	w.rest = w.rest[end+1:]
+	if !escaped {
+		return literal[1:end]
+	}
+	var text string
+	_ = json.Unmarshal([]byte(literal), &text) // it is valid
+	return text
+}
+
+// bare reads a number, a boolean or null.
+func (w *jsonWalker) bare() string {
+	end := strings.IndexAny(w.rest, ",]} \t\r\n")
+	if end < 0 {
+		end = len(w.rest)
+	}
+	text := w.rest[:end]
+	w.rest = w.rest[end:]
+	return text
 }

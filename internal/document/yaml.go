@@ -89,12 +89,8 @@ func blame(p *kubeletargs.Problem, text string) {
 			at = strings.Index(line, "\u00a0")
 		}
 		if at >= 0 {
-			p.Line, p.Cause = n, p.Cause+"; the line has "+report.Char(line[at:])+" where YAML does not allow it"
-		}
-		if (at >= 0 || n == p.Line) && !report.Secret(text) {
-			p.Text, p.Offset = line, max(at, 0)
-		}
-		if at >= 0 {
+			p.Line = n
+			p.Cause += "; the line has " + report.Char(line[at:]) + " where YAML does not allow it"
 			return
 		}
 	}
@@ -118,7 +114,7 @@ func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
 	case !strings.HasPrefix(tag, "!!") || tag == "!!binary":
 		// Dropping the tag would turn "!Ref name" into the text "name".
 		return n, report.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: n.Source,
-			Cause: "YAML reads " + report.Quote(tag) + " as a tag, which is not supported; quote the value if it is text"})
+			Cause: `YAML reads a value that starts with "!" as a tag, which is not supported; quote the value if it is text`})
 	case y.Kind == yaml.MappingNode:
 		n.Kind = Map
 		if err := checkCommas(y); err != nil {

@@ -1,4 +1,7 @@
 // Package list scans keys, values and comma-separated lists.
+//
+// A list is kept as its canonical text: the items in order of identity, joined
+// by commas. That makes it immutable and comparable, and rendering it free.
 package list
 
 import (
@@ -17,20 +20,12 @@ func Compare(a, b Item) int {
 	return strings.Compare(a.Effect, b.Effect)
 }
 
-// A List is the value behind each public list type. A list is its canonical
-// text: the items in order of identity, joined by commas. That makes it
-// immutable and comparable, and rendering it free. The zero List is unset.
-type List struct {
-	Text  string
-	IsSet bool
-}
-
-// Len returns the number of items.
-func (l List) Len() int {
-	if l.Text == "" {
+// Len returns the number of items in canonical text.
+func Len(text string) int {
+	if text == "" {
 		return 0
 	}
-	return strings.Count(l.Text, ",") + 1
+	return strings.Count(text, ",") + 1
 }
 
 // Items returns the items of canonical text.
@@ -55,13 +50,18 @@ func (g *Grammar) split(item string) (it Item) {
 	return it
 }
 
-// Lookup returns the value of key in canonical text, by binary search.
+// Lookup returns the value of key in canonical text.
 func (g *Grammar) Lookup(text, key string) (value string, ok bool) {
+	return g.Find(text, Item{Key: key})
+}
+
+// Find returns the value of the item with the given identity, by binary search in canonical text.
+func (g *Grammar) Find(text string, identity Item) (value string, ok bool) {
 	for text != "" {
 		start := strings.LastIndexByte(text[:len(text)/2], ',') + 1
 		item, after, _ := cut(text[start:], ',')
 		it := g.split(item)
-		switch strings.Compare(key, it.Key) {
+		switch Compare(identity, it) {
 		case 0:
 			return it.Value, true
 		case 1:
@@ -73,45 +73,49 @@ func (g *Grammar) Lookup(text, key string) (value string, ok bool) {
 	return "", false
 }
 
-// Merge returns the items of all the lists. Of those with one identity, the last wins.
-func (g *Grammar) Merge(lists ...List) List {
-	switch len(lists) {
+// Merge returns the items of all the canonical texts. Of each identity, only the
+// items of the last text that has it are kept.
+func (g *Grammar) Merge(texts ...string) string {
+	switch len(texts) {
 	case 0:
-		return List{}
+		return ""
 	case 1:
-		return lists[0]
+		return texts[0]
 	}
-	under, over := g.Merge(lists[:len(lists)/2]...), g.Merge(lists[len(lists)/2:]...)
+	under := g.Merge(texts[:len(texts)/2]...)
+	over := g.Merge(texts[len(texts)/2:]...)
 	var b strings.Builder
-	b.Grow(len(under.Text) + len(over.Text) + 1)
-	x, y := under.Text, over.Text
-	for x != "" && y != "" {
-		item, restX, _ := cut(x, ',')
-		itemY, restY, _ := cut(y, ',')
-		order := Compare(g.split(item), g.split(itemY))
-		if order <= 0 {
-			x = restX
+	b.Grow(len(under) + len(over) + 1)
+	for under != "" && over != "" {
+		lower, restUnder, _ := cut(under, ',')
+		upper, restOver, _ := cut(over, ',')
+		switch Compare(g.split(lower), g.split(upper)) {
+		case 0:
+			under = restUnder
+			continue
+		case 1:
+			b.WriteString(upper)
+			over = restOver
+		default:
+			b.WriteString(lower)
+			under = restUnder
 		}
-		if order >= 0 {
-			item, y = itemY, restY
-		}
-		b.WriteString(item)
 		b.WriteByte(',')
 	}
-	b.WriteString(x)
-	b.WriteString(y)
-	return List{strings.TrimSuffix(b.String(), ","), under.IsSet || over.IsSet}
+	b.WriteString(under)
+	b.WriteString(over)
+	return b.String()
 }
 
-// Filter returns the items that keep accepts. An unset list stays unset.
-func (g *Grammar) Filter(l List, keep func(Item) bool) List {
-	items := make([]Item, 0, l.Len())
-	for it := range g.Items(l.Text) {
+// Filter returns the items of canonical text that keep accepts.
+func (g *Grammar) Filter(text string, keep func(Item) bool) string {
+	items := make([]Item, 0, Len(text))
+	for it := range g.Items(text) {
 		if keep(it) {
 			items = append(items, it)
 		}
 	}
-	return List{g.Join(items...), l.IsSet}
+	return g.Join(items...)
 }
 
 // Join returns the text of items, in the order given.

@@ -9,7 +9,7 @@ import (
 )
 
 // Taints is the grammar of --register-with-taints.
-var Taints = Grammar{Noun: "taint", Sep: '=', HasEffect: true, Key: Key, Value: Value, Cut: cutTaint}
+var Taints = Grammar{Noun: "taint", Sep: '=', HasEffect: true, Twice: Refused, Key: Key, Value: Value, Cut: cutTaint}
 
 var effects = []string{"NoSchedule", "PreferNoSchedule", "NoExecute"}
 
@@ -29,7 +29,7 @@ func FoldEffect(s string) string {
 	return s
 }
 
-// KeyedTaint returns the taint that Talos, Bottlerocket and autoscaler tags
+// KeyedTaint returns the taint that Talos and autoscaler tags
 // write as key -> "value:Effect", ":Effect" or "Effect".
 func KeyedTaint(key, value string) Item {
 	colon := strings.LastIndexByte(value, ':')
@@ -48,8 +48,11 @@ func cutTaint(item string) (it Item, f *report.Fault) {
 		return it, nil
 	}
 	if kept, ok := strings.CutSuffix(item, "-"); ok {
-		return it, report.Faultf(kubeletargs.Dropped, len(kept),
-			`taint %s ends in "-", which is how kubectl removes a taint; kubelet would drop it`, report.Quote(item)).Suggest(kept)
+		f = report.Faultf(kubeletargs.Dropped, len(kept),
+			`taint %s ends in "-", which is how kubectl removes a taint; kubelet would drop it`, report.Quote(item))
+		f.Strict = Key(it.Key) == nil && Value(it.Value) == nil && Effect(kept[colon+1:]) == nil
+		f.Skipped = true
+		return it, f.Suggest(kept)
 	}
 	f.Cause = "taint " + report.Quote(it.Key) + ": " + f.Cause
 	return it, f.Within(item, colon+1, len(item))

@@ -26,7 +26,13 @@ type Fault struct {
 	Cause  string
 	Fix    string // a candidate for the whole text: whoever reports the fault tries it first
 	HasFix bool   // an empty value can be the fix of a part
+
+	Strict  bool // kubelet would start all the same
+	Skipped bool // it would then leave the item out
 }
+
+// Keeps reports whether kubelet would take the text, with this fault or none.
+func (f *Fault) Keeps() bool { return f == nil || f.Strict && !f.Skipped }
 
 // Faultf returns a fault at byte offset.
 func Faultf(code kubeletargs.Code, offset int, format string, args ...any) *Fault {
@@ -35,7 +41,8 @@ func Faultf(code kubeletargs.Code, offset int, format string, args ...any) *Faul
 
 // Suggest sets the fault's fix.
 func (f *Fault) Suggest(fix string) *Fault {
-	f.Fix, f.HasFix = fix, true
+	f.Fix = fix
+	f.HasFix = true
 	return f
 }
 
@@ -51,7 +58,7 @@ func (f *Fault) Within(text string, start, end int) *Fault {
 // Problem returns the fault, which scan found in text, as a problem. It has a
 // fix if scan accepts the candidate, or what a few more repairs make of it.
 func (f *Fault) Problem(text string, scan Scanner) kubeletargs.Problem {
-	p := kubeletargs.Problem{Code: f.Code, Text: text, Offset: f.Offset, Cause: f.Cause}
+	p := kubeletargs.Problem{Code: f.Code, Strict: f.Strict, Text: text, Offset: f.Offset, Cause: f.Cause}
 	for range maxRepairs {
 		if f.Fix == "" || len(f.Fix) > MaxFix {
 			break

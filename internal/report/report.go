@@ -4,6 +4,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,9 @@ const (
 	// MaxProblems is the number of errors, and of warnings, that one call reports.
 	MaxProblems = 50
 
+	// Invalid stands for a value that was returned with an error. No grammar accepts it.
+	Invalid = "<invalid>"
+
 	// MaxFix is the length of the longest fix. A longer one is left out, since a part of one would not parse.
 	MaxFix = 400
 )
@@ -31,9 +35,11 @@ type Report struct {
 
 // Add records p. Warnings are counted apart, so that they never crowd out an error.
 func (r *Report) Add(p kubeletargs.Problem) {
-	count, noun := &r.errors, "errors"
+	count := &r.errors
+	noun := "errors"
 	if p.Warning {
-		count, noun = &r.warnings, "warnings"
+		count = &r.warnings
+		noun = "warnings"
 	}
 	*count++
 	switch {
@@ -41,7 +47,8 @@ func (r *Report) Add(p kubeletargs.Problem) {
 		if len(p.Fix) > MaxFix {
 			p.Fix = ""
 		}
-		p.Flag, p.Key = Clip(p.Flag[:chars.Name.Span(p.Flag)]), Clip(p.Key) // a malformed name may run on into anything
+		p.Flag = Clip(p.Flag[:chars.Name.Span(p.Flag)]) // a malformed name may run on into anything
+		p.Key = Clip(p.Key)
 		r.list = append(r.list, p)
 	case *count == MaxProblems+1:
 		cause := fmt.Sprintf("there are more %s; only the first %d are listed", noun, MaxProblems)
@@ -68,6 +75,11 @@ func (r *Report) Errors() int { return min(r.errors, MaxProblems+1) }
 
 // Failed reports whether there is an error.
 func (r *Report) Failed() bool { return r.errors > 0 }
+
+// OnlyStrict reports whether kubelet would start despite each of the errors.
+func (r *Report) OnlyStrict() bool {
+	return !slices.ContainsFunc(r.list, func(p kubeletargs.Problem) bool { return !p.Warning && !p.Strict })
+}
 
 // Problems returns the errors and the warnings.
 func (r *Report) Problems() kubeletargs.Problems { return r.list }
@@ -99,16 +111,12 @@ func Index(i int) kubeletargs.Source {
 // Entry returns the source of a map's entry.
 func Entry(key string) kubeletargs.Source { return kubeletargs.Source{Path: "[" + PathKey(key) + "]"} }
 
-// PathKey returns a key as a path shows it. One that was typed so that it runs on
-// into its value, which may be secret, is cut short.
+// PathKey returns a key as a path shows it.
 func PathKey(key string) string {
-	if n := chars.Name.Span(key); n == len(key) && n <= maxShown {
+	if chars.Name.Span(key) == len(key) && len(key) <= maxShown {
 		return key
 	}
-	if i := strings.IndexAny(key, "=: "); i >= 0 {
-		key = key[:i+1] + "..."
-	}
-	quoted := Quote(key)
+	quoted := Quote(KeyName(key))
 	return quoted[1 : len(quoted)-1]
 }
 

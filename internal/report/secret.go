@@ -25,3 +25,13 @@ func Secret(text string) bool {
 	text = chars.Fold(text)
 	return strings.Contains(text, "manifesturl") || strings.Contains(text, "storagedriverpassword")
 }
+
+// KeyName returns a map's key for a message. One that was typed so that it runs on
+// into its value, which may be secret, is cut short.
+func KeyName(key string) string {
+	name := strings.TrimSpace(key)
+	if i := strings.IndexAny(name, "=: \t\n"); i >= 0 {
+		return name[:i+1] + "..."
+	}
+	return key
+}

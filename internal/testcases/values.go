@@ -48,7 +48,7 @@ func FuzzValues[T Value[T]](f *testing.F, kind string, parse func(string) (T, er
 	f.Fuzz(func(t *testing.T, text string) {
 		v, err := parse(text)
 		if err != nil {
-			if !v.IsZero() {
+			if _, again := parse(v.String()); again == nil {
 				t.Errorf("%q gives %q with an error", text, v)
 			}
 			for _, p := range WellFormed(t, err) {

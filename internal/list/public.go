@@ -1,0 +1,100 @@
+package list
+
+import (
+	"cmp"
+	"hash/fnv"
+	"io"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// The kinds of public list. They keep one from being converted to another.
+type (
+	// OfLabels is the kind of a labels.List.
+	OfLabels struct{}
+	// OfTaints is the kind of a taints.List.
+	OfTaints struct{}
+	// OfSysctls is the kind of a sysctls.List.
+	OfSysctls struct{}
+)
+
+// A Public is what a public list holds. It is unset, which is the zero Public, or
+// has items, or has failed.
+//
+// The text of a failed list is one item that no grammar accepts. So each
+// accessor gives something that is neither unset nor empty, and that the next
+// reader refuses.
+type Public[Kind any] struct {
+	_       [0]*Kind
+	text    string
+	isSet   bool
+	failure *kubeletargs.Problems // a pointer, so that a list stays comparable
+}
+
+// NewPublic returns the list with the canonical text or, if there is an error, a failed list.
+func NewPublic[Kind any](text string, err error) Public[Kind] {
+	if err != nil {
+		problems := kubeletargs.ProblemsOf(err)
+		return Public[Kind]{text: report.Invalid, isSet: true, failure: &problems}
+	}
+	return Public[Kind]{text: text, isSet: true}
+}
+
+// Text returns the canonical text.
+func (v Public[Kind]) Text() string { return v.text }
+
+// IsSet reports whether v is anything but unset.
+func (v Public[Kind]) IsSet() bool { return v.isSet }
+
+// Err returns the error of a failed list, and otherwise nil.
+func (v Public[Kind]) Err() error {
+	if v.failure == nil {
+		return nil
+	}
+	return v.failure.Err()
+}
+
+// Slice returns the text of each item, or nil if v is unset.
+func (v Public[Kind]) Slice() []string {
+	switch {
+	case !v.isSet:
+		return nil
+	case v.text == "":
+		return []string{}
+	}
+	return strings.Split(v.text, ",")
+}
+
+// Merge returns the items of both lists, or a failed list if either has failed.
+func (v Public[Kind]) Merge(g *Grammar, over Public[Kind]) Public[Kind] {
+	if failure := cmp.Or(v.failure, over.failure); failure != nil {
+		return Public[Kind]{text: report.Invalid, isSet: true, failure: failure}
+	}
+	return Public[Kind]{text: g.Merge(v.text, over.text), isSet: v.isSet || over.isSet}
+}
+
+// Filter returns the items that keep accepts. An unset or failed list stays so.
+func (v Public[Kind]) Filter(g *Grammar, keep func(Item) bool) Public[Kind] {
+	if v.failure == nil {
+		v.text = g.Filter(v.text, keep)
+	}
+	return v
+}
+
+// Hash returns the hash of the canonical text, or the error of a failed list.
+func (v Public[Kind]) Hash() (uint64, error) {
+	if !v.isSet {
+		return 0, nil
+	}
+	return Hash(v.text), v.Err()
+}
+
+// Hash returns the FNV-1a hash of canonical text. Callers name things after it,
+// so it never changes.
+func Hash(text string) uint64 {
+	h := fnv.New64a()
+	_, _ = io.WriteString(h, text) // a hash never fails
+	return h.Sum64()
+}
