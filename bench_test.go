@@ -77,10 +77,14 @@ func BenchmarkWork(b *testing.B) {
 		run("split-config", func() error { _, err := set.SplitConfig(target, "/c"); return err })
 		run("read-node", func() error { _, err := formats.ReadNode(root); return err })
 		run("errors", func() error { set, _ := flags.Parse(bad); _ = set.Check(flags.Target{}); return nil })
-		for _, f := range formats.All() {
+		for _, name := range formats.All() {
+			f := name
+			if f == formats.DropIn {
+				f = f.With("KUBELET_ARGS")
+			}
 			if text, err := f.Encode(set, target); err == nil { // Cluster API cannot carry the larger
-				run("encode-"+string(f), func() error { _, err := f.Encode(set, target); return err })
-				run("decode-"+string(f), func() error { _, err := f.Decode("", []byte(text)); return err })
+				run("encode-"+string(name), func() error { _, err := f.Encode(set, target); return err })
+				run("decode-"+string(name), func() error { _, err := f.Decode("", []byte(text)); return err })
 			}
 		}
 	}

@@ -51,3 +51,14 @@ const (
 	Unused      Code = "unused"       // something is masked, reset or unset, and so has no effect
 	Unreadable  Code = "unreadable"   // a file is missing or cannot be read
 )
+
+// Codes returns every code, in the order of their declarations.
+func Codes() []Code {
+	return []Code{
+		Strictness,
+		Syntax, InvalidKey, InvalidValue, LiteralQuote, Duplicate, StrayWord, Dropped, Limit,
+		UnknownFlag, RemovedFlag, UnknownGate, RemovedGate, LockedGate, NeedsGate, ReservedLabel, NotNamespaced,
+		Conflict, Forbidden, GoingAway, DefaultsChanged, InvalidTarget,
+		CannotCarry, Unresolved, Unused, Unreadable,
+	}
+}

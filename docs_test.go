@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
 )
@@ -21,6 +22,13 @@ func TestDocsListEveryCode(t *testing.T) {
 	}
 	if diff := cmp.Diff(declared, listed); diff != "" {
 		t.Error(diff)
+	}
+	var returned []string
+	for _, code := range kubeletargs.Codes() {
+		returned = append(returned, "`"+string(code)+"`")
+	}
+	if diff := cmp.Diff(declared, returned); diff != "" {
+		t.Errorf("Codes:\n%s", diff)
 	}
 }
 

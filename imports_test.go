@@ -27,7 +27,8 @@ var mayImport = map[string][]string{
 	"/shellquote":         {},
 	"/shellquote/windows": {},
 	"/systemd":            {},
-	"/formats":            {"/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/kubelet", "/internal/catalog"},
+	"/internal/installer": {"/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/kubelet"},
+	"/formats":            {"/internal/installer", "/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/kubelet", "/internal/catalog"},
 }
 
 var (

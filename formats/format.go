@@ -18,6 +18,8 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -30,57 +32,17 @@ const (
 	Argv         Format = "argv"          // a JSON array
 	NUL          Format = "nul"           // each argument followed by a NUL byte
 	ExecStart    Format = "exec-start"    // a unit's line; the option is the program, by default /usr/bin/kubelet
-	DropIn       Format = "drop-in"       // a unit's drop-in that sets a variable; the option is its name, by default KUBELET_EXTRA_ARGS
-	EnvFile      Format = "env-file"      // an environment file that does the same
+	DropIn       Format = "drop-in"       // a unit's drop-in that sets a variable; the option is its name, which writing needs
+	EnvFile      Format = "env-file"      // an environment file that sets a variable; the option is its name, by default KUBELET_EXTRA_ARGS
 	KubeadmEnv   Format = "kubeadm-env"   // kubeadm-flags.env
 	Kubeadm      Format = "kubeadm"       // nodeRegistration; the option is v1beta3 or v1beta4 to write, init or join to read
-	ClusterAPI   Format = "cluster-api"   // nodeRegistration, within Cluster API's limits; the option is init or join to read
+	ClusterAPI   Format = "cluster-api"   // nodeRegistration, within Cluster API's limits; the option is v1beta1 or v1beta2 to write, init or join to read
 	EKSBootstrap Format = "eks-bootstrap" // the shell word after bootstrap.sh's --kubelet-extra-args
 	Nodeadm      Format = "nodeadm"       // the flags of a NodeConfig's kubelet
 	K3s          Format = "k3s"           // node-label, node-taint and kubelet-arg, in a k3s or RKE2 config file
 	PowerShell   Format = "powershell"    // an argument array
 	Windows      Format = "windows"       // a service's command line; the option is the program, by default C:\k\kubelet.exe
 )
-
-// A route is a row of the table of formats.
-type route struct {
-	name     Format
-	write    func(argv []string, option string) (string, error)
-	read     func(text, option string) ([]kubeletargs.Word, error)
-	option   string // its default
-	variable string // how ${NAME} is written inside a quoted word, with NAME for the name; "" if it cannot be
-	traits   traits
-}
-
-type traits uint8
-
-const (
-	hasOption traits = 1 << iota
-	partial          // the flags add to an installer's own
-	windows
-)
-
-const (
-	extraArgs     = "KUBELET_EXTRA_ARGS"
-	shellVariable = `'"${NAME}"'`
-)
-
-var routes = [...]route{
-	{Shell, writeShell, readShell, "", shellVariable, 0},
-	{Argv, writeArgv, readArgv, "", "", 0},
-	{NUL, writeNUL, readNUL, "", "", 0},
-	{ExecStart, writeExecStart, readExecStart, "/usr/bin/kubelet", "${NAME}", hasOption},
-	{DropIn, writeDropIn, readDropIn, extraArgs, "", hasOption | partial},
-	{EnvFile, writeEnvFile, readEnvFile, extraArgs, "", hasOption | partial},
-	{KubeadmEnv, writeEnvFile, readEnvFile, "KUBELET_KUBEADM_ARGS", "", partial},
-	{Kubeadm, writeKubeadm, readKubeadm, "", "", hasOption | partial},
-	{ClusterAPI, writeClusterAPI, readClusterAPI, "", "", hasOption | partial},
-	{EKSBootstrap, writeBootstrap, readBootstrap, "", shellVariable, partial},
-	{Nodeadm, writeNodeadm, readNodeadm, "", "", partial},
-	{K3s, writeK3s, readK3s, "", "", partial},
-	{PowerShell, writePowerShell, readPowerShell, "", "", windows},
-	{Windows, writeWindows, readWindows, `C:\k\kubelet.exe`, "", hasOption | windows},
-}
 
 // All returns every format.
 func All() []Format {
@@ -105,35 +67,46 @@ func (f Format) With(option string) Format {
 	return Format(name + "=" + option)
 }
 
-func (f Format) route() (route, error) {
-	name, option, given := strings.Cut(string(f), "=")
-	i := slices.IndexFunc(routes[:], func(r route) bool { return string(r.name) == name })
-	switch {
-	case i < 0:
-		names := make([]string, len(routes))
-		for i, r := range routes {
-			names[i] = string(r.name)
-		}
-		known := func(s string) *report.Fault { return report.OneOf(kubeletargs.InvalidTarget, "format", s, names...) }
-		return route{}, report.Fail(known(name).Problem(name, known))
-	case !given:
-		return routes[i], nil
-	case routes[i].traits&hasOption == 0 || option == "":
-		return route{}, report.Errorf(kubeletargs.InvalidTarget, "format %s does not take the option %s", name, report.Quote(option))
-	}
-	r := routes[i]
-	r.option = option
-	return r, nil
-}
-
 // Target returns t as f applies it: Partial if the format adds to an installer's
-// own flags, and Windows if it is for Windows. Give it to [flags.Set.Check] to
-// get the warnings that go with [Format.Encode].
+// own flags, and Windows if it is for Windows.
 func (f Format) Target(t flags.Target) flags.Target {
 	r, _ := f.route() // Encode reports an unknown format
-	t.Partial = t.Partial || r.traits&partial != 0
-	t.Windows = t.Windows || r.traits&windows != 0
+	t.Partial = t.Partial || r.partial
+	t.Windows = t.Windows || r.windows
 	return t
+}
+
+// HasConfig reports whether f adds to an installer that has settings of its own for
+// kubelet. A --config among the added flags would replace the installer's file, or
+// lose to its flags. A variable with a name that no installer has may be for any unit.
+func (f Format) HasConfig() bool {
+	r, _ := f.route() // Encode reports an unknown format
+	if r.name == DropIn || r.name == EnvFile {
+		return slices.Contains([]string{installer.ExtraArgs, installer.KubeadmArgs, installer.NodeadmArgs}, r.option)
+	}
+	return r.partial
+}
+
+// Check returns the problems of the set on f's route: those of [flags.Set.Check] for
+// [Format.Target], and the installer's own. It gives the warnings that go with
+// [Format.Encode].
+func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
+	r, err := f.route()
+	if err != nil {
+		return kubeletargs.ProblemsOf(err)
+	}
+	problems := s.Check(f.Target(t))
+	if r.check == nil {
+		return problems
+	}
+	for _, p := range r.check(s) {
+		// A set that was read from the same installer has the problem already, with its place.
+		isKnown := slices.ContainsFunc(problems, func(known kubeletargs.Problem) bool { return known.Cause == p.Cause })
+		if !isKnown && !slices.Contains(t.Waive, p.Code) {
+			problems = append(problems, p)
+		}
+	}
+	return problems
 }
 
 // Encode returns the text that gives the target's kubelet exactly the set. It
@@ -143,10 +116,11 @@ func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
 }
 
 func (r route) encode(argv []string, t flags.Target) (string, error) {
-	if r.name == Kubeadm && r.option == "" {
-		r.option = kubeadmAPI(t)
+	option, err := r.optionToWrite(t)
+	if err != nil {
+		return "", err
 	}
-	text, err := r.write(argv, r.option)
+	text, err := r.write(argv, option)
 	if err == nil {
 		err = report.CheckSize(len(text))
 	}
@@ -163,19 +137,40 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	if err != nil {
 		return flags.ParseWords(nil, kubeletargs.ProblemsOf(err)...)
 	}
-	var text string
-	var words []kubeletargs.Word
-	if err = report.CheckSize(len(data)); err == nil {
-		text = string(data)
-		words, err = r.read(text, r.option)
-	}
 	at := kubeletargs.Source{File: file}
 	var problems report.Report
-	problems.AddErr(err, at)
-	for i := range words {
-		words[i].Source = report.Within(at, words[i].Source)
+	if err := report.CheckSize(len(data)); err != nil {
+		problems.AddErr(err, at)
+		return flags.ParseWords(nil, problems.Problems()...)
 	}
-	return parseWords(words, problems.Problems(), text)
+	text := string(data)
+	reading := r.read(text, r.option).Place(func(inner kubeletargs.Source) kubeletargs.Source {
+		return report.Within(at, inner)
+	})
+	if len(reading.Config.Children) > 0 {
+		const cause = "these fields of kubelet's config file are not flags, and were not read"
+		problems.Add(installer.NotJudged(report.Within(at, reading.Config.Source), cause))
+	}
+	for _, p := range slices.Concat(reading.Problems, checkOwn(reading)) {
+		problems.Add(p)
+	}
+	return parseWords(reading.Words, problems.Problems(), text)
+}
+
+// checkOwn judges the flags that an installer makes of its own keys, which are not
+// in the set. No release is known yet, so what only newer ones refuse is a warning.
+func checkOwn(reading installer.Reading) kubeletargs.Problems {
+	if len(reading.Own) == 0 {
+		return nil
+	}
+	if problems := reading.CheckOwn(flags.Target{}); problems.Err() != nil {
+		return problems
+	}
+	problems := reading.CheckOwn(flags.Target{Version: kubelet.ReleaseName(kubelet.Newest)})
+	for i := range problems {
+		problems[i].Warning = true
+	}
+	return problems
 }
 
 // splitArg returns the name and value of a canonical argument.

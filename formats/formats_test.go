@@ -34,13 +34,21 @@ var (
 	empties = []string{"--node-labels=", "--register-with-taints="}
 )
 
+// writable returns f with the option that it needs to write what it reads by default.
+func writable(f formats.Format) formats.Format {
+	if f == formats.DropIn {
+		return f.With("KUBELET_EXTRA_ARGS")
+	}
+	return f
+}
+
 // TestGolden guards the promise of stable bytes.
 func TestGolden(t *testing.T) {
 	for _, f := range append(formats.All(), formats.Kubeadm.With("v1beta3")) {
 		var all strings.Builder
 		for _, argv := range [][]string{pool, awkward, quoted, empties, nil} {
 			set := mustParse(t, argv...)
-			text, err := f.Encode(set, flags.Target{})
+			text, err := writable(f).Encode(set, flags.Target{})
 			if errors.Is(err, kubeletargs.CannotCarry) {
 				text = "cannot carry --" + kubeletargs.ProblemsOf(err)[0].Flag
 			} else if back, backErr := f.Decode("", []byte(text)); err != nil || backErr != nil || !back.Equal(set) {
@@ -78,6 +86,10 @@ func TestEncodeRefusesWhatARouteWouldChange(t *testing.T) {
 		{formats.Nodeadm, []string{"--root-dir=" + strings.Repeat("a", 70000), "--cert-dir=" + strings.Repeat("a", 70000)}, "131"},
 		{formats.K3s, []string{"--fork"}, `"=true"`},
 		{formats.K3s, []string{"--fork-=a"}, "prepend"},
+		{formats.K3s, []string{"--root-dir=/a "}, "trim"},
+		{formats.ClusterAPI, []string{"--provider-id=${ID}"}, "clusterctl"},
+		{formats.ClusterAPI, []string{"--provider-id=a$$b"}, "clusterctl"},
+		{formats.DropIn, nil, "env-file"},
 		{formats.EnvFile.With("1X"), nil, "1X"},
 		{"shel", nil, `did you mean "shell"?`},
 		{formats.Shell.With("x"), nil, "does not take"},
@@ -90,8 +102,38 @@ func TestEncodeRefusesWhatARouteWouldChange(t *testing.T) {
 	}
 }
 
+func TestParseChecksTheOption(t *testing.T) {
+	for name, isValid := range map[string]bool{
+		"kubeadm=join": true, "kubeadm=v1beta3": true, "kubeadm=bogus": false, "kubeadm=v1beta1": false, "kubeadm=": false,
+		"cluster-api=v1beta1": true, "cluster-api=v1beta4": false, "drop-in=A": true, "drop-in=a-b": false,
+		"exec-start=/opt/kubelet": true, "exec-start=a/b": false, `windows=a"b`: false, "k3s=x": false,
+	} {
+		if _, err := formats.Parse(name); isValid != (err == nil) || !isValid && !errors.Is(err, kubeletargs.InvalidTarget) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestKubeadmMustReadTheVersionThatIsWritten(t *testing.T) {
+	for option, version := range map[string]string{"v1beta4": "1.30", "v1beta3": "1.37"} {
+		_, err := formats.Kubeadm.With(option).Encode(flags.Set{}, flags.Target{Version: version})
+		if !errors.Is(err, kubeletargs.CannotCarry) {
+			t.Errorf("%s on %s: %v", option, version, err)
+		}
+	}
+}
+
+func TestCheckWarnsOnceThatKubeadmWaitsForTheNode(t *testing.T) {
+	read, _ := formats.Kubeadm.Decode("f", []byte(extraArgs+"    register-node: 'false'"))
+	for _, set := range []flags.Set{read, mustParse(t, "--register-node=0")} {
+		if problems := formats.ClusterAPI.Check(set, flags.Target{}); len(problems) != 1 || problems[0].Flag != "register-node" {
+			t.Errorf("got %v", problems)
+		}
+	}
+}
+
 func TestFormatsAdjustTheTarget(t *testing.T) {
-	for f, argv := range map[formats.Format]string{formats.DropIn: "--eviction-soft=pid.available<1", formats.Windows: "--windows-service"} {
+	for f, argv := range map[formats.Format]string{formats.EnvFile: "--eviction-soft=pid.available<1", formats.Windows: "--windows-service"} {
 		if _, err := f.Encode(mustParse(t, argv), flags.Target{}); err != nil {
 			t.Errorf("%s: %v", f, err)
 		}
@@ -103,99 +145,11 @@ func TestFormatsAdjustTheTarget(t *testing.T) {
 	}
 }
 
-type decodeCase struct {
-	format   formats.Format
-	in, want string
-}
-
-const (
-	initConfig = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: InitConfiguration\nnodeRegistration:\n  name: a\n  kubeletExtraArgs:\n    v: '2'\n  taints: []\n"
-	joinConfig = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\nnodeRegistration:\n  kubeletExtraArgs:\n  - {name: v, value: '3'}\n"
-	extraArgs  = "nodeRegistration:\n  kubeletExtraArgs:\n"
-)
-
-var readable = []decodeCase{
-	{formats.Shell, "/usr/bin/kubelet --v 2 \\\n  --node-labels=\"a=b\" # ours\n", "--node-labels=a=b --v=2"},
-	{formats.Argv, "\uFEFF[\"--v\", \"2\"]\r\n", "--v=2"},
-	{formats.NUL, "kubelet\x00--v=2", "--v=2"},
-	{formats.ExecStart, "[Service]\r\nExecStart=/usr/bin/env A=b kubelet --v=2\r\n", "--v=2"},
-	{formats.EnvFile.With("ARGS"), "# ours\r\nARGS=--v=2 --max-pods=3\r\n", "--max-pods=3 --v=2"},
-	{formats.Kubeadm, "kind: ClusterConfiguration\n---\n" + initConfig, "--register-with-taints= --v=2"},
-	{formats.Kubeadm.With("join"), initConfig + "---\n" + joinConfig, "--v=3"},
-	{formats.Kubeadm, "kind: JoinConfiguration\n", ""},
-	{formats.Kubeadm, "kind: InitConfiguration\n" + extraArgs + "    register-with-taints: a:NoExecute", "--register-with-taints=a=:NoExecute,node-role.kubernetes.io/control-plane=:NoSchedule"},
-	{formats.Kubeadm, "kind: JoinConfiguration\n" + extraArgs + "    register-with-taints: a:NoExecute", "--register-with-taints=a=:NoExecute"},
-	{formats.ClusterAPI.With("join"), "items: [{spec: {joinConfiguration: {}, initConfiguration: {nodeRegistration: {taints: []}}}}]", ""},
-	{formats.Kubeadm, "nodeRegistration: {taints: [{key: a, effect: NoExecute, timeAdded: null}]}", "--register-with-taints=a=:NoExecute"},
-	{formats.Kubeadm, extraArgs + "  - {name: node-labels, value: b=1}\n  - {name: node-labels, value: a=1}\n  - {name: resolv-conf}", "--node-labels=a=1,b=1 --resolv-conf="},
-	{formats.ClusterAPI, "kind: KubeadmConfigTemplate\nspec: {template: {spec: {joinConfiguration: {nodeRegistration: {taints: [{key: a, effect: NoExecute}]}}}}}", "--register-with-taints=a=:NoExecute"},
-	{formats.EKSBootstrap, `/etc/eks/bootstrap.sh prod --kubelet-extra-args '--node-labels="a=b" --v=2' --use-max-pods false`, "--node-labels=a=b --v=2"},
-	{formats.Nodeadm, "kind: NodeConfig\nspec: {kubelet: {flags: ['--v 2', '--node-labels=\"a=b\"']}}\n---\nkind: NodeConfig\nspec: {cluster: {}}", "--node-labels=a=b --v=2"},
-	{formats.K3s, "token: x\nnode-label: a=1\nkubelet-arg: [--fail-swap-on, node-labels+=b=2, cluster-dns=10.0.0.2, cluster-dns-=10.0.0.1, cluster-dns-=::1]", "--cluster-dns=::1,10.0.0.1,10.0.0.2 --fail-swap-on=true --node-labels=a=1,b=2"},
-	{formats.PowerShell, "@(\r\n  '--v=2',\r\n  \"--windows-service\"\r\n)\r\n", "--v=2 --windows-service=true"},
-	{formats.Windows, "\"C:\\Program Files\\kubelet.exe\" --v=2\r\n", "--v=2"},
-}
-
-func TestDecodeReadsFilesAsPeopleWriteThem(t *testing.T) {
-	for _, c := range readable {
-		if set, err := c.format.Decode("f", []byte(c.in)); err != nil || flat(set) != c.want {
-			t.Errorf("%s %q:\n got %s, %v\nwant %s", c.format, c.in, flat(set), err, c.want)
-		}
-	}
-}
-
-var unreadable = []decodeCase{
-	{"shel", "--v=2", `did you mean "shell"?`},
-	{formats.Shell, "--v=2 \\\n--max-pods=x", "f:2: --max-pods"},
-	{formats.Shell, "--v=$V", "f:1:"},
-	{formats.Argv, `["--v", 2]`, "[1]: the value is read as a number"},
-	{formats.Argv, `{}`, "expected a list"},
-	{formats.NUL, "--v=2\x00\x00", "empty"},
-	{formats.EnvFile, "export KUBELET_EXTRA_ARGS=--v=2", "export"},
-	{formats.Kubeadm, extraArgs + "    node-labels: foo= bar", `f:3: nodeRegistration.kubeletExtraArgs[node-labels]: --node-labels: kubeadm does not quote`},
-	{formats.Kubeadm, extraArgs + "    max-pods: 110", "quote it"},
-	{formats.Kubeadm, extraArgs + "    fail-swap-on: no", "quote it"},
-	{formats.Kubeadm, extraArgs + "    --v: '2'", `did you mean "v"?`},
-	{formats.Kubeadm, extraArgs + "  - {name: v, value: '9'}\n  - {name: v, value: '2'}", "f:4: nodeRegistration.kubeletExtraArgs[1]: --v: kubeadm up to 1.34 sorts"},
-	{formats.Kubeadm, extraArgs + "    register-with-taints: a:NoSchedule\n  taints: [{key: b, effect: NoSchedule}]", "discard the taints"},
-	{formats.Kubeadm, "nodeRegistration:\n  taints:\n  - {key: a, effect: NoSchedule}\n  - {key: b, effect: Never}", "f:4: nodeRegistration.taints[1]"},
-	{formats.Kubeadm, "nodeRegistration:\n  kubeletExtraArg: {}", `did you mean "kubeletExtraArgs"?`},
-	{formats.Kubeadm, "kind: JoinConfiguration\nkubeletExtraArgs: {}", "belong under nodeRegistration"},
-	{formats.Kubeadm, strings.Replace(initConfig, "v1beta3", "v1beta4", 1), "expected a list"},
-	{formats.Kubeadm, initConfig + "---\n" + joinConfig, "kubeadm=init"},
-	{formats.Kubeadm, "kind: JoinConfiguration\nnodeRegistraton: {}", "belong under nodeRegistration"},
-	{formats.Kubeadm, "kind: JoinConfiguration\ndiscovery:\n  nodeRegistration: {}", "belong under nodeRegistration"},
-	{formats.Kubeadm, extraArgs + "  - {name: node-labels, value: a=1,b=2}", "quote the whole value"},
-	{formats.EKSBootstrap, "bootstrap.sh prod --kubelet-extra-args --v=2 --fail-swap-on", "quote them together"},
-	{formats.Nodeadm, "kind: NodeConfig\nspec: {flags: [--v=2]}", "spec.kubelet.flags"},
-	{formats.Nodeadm, "kind: NodeConfig\nspec: {Kubelet: {flags: [--v=2]}}", "spec.kubelet.flags"},
-	{formats.Nodeadm, "MIME-Version: 1.0\n", "NodeConfig part"},
-	{formats.Kubeadm, "labels: {}", "no nodeRegistration"},
-	{formats.ClusterAPI, extraArgs + "  - {name: v, value: '2'}\n  - {name: v, value: '2'}", "each name once"},
-	{formats.EKSBootstrap, "bootstrap.sh prod --kubelet-extra-args --v=2 --max-pods=3", "quote them together"},
-	{formats.EKSBootstrap, "'--provider-id=a%20b'", "%2"},
-	{formats.EKSBootstrap, "--v=2 --max-pods=3", "one shell word"},
-	{formats.Nodeadm, "flags:\n- --v=2\n- --root-dir=/a b", `f:3: flags[1]: --root-dir: "b" follows`},
-	{formats.Nodeadm, "flags:\n- --root-dir='a", "f:2:"},
-	{formats.Nodeadm, "flag: []", `did you mean "flags"?`},
-	{formats.K3s, "node-label: [a=1]\nkubelet-arg: [node-labels=b=2]", "discard node-label"},
-	{formats.K3s, "node-labels: [a=1]", `did you mean "node-label"?`},
-	{formats.K3s, "kubelet-arg:\n- max-pods: 3", "found a map"},
-}
-
-func TestDecodeNamesThePlace(t *testing.T) {
-	for _, c := range unreadable {
-		t.Run(string(c.format)+" "+c.in, func(t *testing.T) {
-			set, err := c.format.Decode("f", []byte(c.in))
-			if tc.Mentions(t, err, c.want); set.Err() == nil {
-				t.Error("the set has forgotten its error")
-			}
-		})
-	}
-}
-
 func TestDecodeShowsNoSecret(t *testing.T) {
-	for _, c := range []decodeCase{
+	for _, c := range []struct {
+		format formats.Format
+		in     string
+	}{
 		{format: formats.Shell, in: "--manifest-url-header=A:hunter2 $X"},
 		{format: formats.DropIn, in: "Environment=KUBELET_EXTRA_ARGS=--manifest-url-header=A:hunter2%2"},
 		{format: formats.ExecStart, in: "Environment=H=A:hunter2%2\nExecStart=/kubelet --manifest-url-header=${H}"},
@@ -283,7 +237,7 @@ func FuzzEncode(f *testing.F) {
 			return
 		}
 		for _, format := range formats.All() {
-			text, err := format.Encode(set, waiveUnknown)
+			text, err := writable(format).Encode(set, waiveUnknown)
 			if err != nil {
 				tc.WellFormed(t, err)
 			} else if back, err := format.Decode("", []byte(text)); err != nil || !back.Equal(set) {
@@ -294,7 +248,7 @@ func FuzzEncode(f *testing.F) {
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, c := range append(readable, unreadable...) {
+	for _, c := range decodeCases {
 		f.Add(string(c.format), c.in)
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {

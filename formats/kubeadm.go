@@ -4,7 +4,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
@@ -12,32 +12,62 @@ import (
 // In v1beta3 the extra arguments are a map, and from v1beta4 on a list.
 const mapAPI, listAPI = "v1beta3", "v1beta4"
 
-// kubeadmAPI returns the config version for a release; v1beta4 came with 1.31.
-func kubeadmAPI(t flags.Target) string {
-	if minor, err := kubelet.ParseRelease(t.Version); err == nil && minor < 31 {
-		return mapAPI
+// In Cluster API's v1beta1 they are a map, and from v1beta2 on a list.
+const clusterAPIMap, clusterAPIList = "v1beta1", "v1beta2"
+
+// kubeadmAPI returns the config version to write: the one that the option names, if
+// the target's kubeadm reads it, or else the newest that it reads.
+func kubeadmAPI(option string, t flags.Target) (string, error) {
+	if api, ok := installer.KubeadmAPI(option); ok {
+		return option, api.CheckRelease(t.Version, kubeletargs.CannotCarry)
 	}
-	return listAPI
+	if api, _ := installer.KubeadmAPI(listAPI); api.CheckRelease(t.Version, kubeletargs.CannotCarry) != nil {
+		return mapAPI, nil
+	}
+	return listAPI, nil
 }
 
-func checkOption(option string, choices ...string) error {
-	if f := report.OneOf(kubeletargs.InvalidTarget, "the format's option", option, choices...); f != nil && option != "" {
-		return report.Errorf(f.Code, "%s", f.Cause)
+// phaseOf returns the phase that an option names, or "" if it names none.
+func phaseOf(option string) string {
+	if option == installer.Init || option == installer.Join {
+		return option
+	}
+	return ""
+}
+
+func readKubeadm(text, option string) installer.Reading {
+	return installer.ReadKubeadm(text, phaseOf(option))
+}
+
+func readClusterAPI(text, option string) installer.Reading {
+	return installer.ReadClusterAPI(text, phaseOf(option))
+}
+
+// checkForKubeadm returns the warnings for a set that kubeadm starts kubelet with.
+func checkForKubeadm(s flags.Set) kubeletargs.Problems {
+	if value, _ := s.Get("register-node"); value == "false" {
+		return kubeletargs.Problems{installer.NeverRegisters(kubeletargs.Source{})}
 	}
 	return nil
 }
 
 func writeKubeadm(argv []string, api string) (string, error) {
 	var r report.Report
-	r.AddErr(checkOption(api, mapAPI, listAPI), kubeletargs.Source{})
 	return registrationOf(argv, false, &r).yaml(api, &r), r.Err()
 }
 
 func writeClusterAPI(argv []string, option string) (string, error) {
 	var r report.Report
-	r.AddErr(checkOption(option, "init", "join"), kubeletargs.Source{})
 	n := registrationOf(argv, false, &r)
-	n.checkLimits(&r, builtSources)
+	n.checkLimits(&r)
+	for _, pair := range n.KubeletExtraArgs {
+		if p, altered := installer.AlteredByClusterctl(installer.Arg{Name: pair.Name, Value: pair.Value}); altered {
+			r.Add(p)
+		}
+	}
+	if option == clusterAPIMap {
+		return n.yaml(mapAPI, &r), r.Err()
+	}
 	return n.yaml(listAPI, &r), r.Err()
 }
 
@@ -48,7 +78,7 @@ func (n NodeRegistration) yaml(api string, r *report.Report) string {
 		if api == mapAPI {
 			args.Kind, arg = document.Map, document.String(pair.Value).Named(pair.Name)
 			if i > 0 && n.KubeletExtraArgs[i-1].Name == pair.Name {
-				r.Add(cannotCarry(pair.Name, "kubeadm's "+mapAPI+" holds each name once, and this flag takes several arguments"))
+				r.Add(cannotCarry(pair.Name, "a map of extra arguments holds each name once, and this flag takes several arguments"))
 			}
 		}
 		args.Children = append(args.Children, arg)

@@ -9,7 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
-	"github.com/kubeletargs/kubeletargs/systemd"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
 )
 
 // A Node is what systemd would give a machine's kubelet.
@@ -25,9 +25,8 @@ type Node struct {
 // ReadNode resolves kubelet.service on the machine whose files are under root.
 // With an error, it still returns what it could read.
 func ReadNode(root fs.FS) (Node, error) {
-	words, problems := systemd.Resolve(root, "kubelet.service")
-	words, err := unitArgs(words)
-	problems = append(problems, kubeletargs.ProblemsOf(err)...)
+	reading := installer.ReadNode(root)
+	words, problems := reading.Words, reading.Problems
 	var line strings.Builder
 	for _, w := range words {
 		line.WriteString(w.Text + " ")

@@ -3,7 +3,6 @@ package formats
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -15,39 +14,14 @@ func writeExecStart(argv []string, program string) (string, error) {
 	return systemd.ExecStart(slices.Concat([]string{program}, argv))
 }
 
-func readExecStart(text, _ string) ([]kubeletargs.Word, error) {
-	words, err := systemd.ParseExecStart(text)
-	if err != nil {
-		return afterKubelet(words, 1), err
-	}
-	return unitArgs(words)
-}
-
-// unitArgs returns kubelet's part of a unit's command, unless a script hides it.
-func unitArgs(command []kubeletargs.Word) ([]kubeletargs.Word, error) {
-	if len(command) > 2 && strings.HasSuffix(command[0].Text, "sh") && strings.HasPrefix(command[1].Text, "-") && strings.Trim(command[1].Text, "-eluxc") == "" {
-		return nil, report.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: command[0].Source,
-			Cause: "the unit runs a shell script, so what kubelet gets cannot be known from the files"})
-	}
-	return afterKubelet(command, 1), nil
-}
-
 func writeDropIn(argv []string, name string) (string, error) {
 	line, err := systemd.Environment(name, argv)
 	return "[Service]\n" + line + "\n", err
 }
 
-func readDropIn(text, name string) ([]kubeletargs.Word, error) {
-	return systemd.ParseEnvironment(name, text)
-}
-
 func writeEnvFile(argv []string, name string) (string, error) {
 	line, err := systemd.EnvironmentFile(name, argv)
 	return line + "\n", err
-}
-
-func readEnvFile(text, name string) ([]kubeletargs.Word, error) {
-	return systemd.ParseEnvironmentFile(name, text)
 }
 
 // Edit returns an environment file, of the format [EnvFile] or [KubeadmEnv], with
@@ -71,8 +45,7 @@ func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
 	case err == nil && old.Equal(s):
 		return slices.Clone(file), nil
 	case err == nil:
-		words, _ := r.read(string(file), r.option) // as Decode just did
-		argv = splice(words, argv, flags.Diff(old, s))
+		argv = splice(r.read(string(file), r.option).Words, argv, flags.Diff(old, s))
 	case !errors.Is(err, kubeletargs.Unresolved): // which says that the variable is not there yet
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func TestEachFormatWritesPlaceholdersItsOwnWay(t *testing.T) {
 		}
 	}
 	for _, f := range formats.All() {
-		if got, err := encode("node-labels=a={{ id }} | register-with-taints=b={{ id }}:NoSchedule", formats.Jinja, f); err != nil || strings.Count(got, "{{ id }}") != 2 {
+		if got, err := encode("node-labels=a={{ id }} | register-with-taints=b={{ id }}:NoSchedule", formats.Jinja, writable(f)); err != nil || strings.Count(got, "{{ id }}") != 2 {
 			t.Errorf("%s: got %s, %v", f, got, err)
 		}
 		if f != formats.Shell && f != formats.EKSBootstrap && f != formats.ExecStart {

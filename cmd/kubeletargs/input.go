@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,78 +15,99 @@ import (
 	"github.com/kubeletargs/kubeletargs/formats"
 )
 
-// A reading is what the inputs came to.
-type reading struct {
-	layers   []flags.Set
-	warnings kubeletargs.Problems // errors travel in the layers
-	target   flags.Target
-	hasNode  bool
+// A layer is what one input, or the flags after "--", came to.
+type layer struct {
+	set    flags.Set      // which remembers its errors
+	format formats.Format // if the input named one
+
+	isNode   bool
 	words    []kubeletargs.Word // that the node gives its kubelet
+	warnings kubeletargs.Problems
 }
 
-func (c *command) read() (reading, error) {
-	r := reading{target: c.target}
+// readInputs returns a layer for each input.
+func (c *command) readInputs() ([]layer, error) {
+	var layers []layer
 	for _, input := range c.inputs {
-		if err := c.readInput(input, &r); err != nil {
-			return r, err
+		l, err := c.readInput(input)
+		if err != nil {
+			return nil, err
 		}
+		layers = append(layers, l)
 	}
-	if c.argv != nil {
-		set, _ := flags.Parse(c.argv) // the set remembers its errors
-		r.layers = append(r.layers, set)
-	}
-	if r.hasNode {
-		r.target.Partial = c.target.Partial // a node's flags are all there is
-	}
-	return r, nil
+	return layers, nil
 }
 
-func (c *command) readInput(input string, r *reading) error {
-	prefix, file, hasPrefix := strings.Cut(input, ":")
-	if hasPrefix && prefix == "node" {
-		return readNode(file, r)
+// merged returns the layers' sets, with the flags after "--" over them.
+func (c *command) merged(layers []layer) flags.Set {
+	var sets []flags.Set
+	for _, l := range layers {
+		sets = append(sets, l.set)
 	}
-	decode := flags.ParseSpec
+	last, _ := flags.Parse(c.argv) // the set remembers its errors
+	return flags.Merge(append(sets, last)...)
+}
+
+func warningsOf(layers []layer) kubeletargs.Problems {
+	var warnings kubeletargs.Problems
+	for _, l := range layers {
+		warnings = append(warnings, l.warnings...)
+	}
+	return warnings
+}
+
+func (c *command) readInput(input string) (layer, error) {
+	prefix, rest, hasPrefix := strings.Cut(input, ":")
+	if hasPrefix && prefix == "node" {
+		return readNode(rest)
+	}
+	var l layer
+	file, decode := input, flags.ParseSpec
 	format, formatErr := formats.Parse(prefix)
 	if hasPrefix && formatErr == nil {
-		decode, r.target = format.Decode, format.Target(r.target)
-	} else {
-		file = input
+		file, decode, l.format = rest, format.Decode, format
 	}
 	data, err := c.readFile(file)
 	if errors.Is(err, fs.ErrNotExist) && hasPrefix && formatErr != nil {
 		err = fmt.Errorf("%w, and %w", err, formatErr)
 	}
 	if err != nil {
-		return err
+		return l, err
 	}
 	if file == "-" {
 		file = "stdin"
 	}
-	set, _ := decode(file, data) // the set remembers its errors
-	r.layers = append(r.layers, set)
-	return nil
+	l.set, _ = decode(file, data)
+	return l, nil
 }
 
 // readFile reads one byte past the library's limit, for the library to refuse.
 func (c *command) readFile(name string) ([]byte, error) {
-	in := c.stdin
 	if name == "-" {
-		if c.stdin = nil; in == nil {
-			return nil, errors.New("standard input can be read only once")
-		}
-	} else {
-		f, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		if c.isConfigOut(f) {
-			return nil, fmt.Errorf("--config-out would overwrite the input %s", name)
-		}
-		in = f
+		return c.readStdin()
 	}
-	return io.ReadAll(io.LimitReader(in, kubeletargs.MaxText+1))
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if c.isConfigOut(f) {
+		return nil, fmt.Errorf("--config-out would overwrite the input %s", name)
+	}
+	return io.ReadAll(io.LimitReader(f, kubeletargs.MaxText+1))
+}
+
+// readStdin refuses blank input, which is what a failed producer leaves in a pipe.
+func (c *command) readStdin() ([]byte, error) {
+	if c.stdin == nil {
+		return nil, errors.New("standard input can be read only once")
+	}
+	data, err := io.ReadAll(io.LimitReader(c.stdin, kubeletargs.MaxText+1))
+	c.stdin = nil
+	if err == nil && len(bytes.Trim(data, " \t\r\n\uFEFF")) == 0 {
+		return nil, errors.New("standard input is empty; for a spec with no flags, give {}")
+	}
+	return data, err
 }
 
 func (c *command) isConfigOut(f *os.File) bool {
@@ -94,16 +116,16 @@ func (c *command) isConfigOut(f *os.File) bool {
 	return inErr == nil && outErr == nil && os.SameFile(in, out)
 }
 
-func readNode(root string, r *reading) error {
-	if info, err := os.Stat(root); err != nil {
-		return err
-	} else if !info.IsDir() {
-		return fmt.Errorf("%s is not a folder", root)
+func readNode(root string) (layer, error) {
+	info, err := os.Stat(root)
+	if err != nil {
+		return layer{}, err
+	}
+	if !info.IsDir() {
+		return layer{}, fmt.Errorf("%s is not a folder", root)
 	}
 	node, _ := formats.ReadNode(nodeFS{os.DirFS(root).(fs.StatFS), root}) // the set remembers its errors
-	r.layers, r.hasNode = append(r.layers, node.Flags), true
-	r.warnings, r.words = append(r.warnings, node.Warnings...), append(r.words, node.Words...)
-	return nil
+	return layer{set: node.Flags, isNode: true, words: node.Words, warnings: node.Warnings}, nil
 }
 
 // A nodeFS shows symbolic links, as os.DirFS does only from Go 1.25 on, so that

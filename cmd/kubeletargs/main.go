@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 )
@@ -38,6 +37,8 @@ type command struct {
 	to         formats.Format
 	configOut  string
 	configPath string
+	force      bool
+	merge      bool
 	json       bool
 }
 
@@ -73,54 +74,6 @@ func (c *command) run(args []string) (int, error) {
 		return misuse, err
 	}
 	return run()
-}
-
-func (c *command) parseOptions(name string, args []string) error {
-	fs := pflag.NewFlagSet(name, pflag.ContinueOnError)
-	fs.SetOutput(io.Discard)
-	var waive []string
-	to := string(formats.Shell)
-	if name != "diff" {
-		fs.StringVar(&c.target.Version, "kubelet-version", "", "")
-		fs.BoolVar(&c.target.Windows, "windows", false, "")
-		fs.BoolVar(&c.target.Partial, "partial", false, "")
-		fs.StringSliceVar(&waive, "waive", nil, "")
-	}
-	if name == "render" {
-		fs.StringVar(&to, "to", to, "")
-		fs.StringVar(&c.configOut, "config-out", "", "")
-		fs.StringVar(&c.configPath, "config-path", "", "")
-	} else {
-		fs.BoolVar(&c.json, "json", false, "")
-	}
-	if err := fs.Parse(args); err != nil {
-		return fmt.Errorf("%w; kubelet's own flags go after --", err)
-	}
-	for _, option := range []string{"kubelet-version", "config-out", "config-path"} {
-		if f := fs.Lookup(option); f != nil && f.Changed && f.Value.String() == "" {
-			return fmt.Errorf("--%s is empty", option) // as an unset shell variable leaves it
-		}
-	}
-	if c.configPath != "" && c.configOut == "" {
-		return errors.New("--config-path needs --config-out")
-	}
-	for _, code := range waive {
-		c.target.Waive = append(c.target.Waive, kubeletargs.Code(code))
-	}
-	if c.inputs = fs.Args(); fs.ArgsLenAtDash() >= 0 {
-		c.inputs, c.argv = c.inputs[:fs.ArgsLenAtDash()], append([]string{}, c.inputs[fs.ArgsLenAtDash():]...)
-	}
-	if name == "diff" && (len(c.inputs) != 2 || c.argv != nil) {
-		return errors.New("diff takes two inputs; see kubeletargs --help")
-	}
-	if len(c.inputs) == 0 && c.argv == nil {
-		return errors.New("give a spec file, - for standard input, or flags after --; see kubeletargs --help")
-	}
-	var err error
-	if c.to, err = formats.Parse(to); err != nil {
-		return fmt.Errorf("%w (the formats are %s)", err, strings.Trim(fmt.Sprint(formats.All()), "[]"))
-	}
-	return nil
 }
 
 func (c *command) print(text string) (int, error) {

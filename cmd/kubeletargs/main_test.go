@@ -64,6 +64,10 @@ func (f folder) run(line, stdin string) (stdout, stderr string, code int) {
 	if err != nil {
 		f.Fatal(err)
 	}
+	return f.runArgs(args, stdin)
+}
+
+func (f folder) runArgs(args []string, stdin string) (stdout, stderr string, code int) {
 	var out, errs strings.Builder
 	cmd := exec.Command(binary, args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = f.dir, strings.NewReader(stdin), &out, &errs
@@ -74,10 +78,11 @@ func (f folder) run(line, stdin string) (stdout, stderr string, code int) {
 }
 
 var specs = map[string]string{
-	"a.yaml":   "labels: {tier: web, v: 1.10}\ntaints: []\nflags: {max-pods: 60}\n",
-	"b.yaml":   "labels: {tier: db}\n",
-	"bad.yaml": "labels: {foo: ' bar'}\n",
-	"huge":     strings.Repeat("#", 1<<20+1),
+	"a.yaml":    "labels: {tier: web, v: 1.10}\ntaints: []\nflags: {max-pods: 60}\n",
+	"b.yaml":    "labels: {tier: db}\n",
+	"bad.yaml":  "labels: {foo: ' bar'}\n",
+	"soft.yaml": "kubelet-arg: [eviction-soft=pid.available<1]",
+	"huge":      strings.Repeat("#", 1<<20+1),
 }
 
 func TestExitCodesAndStreams(t *testing.T) {
@@ -112,6 +117,14 @@ func TestExitCodesAndStreams(t *testing.T) {
 		{"render node:.", 2, "", "kubelet.service"},
 		{"render --config-out a.yaml a.yaml", 2, "", "overwrite"},
 		{"render --config-out none/c.yaml a.yaml", 2, "", "none/c.yaml"},
+		{"render --force a.yaml", 2, "", "needs --config-out"},
+		{"render --to nodeadm --config-out c.yaml a.yaml", 2, "", "second --config"},
+		{"render --to env-file --config-out c.yaml a.yaml", 2, "", "second --config"},
+		{"render --to drop-in=KUBELET_EXTRA_ARGS --config-out c.yaml a.yaml", 2, "", "second --config"},
+		{"render --to kubeadm=bogus a.yaml", 2, "", "v1beta4"},
+		{"render --to kubeadm-env -- --register-node=false", 0, "KUBELET_KUBEADM_ARGS=\"--register-node=false\"\n", "waits for the Node"},
+		{"render k3s:soft.yaml", 1, "", "error[conflict]"},
+		{"check a.yaml b.yaml -- --v=2", 0, "ok\n", ""},
 		{"diff a.yaml", 2, "", "two inputs"},
 	} {
 		stdout, stderr, code := f.run(c.line, "labels: {from: stdin}")
@@ -124,7 +137,11 @@ func TestExitCodesAndStreams(t *testing.T) {
 func TestEveryFormatReadsBack(t *testing.T) {
 	f := newFolder(t, specs)
 	for _, format := range formats.All() {
-		text, _, _ := f.run("render a.yaml --to "+string(format), "")
+		to := format
+		if format == formats.DropIn {
+			to = format.With("KUBELET_EXTRA_ARGS")
+		}
+		text, _, _ := f.run("render a.yaml --to "+string(to), "")
 		if stdout, stderr, code := f.run("diff a.yaml "+string(format)+":-", text); code != 0 || !strings.Contains(help, string(format)) {
 			t.Errorf("%s: %s%s", format, stdout, stderr)
 		}
@@ -134,11 +151,11 @@ func TestEveryFormatReadsBack(t *testing.T) {
 func TestConfigOutIsWrittenWholeOrNotAtAll(t *testing.T) {
 	f := newFolder(t, specs)
 	f.write("c.yaml", "old")
-	f.run("render --config-out c.yaml --to kubeadm a.yaml -- '--root-dir=/a b'", "")
+	f.run(`render --force --config-out c.yaml --to powershell a.yaml -- '--root-dir=/a"b'`, "")
 	if got := f.read("c.yaml"); got != "old" {
 		t.Errorf("a failed run wrote %q", got)
 	}
-	stdout, _, _ := f.run("render --config-out c.yaml --config-path /etc/k.yaml a.yaml", "")
+	stdout, _, _ := f.run("render --force --config-out c.yaml --config-path /etc/k.yaml a.yaml", "")
 	entries, _ := os.ReadDir(f.dir)
 	if stdout != "--config=/etc/k.yaml --node-labels=tier=web,v=1.10\n" || !strings.Contains(f.read("c.yaml"), "maxPods: 60") || len(entries) != len(specs)+1 {
 		t.Errorf("got %q and %q among %v", stdout, f.read("c.yaml"), entries)
@@ -157,8 +174,25 @@ func TestANodeIsJudgedWhole(t *testing.T) {
 	f := newFolder(t, map[string]string{"etc/systemd/system/kubelet.service": "[Service]\nExecStart=/kubelet\n",
 		"env": "KUBELET_EXTRA_ARGS=--authorization-mode=Webhook"})
 	_, _, alone := f.run("check env-file:env", "")
-	if _, _, onNode := f.run("check node:. env-file:env", ""); alone != 0 || onNode != 1 {
+	if _, _, onNode := f.run("check --merge node:. env-file:env", ""); alone != 0 || onNode != 1 {
 		t.Errorf("got the exit codes %d and %d", alone, onNode)
+	}
+}
+
+func TestAFaultAfterTheDashesIsReportedOnce(t *testing.T) {
+	stdout, _, code := newFolder(t, specs).run("check a.yaml b.yaml -- --max-pods=x", "")
+	if code != problem || strings.Count(stdout, "error[") != 1 {
+		t.Errorf("exit %d\n%s", code, stdout)
+	}
+}
+
+func TestBlankStandardInputIsRefused(t *testing.T) {
+	for _, line := range []string{"render -", "render shell:-", "check nul:-", "diff a.yaml k3s:-"} {
+		for _, stdin := range []string{"", "\r\n"} {
+			if stdout, stderr, code := newFolder(t, specs).run(line, stdin); code != misuse || stdout != "" {
+				t.Errorf("%s, given %q: exit %d\n%s%s", line, stdin, code, stdout, stderr)
+			}
+		}
 	}
 }
 

@@ -2,10 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,38 +12,48 @@ import (
 	"github.com/kubeletargs/kubeletargs/formats"
 )
 
+// render merges the inputs and writes them in a format. That format alone decides
+// how they are judged, whichever formats they were read from.
 func (c *command) render() (int, error) {
-	r, err := c.read()
+	layers, err := c.readInputs()
 	if err != nil {
 		return misuse, err
 	}
-	set, target := flags.Merge(r.layers...), c.to.Target(r.target)
+	set := c.merged(layers)
 
 	var config flags.Config
 	var problems kubeletargs.Problems
 	if c.configOut == "" {
-		problems = set.Check(target)
+		problems = c.to.Check(set, c.target)
 	} else {
 		path, err := filepath.Abs(c.configOut)
 		if err != nil {
 			return misuse, err
 		}
-		config, err = set.SplitConfig(target, cmp.Or(c.configPath, path))
-		set, problems = config.Flags, slices.Concat(config.Warnings, kubeletargs.ProblemsOf(err))
+		config, err = set.SplitConfig(c.to.Target(c.target), cmp.Or(c.configPath, path))
+		set = config.Flags
+		problems = slices.Concat(config.Warnings, kubeletargs.ProblemsOf(err))
 	}
 	var text string
 	if problems.Err() == nil {
-		text, err = c.to.Encode(set, target)
+		text, err = c.to.Encode(set, c.target)
 		problems = append(problems, kubeletargs.ProblemsOf(err)...)
 	}
-	problems = slices.Concat(r.warnings, problems)
+	if problems.Err() == nil && c.configOut != "" && !c.force {
+		lost, err := lostFrom(c.configOut, config.File)
+		if err != nil {
+			return misuse, err
+		}
+		problems = append(problems, lost...)
+	}
+	problems = slices.Concat(warningsOf(layers), problems)
 	fmt.Fprint(c.stderr, describe(problems))
 	if code := exitCode(problems); code != fine {
 		return code, nil
 	}
 
 	if c.configOut != "" {
-		if err := writeWhole(c.configOut, config.File); err != nil {
+		if err := writeWhole(c.configOut, config.File, holdsSecret(config.File)); err != nil {
 			return misuse, err
 		}
 	}
@@ -54,29 +61,4 @@ func (c *command) render() (int, error) {
 		text += "\n"
 	}
 	return c.print(text)
-}
-
-// writeWhole replaces a file in one step, or leaves it as it was. A new file is
-// for its owner alone, since it may hold credentials.
-func writeWhole(name string, data []byte) error {
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(name); err == nil {
-		if !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is not a regular file", name)
-		}
-		if name, err = filepath.EvalSymlinks(name); err != nil {
-			return err
-		}
-		mode = info.Mode().Perm()
-	}
-	temp, err := os.CreateTemp(filepath.Dir(name), ".kubeletargs-*")
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", name, errors.Unwrap(err))
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), name)
 }

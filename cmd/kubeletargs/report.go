@@ -4,54 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/flags"
 )
-
-func (c *command) check() (int, error) {
-	r, err := c.read()
-	if err != nil {
-		return misuse, err
-	}
-	problems := slices.Concat(r.warnings, flags.Merge(r.layers...).Check(r.target))
-	if c.json {
-		return exitCode(problems), c.printJSON(struct {
-			OK       bool               `json:"ok"`
-			Argv     []kubeletargs.Word `json:"argv,omitempty"`
-			Problems []jsonProblem      `json:"problems"`
-		}{problems.Err() == nil, r.words, forJSON(problems)})
-	}
-	text := list(r.words) + describe(problems)
-	if problems.Err() == nil {
-		text += "ok\n"
-	}
-	_, err = c.print(text)
-	return exitCode(problems), err
-}
-
-func (c *command) diff() (int, error) {
-	r, err := c.read()
-	if err != nil {
-		return misuse, err
-	}
-	if problems := kubeletargs.ProblemsOf(flags.Merge(r.layers...).Err()); problems != nil {
-		fmt.Fprint(c.stderr, describe(problems))
-		return exitCode(problems), nil
-	}
-	changes := flags.Diff(r.layers[0], r.layers[1])
-	if c.json {
-		err = c.printJSON(append(flags.Changes{}, changes...))
-	} else {
-		_, err = c.print(changes.String())
-	}
-	if len(changes) > 0 {
-		return problem, err
-	}
-	return fine, err
-}
 
 func exitCode(problems kubeletargs.Problems) int {
 	switch err := problems.Err(); {

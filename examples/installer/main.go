@@ -66,17 +66,25 @@ func install(out io.Writer, name string, spec []byte, target flags.Target) error
 	if err != nil {
 		return err
 	}
+	// On a kubeadm node, flags go in the packages' own environment file, which would
+	// cancel a drop-in. They all stay flags, since kubeadm owns the config file.
+	envFile, err := formats.EnvFile.Encode(set, target)
+	if err != nil {
+		return err
+	}
 	config, err := set.SplitConfig(target, configPath)
 	if err != nil {
 		return err
 	}
-	dropIn, err := formats.DropIn.Encode(config.Flags, target)
+	execStart, err := formats.ExecStart.Encode(config.Flags, target)
 	if err != nil {
 		return err
 	}
 
 	fmt.Fprintf(out, "# As one shell line:\nkubelet %s\n\n", line)
-	fmt.Fprintf(out, "# Or as /etc/systemd/system/kubelet.service.d/20-pool.conf:\n%s\n", dropIn)
+	fmt.Fprintf(out, "# Or, with kubeadm, as /etc/default/kubelet (deb) or /etc/sysconfig/kubelet (rpm):\n%s\n", envFile)
+	fmt.Fprintf(out, "# Or, without kubeadm, as /etc/systemd/system/kubelet.service.d/20-pool.conf:\n")
+	fmt.Fprintf(out, "[Service]\nExecStart=\n%s\n\n", execStart)
 	fmt.Fprintf(out, "# with %s:\n%s\n", configPath, config.File)
 	for key, value := range viaAPI.All() {
 		fmt.Fprintf(out, "# Apply through the API: %s=%s\n", key, value)

@@ -65,10 +65,10 @@ func TestSystemdPassesEachFormatUnchanged(t *testing.T) {
 	const expands = "[Service]\nExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS $KUBELET_KUBEADM_ARGS $NODEADM_KUBELET_ARGS\n"
 	// Each route does with our text what its installer does, and gives a unit and an environment file.
 	routes := map[formats.Format]func(text string) (unit, env string){
-		formats.ExecStart:  func(text string) (string, string) { return "[Service]\n" + text + "\n", "" },
-		formats.DropIn:     func(text string) (string, string) { return expands + text, "" },
-		formats.EnvFile:    func(text string) (string, string) { return expands, text },
-		formats.KubeadmEnv: func(text string) (string, string) { return expands, text },
+		formats.ExecStart:                         func(text string) (string, string) { return "[Service]\n" + text + "\n", "" },
+		formats.DropIn.With("KUBELET_EXTRA_ARGS"): func(text string) (string, string) { return expands + text, "" },
+		formats.EnvFile:                           func(text string) (string, string) { return expands, text },
+		formats.KubeadmEnv:                        func(text string) (string, string) { return expands, text },
 		formats.EKSBootstrap: func(text string) (string, string) {
 			_, err := shellquote.Split(text)
 			check(t, err)

@@ -1,0 +1,85 @@
+//go:build unix
+
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+const configHead = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+
+func TestConfigOutLosesNothing(t *testing.T) {
+	for _, c := range []struct {
+		name, old string
+		refusal   string // or empty if the file may be replaced
+	}{
+		{name: "empty"},
+		{name: "other values", old: configHead + "maxPods: 1\nfeatureGates: {MemoryQoS: false}\n"},
+		{name: "JSON", old: `{"kind": "KubeletConfiguration", "maxPods": 1}`},
+		{name: "a field", old: configHead + "clusterDomain: hunter2\n", refusal: "c.yaml:3: --config-out would remove the field clusterDomain"},
+		{name: "a key of a map", old: configHead + "featureGates:\n  NodeSwap: true\n", refusal: "c.yaml:4: --config-out would remove the field featureGates.NodeSwap"},
+		{name: "a key that runs on", old: configHead + "token=hunter2: x\n", refusal: "c.yaml:3"},
+		{name: "a comment above", old: "# hunter2\n" + configHead, refusal: "c.yaml:1: --config-out would remove this comment"},
+		{name: "a comment beside, with CRLF", old: configHead + "maxPods: 1 # hunter2\r\n", refusal: "c.yaml:3"},
+		{name: "a comment below", old: configHead + "\n# hunter2", refusal: "c.yaml:4"},
+		{name: "only a comment", old: "# hunter2\n", refusal: "not one KubeletConfiguration"},
+		{name: "a second document", old: configHead + "---\nkind: Other\n", refusal: "not one KubeletConfiguration"},
+		{name: "another kind", old: "kind: Config\n", refusal: "not one KubeletConfiguration"},
+		{name: "not YAML", old: "{hunter2", refusal: "not one KubeletConfiguration"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			const options = " --config-out c.yaml -- --max-pods=60 --feature-gates=MemoryQoS=true"
+			f := newFolder(t, map[string]string{"c.yaml": c.old})
+			stdout, stderr, code := f.run("render"+options, "")
+			if c.refusal != "" {
+				if code != problem || stdout != "" || !strings.Contains(stderr, c.refusal) || strings.Contains(stderr, "hunter2") {
+					t.Errorf("exit %d\n%s%s", code, stdout, stderr)
+				}
+				f.checkWrites(map[string]string{"c.yaml": c.old}, nil)
+				_, stderr, code = f.run("render --force"+options, "")
+			}
+			if code != fine {
+				t.Errorf("exit %d\n%s", code, stderr)
+			}
+			f.checkWrites(nil, map[string]string{"c.yaml": "maxPods: 60"})
+		})
+	}
+}
+
+func TestConfigOutKeepsModeAndOwner(t *testing.T) {
+	for _, c := range []struct {
+		name, flag string
+		want       fs.FileMode
+	}{
+		{name: "no secret", flag: "--max-pods=60", want: 0o644},
+		{name: "a header", flag: "--manifest-url-header=A:hunter2", want: 0o600},
+		{name: "a URL", flag: "--manifest-url=https://a:hunter2@example.com", want: 0o600},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFolder(t, map[string]string{"real.yaml": configHead})
+			file := filepath.Join(f.dir, "real.yaml")
+			user, group := os.Getuid(), os.Getgid()
+			if user == 0 {
+				user, group = 1234, 5678
+			}
+			for _, err := range []error{os.Chown(file, user, group), os.Chmod(file, 0o644), os.Symlink(file, filepath.Join(f.dir, "c.yaml"))} {
+				if err != nil {
+					t.Fatal(err)
+				}
+			}
+			_, stderr, code := f.run("render --config-out c.yaml -- "+c.flag, "")
+			info, err := os.Stat(file)
+			if err != nil || code != fine || f.read("real.yaml") == configHead {
+				t.Fatalf("exit %d, %v\n%s", code, err, stderr)
+			}
+			if owner := info.Sys().(*syscall.Stat_t); info.Mode() != c.want || int(owner.Uid) != user || int(owner.Gid) != group {
+				t.Errorf("got the mode %v and the owner %d:%d", info.Mode(), owner.Uid, owner.Gid)
+			}
+		})
+	}
+}

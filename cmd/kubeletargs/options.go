@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/formats"
+)
+
+// parseOptions reads the options and inputs of the named subcommand.
+func (c *command) parseOptions(name string, args []string) error {
+	options := pflag.NewFlagSet(name, pflag.ContinueOnError)
+	options.SetOutput(io.Discard)
+	var waive []string
+	to := string(formats.Shell)
+	if name != "diff" {
+		options.StringVar(&c.target.Version, "kubelet-version", "", "")
+		options.BoolVar(&c.target.Windows, "windows", false, "")
+		options.BoolVar(&c.target.Partial, "partial", false, "")
+		options.StringSliceVar(&waive, "waive", nil, "")
+	}
+	if name == "check" {
+		options.BoolVar(&c.merge, "merge", false, "")
+	}
+	if name == "render" {
+		options.StringVar(&to, "to", to, "")
+		options.StringVar(&c.configOut, "config-out", "", "")
+		options.StringVar(&c.configPath, "config-path", "", "")
+		options.BoolVar(&c.force, "force", false, "")
+	} else {
+		options.BoolVar(&c.json, "json", false, "")
+	}
+	if err := options.Parse(args); err != nil {
+		return fmt.Errorf("%w; kubelet's own flags go after --", err)
+	}
+	for _, option := range []string{"kubelet-version", "config-out", "config-path"} {
+		if f := options.Lookup(option); f != nil && f.Changed && f.Value.String() == "" {
+			return fmt.Errorf("--%s is empty", option) // as an unset shell variable leaves it
+		}
+	}
+
+	c.inputs = options.Args()
+	if dash := options.ArgsLenAtDash(); dash >= 0 {
+		c.argv = append([]string{}, c.inputs[dash:]...)
+		c.inputs = c.inputs[:dash]
+	}
+	var err error
+	if c.to, err = formats.Parse(to); err != nil {
+		return fmt.Errorf("%w (the formats are %s)", err, joined(formats.All()))
+	}
+	if c.target.Waive, err = parseCodes(waive); err != nil {
+		return err
+	}
+	return c.checkOptions(name)
+}
+
+// checkOptions refuses options and inputs that do not go together.
+func (c *command) checkOptions(name string) error {
+	switch {
+	case name == "diff" && (len(c.inputs) != 2 || c.argv != nil):
+		return errors.New("diff takes two inputs; see kubeletargs --help")
+	case len(c.inputs) == 0 && c.argv == nil:
+		return errors.New("give a spec file, - for standard input, or flags after --; see kubeletargs --help")
+	case c.configOut == "" && c.configPath != "":
+		return errors.New("--config-path needs --config-out")
+	case c.configOut == "" && c.force:
+		return errors.New("--force needs --config-out")
+	case c.configOut != "" && c.to.HasConfig():
+		return fmt.Errorf("--config-out would add a second --config to the installer behind %s, and kubelet reads only one; "+
+			"leave it out, or write a whole command line, as with --to exec-start", c.to)
+	}
+	return nil
+}
+
+func parseCodes(names []string) ([]kubeletargs.Code, error) {
+	var codes []kubeletargs.Code
+	for _, name := range names {
+		code := kubeletargs.Code(strings.TrimSpace(name))
+		if !slices.Contains(kubeletargs.Codes(), code) {
+			return nil, fmt.Errorf("--waive: %q is no code (the codes are %s)", name, joined(kubeletargs.Codes()))
+		}
+		codes = append(codes, code)
+	}
+	return codes, nil
+}
+
+func joined[Name ~string](names []Name) string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return strings.Join(texts, " ")
+}

@@ -1,0 +1,107 @@
+package installer
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/systemd"
+)
+
+// throughKubeadm returns the value that kubelet gets, and whether it gets one word.
+// Kubeadm's WriteKubeletArgsToFile joins all flags, unquoted, into one Go string
+// literal in an environment file, and systemd reads and splits that.
+func throughKubeadm(value string) (string, bool) {
+	words, err := systemd.ParseEnvironmentFile("V", "V="+strconv.Quote("="+value+" next"))
+	if err != nil || len(words) != 2 || words[1].Text != "next" {
+		return "", false
+	}
+	return words[0].Text[len("="):], true
+}
+
+func survivesKubeadm(value string) bool {
+	arrived, ok := throughKubeadm(value)
+	return ok && arrived == value
+}
+
+// withoutQuotes returns a value that has quotes as kubelet gets it, and whether
+// systemd removes pairs of quotes and nothing else.
+func withoutQuotes(value string) (string, bool) {
+	if !strings.ContainsAny(value, `"'`) || IndexJinja(value) >= 0 {
+		return "", false
+	}
+	arrived, ok := throughKubeadm(value)
+	unquote := strings.NewReplacer(`"`, "", "'", "").Replace
+	return arrived, ok && unquote(arrived) == unquote(value) && arrived != value
+}
+
+// IndexJinja returns the offset in s of the first thing that Jinja would act on, or -1.
+func IndexJinja(s string) int {
+	for i := 0; i+1 < len(s); i++ {
+		if s[i] == '{' && strings.IndexByte("{%#", s[i+1]) >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// AlteredByKubeadm returns the problem of an argument that would not reach kubelet as it is.
+func AlteredByKubeadm(arg Arg) (kubeletargs.Problem, bool) {
+	p := kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Flag: arg.Name}
+	switch jinja := IndexJinja(arg.Value); {
+	case jinja >= 0:
+		p.Offset = jinja
+		p.Cause = "cloud-init would evaluate the " + report.Quote(arg.Value[jinja:][:2]) +
+			" in the value as Jinja, which only a formats.Template may hold"
+	case survivesKubeadm(arg.Value):
+		return p, false
+	default:
+		p.Offset = indexAltered(arg.Value)
+		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " +
+			report.Char(arg.Value[p.Offset:])
+	}
+	if !report.SecretFlag(arg.Name) && !report.Secret(arg.Value) {
+		p.Text = arg.Value
+		p.Fix = likelyMeant(arg)
+	}
+	return p, true
+}
+
+// indexAltered returns the offset of the first character that does not survive kubeadm.
+func indexAltered(value string) int {
+	return sort.Search(len(value), func(i int) bool {
+		_, size := utf8.DecodeRuneInString(value[i:])
+		return !survivesKubeadm(strings.ToValidUTF8(value[:i+size], ""))
+	})
+}
+
+// likelyMeant returns the value without its quotes and the spaces that kubelet
+// would trim, if that survives.
+func likelyMeant(arg Arg) string {
+	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(arg.Value)
+	set, err := flags.FromPairs([]flags.Pair{{Name: arg.Name, Value: unquoted}})
+	if err != nil {
+		return ""
+	}
+	fix, _ := set.Get(arg.Name)
+	if !survivesKubeadm(fix) || IndexJinja(fix) >= 0 {
+		return ""
+	}
+	return fix
+}
+
+// AlteredByClusterctl returns the problem of an argument that clusterctl would change.
+// Its envsubst replaces ${NAME}, and turns $$ into $, before the YAML is parsed.
+func AlteredByClusterctl(arg Arg) (kubeletargs.Problem, bool) {
+	for _, syntax := range [...]string{"${", "$$"} {
+		if i := strings.Index(arg.Value, syntax); i >= 0 {
+			cause := "clusterctl would replace the " + report.Quote(syntax) + " in the value, which only a template may hold"
+			return kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Flag: arg.Name, Offset: i, Cause: cause}, true
+		}
+	}
+	return kubeletargs.Problem{}, false
+}
