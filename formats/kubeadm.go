@@ -21,10 +21,10 @@ func kubeadmAPI(option string, t flags.Target) (string, error) {
 	if api, ok := installer.KubeadmAPI(option); ok {
 		return option, api.CheckRelease(t.Version, kubeletargs.CannotCarry)
 	}
-	if api, _ := installer.KubeadmAPI(listAPI); api.CheckRelease(t.Version, kubeletargs.CannotCarry) != nil {
-		return mapAPI, nil
+	if api, _ := installer.KubeadmAPI(listAPI); api.CheckRelease(t.Version, kubeletargs.CannotCarry) == nil {
+		return listAPI, nil
 	}
-	return listAPI, nil
+	return mapAPI, nil
 }
 
 // phaseOf returns the phase that an option names, or "" if it names none.

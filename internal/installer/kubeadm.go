@@ -183,8 +183,9 @@ func readPhases(text, wanted, format string) Reading {
 		case i == 0 || firstNode.Kind == document.Null && node.Kind != document.Null:
 			first, firstNode = reading, node
 		case node.Kind != document.Null && !sameTexts(first.Words, reading.Words):
-			const cause = "this nodeRegistration differs from that on line %d; read one object, and choose with %s=init or %[2]s=join"
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: node.Source, Cause: fmt.Sprintf(cause, firstNode.Line, format)})
+			cause := fmt.Sprintf("this nodeRegistration differs from that on line %d; "+
+				"read one object, and choose with %s=init or %[2]s=join", firstNode.Line, format)
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: node.Source, Cause: cause})
 		}
 	}
 	first.Own, first.Problems = own, r.Problems()

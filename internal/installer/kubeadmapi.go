@@ -56,7 +56,7 @@ func ClusterAPI(version string) (API, bool) {
 func apiOf(apiVersion document.Node, r *report.Report) API {
 	group, version, _ := strings.Cut(apiVersion.Text, "/")
 	var api API
-	known := true
+	var known bool
 	switch group {
 	case "kubeadm.k8s.io":
 		api, known = KubeadmAPI(version)
@@ -95,7 +95,9 @@ func DecodeRegistration(n document.Node, api API, r *report.Report) Registration
 	if !n.Is(r, document.Map, document.Null) {
 		return registration
 	}
-	keys := []string{"kubeletExtraArgs", "taints", "name", "criSocket", "ignorePreflightErrors", "imagePullPolicy", "imagePullSerial"}
+	keys := []string{
+		"kubeletExtraArgs", "taints", "name", "criSocket", "ignorePreflightErrors", "imagePullPolicy", "imagePullSerial",
+	}
 	for field := range n.Fields(r, keys...) {
 		switch {
 		case field.Kind == document.Null:
@@ -140,7 +142,8 @@ func DecodeArgs(n document.Node, api API, r *report.Report) []Arg {
 		switch {
 		case !ok:
 		case api.ClusterAPI && item.Get("value").Kind == document.Null:
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: item.Source, Cause: `Cluster API requires a value, if only ""`})
+			const cause = `Cluster API requires a value, if only ""`
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: item.Source, Cause: cause})
 		default:
 			args = append(args, Arg{Name: fields["name"], Value: fields["value"], Source: item.Source})
 		}

@@ -100,7 +100,8 @@ func AlteredByClusterctl(arg Arg) (kubeletargs.Problem, bool) {
 	for _, syntax := range [...]string{"${", "$$"} {
 		if i := strings.Index(arg.Value, syntax); i >= 0 {
 			cause := "clusterctl would replace the " + report.Quote(syntax) + " in the value, which only a template may hold"
-			return kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Flag: arg.Name, Offset: i, Cause: cause}, true
+			p := kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Flag: arg.Name, Offset: i, Cause: cause}
+			return p, true
 		}
 	}
 	return kubeletargs.Problem{}, false
