@@ -31,6 +31,7 @@ const (
 const (
 	UnknownFlag     Code = "unknown-flag"     // the release does not have the flag, and no earlier one had it
 	RemovedFlag     Code = "removed-flag"     // the release no longer has the flag
+	UnknownField    Code = "unknown-field"    // the release has no such field in that place of a config file
 	UnknownGate     Code = "unknown-gate"     // the release does not have the feature gate, and no earlier one had it
 	RemovedGate     Code = "removed-gate"     // the release no longer has the feature gate
 	LockedGate      Code = "locked-gate"      // the feature gate can have only its default value
@@ -57,7 +58,7 @@ func Codes() []Code {
 	return []Code{
 		Strictness,
 		Syntax, InvalidKey, InvalidValue, LiteralQuote, Duplicate, StrayWord, Dropped, Limit,
-		UnknownFlag, RemovedFlag, UnknownGate, RemovedGate, LockedGate, NeedsGate, ReservedLabel, NotNamespaced,
+		UnknownFlag, RemovedFlag, UnknownField, UnknownGate, RemovedGate, LockedGate, NeedsGate, ReservedLabel, NotNamespaced,
 		Conflict, Forbidden, GoingAway, DefaultsChanged, InvalidTarget,
 		CannotCarry, Unresolved, Unused, Unreadable,
 	}

@@ -157,7 +157,8 @@ func run(mode string, files Files, command []string) (Result, error) {
 	defer cancel()
 	unshare := []string{"-Urnmpfui", "--kill-child", "--mount-proc", "bash", "-c", sandbox, "sandbox", mode}
 	cmd := exec.CommandContext(ctx, "unshare", append(unshare, command...)...)
-	cmd.Env = []string{"PATH=" + path, "HOME=/run", "FILES=" + dir}
+	// Without the last variable, 1.29 refuses --config-dir.
+	cmd.Env = []string{"PATH=" + path, "HOME=/run", "FILES=" + dir, "KUBELET_CONFIG_DROPIN_DIR_ALPHA=1"}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err = cmd.Run()

@@ -1,0 +1,142 @@
+package configfile
+
+import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// An Input is what one kubelet reads before it applies its flags.
+type Input struct {
+	Release int
+	Windows bool
+	Main    *File // nil with no --config
+	// HasDir says that there is a --config-dir, which has an effect even if it is empty.
+	HasDir  bool
+	DropIns []File
+	// Gates returns what the flags say of a feature gate. It may be nil.
+	Gates func(name string) (on, given bool)
+}
+
+// A Config is the configuration that a kubelet has from its files.
+type Config struct {
+	// Values holds the fields that a file names, and those whose default depends on other fields.
+	Values []Value
+	// MainGates is the main file's featureGates, before any drop-in.
+	MainGates document.Node
+	// Refused says that kubelet would stop at one of the files.
+	Refused bool
+	// Incomplete says that a file could not be read at all, so any field may have another value.
+	Incomplete bool
+
+	in    Input
+	index [kubelet.NumSettings]uint8 // into Values, from 1
+}
+
+// A Value is what kubelet ends up with for one field.
+type Value struct {
+	Setting kubelet.Setting
+	// Node has its scalars as Go prints them, and is null for no value. The
+	// entries of a map each have their own Source, which is zero for a default.
+	document.Node
+	// Default says that kubelet chose the value, though a file may have given a zero or a null.
+	Default bool
+	// Invalid says that kubelet cannot decode what was written.
+	Invalid bool
+	// Written holds what each file said of the field, in order.
+	Written []document.Node
+}
+
+// Load reads the files in kubelet's order, and reports what is wrong with them to r.
+func Load(in Input, r *report.Report) *Config {
+	c := &Config{in: in}
+	d := decoder{config: c, report: r, release: in.Release}
+	if in.Main != nil {
+		c.loadMain(&d)
+	} else {
+		// Kubelet makes its first configuration before it has parsed any flag.
+		c.setGatedDefaults(nil)
+	}
+	if in.HasDir {
+		c.loadDropIns(&d)
+	}
+	c.resetFields(&d)
+	return c
+}
+
+// Lookup returns the setting's entry in Values, or nil.
+func (c *Config) Lookup(s kubelet.Setting) *Value {
+	if i := c.index[s]; i > 0 {
+		return &c.Values[i-1]
+	}
+	return nil
+}
+
+// Node returns the value of any field, be it given or the default.
+func (c *Config) Node(s kubelet.Setting) document.Node {
+	if v := c.Lookup(s); v != nil {
+		return v.Node
+	}
+	return c.initial(s)
+}
+
+// entry returns the setting's entry in Values, which it adds if need be.
+func (c *Config) entry(s kubelet.Setting) *Value {
+	if c.index[s] == 0 {
+		c.Values = append(c.Values, Value{Setting: s})
+		c.index[s] = uint8(len(c.Values))
+	}
+	return c.Lookup(s)
+}
+
+// Overrode returns what was written and is not in effect, oldest first: whole
+// values or, for a map, single entries, which have a Key.
+func (v *Value) Overrode() []document.Node {
+	var lost []document.Node
+	var index map[string]int
+	for _, written := range v.Written {
+		if written.Kind != document.Map {
+			if written.Kind != document.Null && (v.Default || written.Source != v.Source) {
+				lost = append(lost, written.Named(""))
+			}
+			continue
+		}
+		if index == nil {
+			index = v.ByKey()
+		}
+		for _, entry := range written.Children {
+			i, stays := index[entry.Key]
+			if entry.Kind != document.Null && (!stays || v.Children[i].File != entry.File || v.Children[i].Line != entry.Line) {
+				lost = append(lost, entry)
+			}
+		}
+	}
+	return lost
+}
+
+// loadMain mirrors loadConfigFile.
+func (c *Config) loadMain(d *decoder) {
+	main := c.in.Main
+	c.Values = make([]Value, 0, min(len(main.Root.Children), int(kubelet.NumSettings))+8)
+	d.readFile(main, func(a assignment) {
+		v := c.entry(a.setting)
+		v.Node = d.decodeField(v, a.node)
+		v.Written = append(v.Written, v.Node)
+	})
+	c.MainGates = c.Node(kubelet.FeatureGates)
+	c.setDefaults(true)
+	c.resolvePaths(main.Folder)
+
+	if v := c.Lookup(kubelet.EvictionHard); v != nil && v.Kind == document.Null {
+		v.Node = c.thresholds()
+	} else if v != nil && c.Node(kubelet.MergeDefaultEvictionSettings).Text == "true" {
+		v.Children = slices.Clone(v.Children)
+		for _, threshold := range c.thresholds().Children {
+			if v.Find(threshold.Key) < 0 {
+				v.Children = append(v.Children, threshold)
+			}
+		}
+	}
+}

@@ -1,0 +1,152 @@
+// Package configfile reads a KubeletConfiguration and its drop-ins as each
+// release of kubelet does. It knows the shapes of fields, and not the rules for their values.
+package configfile
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// What a config file calls itself.
+const (
+	APIVersion = "kubelet.config.k8s.io/v1beta1"
+	Kind       = "KubeletConfiguration"
+)
+
+// A File is a config file or a drop-in that has been parsed, which is the same for every release.
+type File struct {
+	Root document.Node
+	// Folder is where the file lies on the node. If it is empty, relative paths are left as they are.
+	Folder string
+	// Unread says why there is no Root.
+	Unread error
+
+	isJSON   bool // kubelet reads it with no YAML converter between
+	embedded bool // an installer adds apiVersion and kind
+	moreAt   int  // the line of a second document
+}
+
+// Parse parses a file, whose name is for messages.
+func Parse(name string, data []byte) File {
+	f := File{isJSON: document.IsJSON(data)}
+	var err error
+	if f.isJSON {
+		f.Root, err = parseJSON(data)
+	} else {
+		f.Root, f.moreAt, err = document.ParseFirstYAML(data)
+	}
+	if err == nil && f.Root.Kind != document.Map {
+		err = notAMap(f)
+	}
+	if err != nil {
+		var r report.Report
+		r.AddErr(err, kubeletargs.Source{File: name})
+		return File{Root: document.Node{Source: kubeletargs.Source{File: name}}, Unread: r.Err()}
+	}
+	setFile(&f.Root, name)
+	return f
+}
+
+// Embedded returns the file that an installer writes from a map in its own input. The map's
+// Source says where it is. The installer adds apiVersion and kind, so the map may lack them.
+func Embedded(root document.Node) File {
+	f := File{Root: clone(root), embedded: true}
+	if root.Kind == document.Null {
+		f.Root.Kind = document.Map
+	}
+	var r report.Report
+	if !f.Root.Is(&r, document.Map) {
+		f.Unread = r.Err()
+	}
+	setFile(&f.Root, root.File)
+	return f
+}
+
+// Empty returns the tree of a file that sets nothing.
+func Empty() document.Node {
+	return document.Object(document.String(APIVersion).Named("apiVersion"), document.String(Kind).Named("kind"))
+}
+
+func parseJSON(data []byte) (document.Node, error) {
+	root, err := document.ParseJSON(data)
+	problems := kubeletargs.ProblemsOf(err)
+	if len(problems) == 1 && problems[0].Code == kubeletargs.Syntax {
+		p := problems[0]
+		p.Text = "" // it may hold a secret
+		p.Cause += `; kubelet reads a file that starts with "{" as JSON, and never as YAML`
+		if p.Line == 0 {
+			p.Line = 1 + bytes.Count(data[:bytes.IndexByte(data, '{')], []byte("\n"))
+		}
+		err = report.Fail(p)
+	}
+	return root, err
+}
+
+func notAMap(f File) error {
+	p := kubeletargs.Problem{Code: kubeletargs.Syntax, Source: f.Root.Source}
+	switch {
+	case f.Root.Kind != document.Null:
+		p.Cause = "expected a map with apiVersion and kind, found " + f.Root.Kind.String()
+	case f.moreAt > 0:
+		p.Cause = "the first YAML document is empty, and kubelet reads no other"
+	default:
+		p.Cause = "the file is empty; kubelet needs at least apiVersion and kind"
+	}
+	return report.Fail(p)
+}
+
+func setFile(n *document.Node, name string) {
+	n.File = name
+	for i := range n.Children {
+		setFile(&n.Children[i], name)
+	}
+}
+
+func clone(n document.Node) document.Node {
+	children := n.Children
+	n.Children = make([]document.Node, len(children))
+	for i := range children {
+		n.Children[i] = clone(children[i])
+	}
+	return n
+}
+
+// checkHeader reports a file that does not say what it is, and returns whether kubelet reads on.
+//
+// For the main file, apimachinery's SimpleMetaFactory finds the two keys in any letter case. A drop-in
+// is decoded as an unstructured object, which needs some kind; from 1.32 mergeKubeletConfigurations checks both.
+func (d *decoder) checkHeader(f *File) bool {
+	ok := true
+	for _, want := range Empty().Children {
+		var found *document.Node
+		for i := range f.Root.Children {
+			child := &f.Root.Children[i]
+			if child.Key == want.Key || !d.dropIn && strings.EqualFold(child.Key, want.Key) {
+				found = child
+			}
+		}
+		if found == nil && f.embedded || found != nil && found.Text == want.Text {
+			continue
+		}
+		p := kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: f.Root.Source, Field: want.Key}
+		p.Cause = "is missing; add " + report.Quote(want.Key+": "+want.Text)
+		isText := found != nil && found.Kind == document.Scalar && !found.Bare
+		if found != nil {
+			p.Line, p.Cause, p.Fix = found.Line, "must be "+report.Quote(want.Text), want.Text
+		}
+		tolerated := isText && found.Text != "" || want.Key == "apiVersion" && (found == nil || found.Kind == document.Null)
+		if d.dropIn && d.release < versionedMerge && tolerated {
+			p.Warning = true
+			p.Cause += "; from 1.32 kubelet refuses such a drop-in"
+			d.report.Add(p)
+			continue
+		}
+		d.refuse(p)
+		ok = false
+	}
+	return ok
+}

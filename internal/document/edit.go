@@ -1,0 +1,216 @@
+package document
+
+import (
+	"bytes"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// maxPasses bounds the passes of one edit. A change inside an anchor also changes
+// its aliases, and the next pass writes out what those held before.
+const maxPasses = 4
+
+// Edit returns data, whose first document is a map in YAML or JSON, changed so that it holds want.
+// The entries that do not change keep their bytes and their order, new ones go at the end of
+// their map, and every comment stays. The result is read back before it is returned.
+func Edit(data []byte, want Node) ([]byte, error) {
+	for range maxPasses {
+		old, err := parseFirst(data)
+		if err != nil || old.Kind != Map {
+			break
+		}
+		if old.Equal(want) {
+			return data, nil
+		}
+		text, hasMark := strings.CutPrefix(string(data), byteOrderMark)
+		edited, ok := editText(text, old, want)
+		if !ok {
+			break
+		}
+		if hasMark {
+			edited = byteOrderMark + edited
+		}
+		data = []byte(edited)
+	}
+	return nil, report.Errorf(kubeletargs.CannotCarry,
+		"the file cannot be edited without changing something else in it; it must be UTF-8, with no anchor on a value that changes")
+}
+
+func parseFirst(data []byte) (Node, error) {
+	if IsJSON(data) {
+		return ParseJSON(data)
+	}
+	n, _, err := ParseFirstYAML(data)
+	return n, err
+}
+
+// An editor copies a text from start to end, and replaces parts of it on the way.
+type editor struct {
+	text     string
+	newline  string
+	lines    []int           // the offset of each line, and then of the end
+	comments map[string]bool // the text of each comment line
+	out      bytes.Buffer
+	copied   int // how much of text is dealt with
+}
+
+func editText(text string, old, want Node) (string, bool) {
+	e := editor{text: text, newline: "\n", comments: map[string]bool{}}
+	if strings.Contains(text, "\r\n") {
+		e.newline = "\r\n"
+	}
+	if IsJSON([]byte(text)) {
+		e.editFlow(strings.IndexByte(text, '{'), old, want)
+		return e.finish(), true
+	}
+	// The library also counts these as line ends, and reads UTF-16, which has NUL.
+	if strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\x00\r\u0085\u2028\u2029") {
+		return "", false
+	}
+	var doc yaml.Node
+	if yaml.Unmarshal([]byte(text), &doc) != nil {
+		return "", false
+	}
+	e.lines = []int{0}
+	for line := range strings.Lines(text) {
+		e.lines = append(e.lines, e.lines[len(e.lines)-1]+len(line))
+	}
+	e.collectComments(&doc)
+	e.editMap(doc.Content[0], old, want, endOfDocument(text, doc.Line))
+	return e.finish(), true
+}
+
+func (e *editor) replace(start, end int, with string) {
+	e.out.WriteString(e.text[e.copied:max(start, e.copied)])
+	e.out.WriteString(strings.ReplaceAll(with, "\n", e.newline))
+	e.copied = max(end, e.copied)
+}
+
+func (e *editor) finish() string { return e.out.String() + e.text[e.copied:] }
+
+func (e *editor) collectComments(y *yaml.Node) {
+	for line := range strings.Lines(y.HeadComment + "\n" + y.LineComment + "\n" + y.FootComment) {
+		e.comments[strings.TrimSpace(line)] = true
+	}
+	for _, child := range y.Content {
+		e.collectComments(child)
+	}
+}
+
+// line returns a line, counted from 1, without its end.
+func (e *editor) line(number int) string {
+	return strings.TrimRight(e.text[e.lines[number-1]:e.lines[number]], "\r\n")
+}
+
+// offset returns where a node starts. The library counts columns in characters.
+func (e *editor) offset(y *yaml.Node) int {
+	column := 1
+	for i := range e.line(y.Line) {
+		if column == y.Column {
+			return e.lines[y.Line-1] + i
+		}
+		column++
+	}
+	return e.lines[y.Line-1] + len(e.line(y.Line))
+}
+
+// cutComment splits a line before its comment, if it has one.
+func (e *editor) cutComment(line string) (code, comment string) {
+	for i := range len(line) {
+		if line[i] == '#' && (i == 0 || line[i-1] <= ' ') && e.comments[strings.TrimSpace(line[i:])] {
+			return line[:i], line[i:]
+		}
+	}
+	return line, ""
+}
+
+// editMap edits a map that ends before the given line.
+func (e *editor) editMap(m *yaml.Node, old, want Node, end int) {
+	if m.Style&yaml.FlowStyle != 0 {
+		start := e.offset(m) // which may be that of an anchor or a tag
+		e.editFlow(start+strings.IndexByte(e.text[start:], '{'), old, want)
+		return
+	}
+	indent := strings.Repeat(" ", m.Content[0].Column-1)
+	oldIndex, wantIndex := old.ByKey(), want.ByKey()
+	written := map[string]bool{}
+	last := 0
+	for i := 0; i < len(m.Content); i += 2 {
+		key, next := m.Content[i], end
+		if i+2 < len(m.Content) {
+			next = m.Content[i+2].Line
+		}
+		last = e.lastLine(key, next)
+		before, isData := oldIndex[key.Value]
+		after, stays := wantIndex[key.Value]
+		written[key.Value] = true
+		switch {
+		case !isData: // "<<"
+		case !stays:
+			e.replaceLines(key.Line, last, indent, "")
+		case !old.Children[before].Equal(want.Children[after]):
+			e.editEntry(key, m.Content[i+1], old.Children[before], want.Children[after], last)
+		}
+	}
+	added := Object()
+	for _, child := range want.Children {
+		i, inherited := oldIndex[child.Key]
+		if !written[child.Key] && (!inherited || !old.Children[i].Equal(child)) {
+			added.Children = append(added.Children, child)
+		}
+	}
+	if added.Children == nil {
+		return
+	}
+	e.replace(e.lines[last], e.lines[last], "")
+	if !bytes.HasSuffix(e.out.Bytes(), []byte("\n")) && e.out.Len() > 0 {
+		e.out.WriteString(e.newline)
+	}
+	e.replace(e.lines[last], e.lines[last], indented(added, indent))
+}
+
+// lastLine returns the last line of the entry with the key, which ends before the line next.
+// Blank lines, and comments that are indented no further than the key, belong to what follows.
+func (e *editor) lastLine(key *yaml.Node, next int) int {
+	last := next - 1
+	for ; last > key.Line; last-- {
+		line := e.line(last)
+		content := strings.TrimLeft(line, " \t")
+		if content != "" && (content[0] != '#' || len(line)-len(content) >= key.Column) {
+			break
+		}
+	}
+	return max(last, key.Line)
+}
+
+func (e *editor) editEntry(key, value *yaml.Node, old, want Node, last int) {
+	isFlow := value.Style&yaml.FlowStyle != 0
+	switch {
+	case value.Kind == yaml.MappingNode && len(value.Content) > 0 && want.Kind == Map && (isFlow || len(want.Children) > 0):
+		e.editMap(value, old, want, last+1)
+	case value.Kind == yaml.ScalarNode && old.Kind == Scalar && want.Kind == Scalar && value.Line == last:
+		start := e.offset(value)
+		code, _ := e.cutComment(e.text[start : e.lines[last-1]+len(e.line(last))])
+		e.replace(start, start+len(strings.TrimRight(code, " \t")), strings.TrimSuffix(want.YAML(), "\n"))
+	default:
+		indent := strings.Repeat(" ", key.Column-1)
+		e.replaceLines(key.Line, last, indent, indented(Object(want), indent))
+	}
+}
+
+// replaceLines replaces whole lines. Their comments go before the new text.
+func (e *editor) replaceLines(first, last int, indent, with string) {
+	var b strings.Builder
+	for number := first; number <= last; number++ {
+		if _, comment := e.cutComment(e.line(number)); comment != "" {
+			b.WriteString(indent + comment + "\n")
+		}
+	}
+	e.replace(e.lines[first-1], e.lines[last], b.String()+with)
+}
+
+func indented(n Node, indent string) string { return string(n.appendYAML([]byte(indent), indent)) }
