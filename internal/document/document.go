@@ -34,6 +34,7 @@ type Node struct {
 	Kind     Kind
 	Bare     bool // the scalar is a number or a boolean to a typed reader
 	FromJSON bool // a YAML converter may already have respelt a bare scalar
+	Block    bool // the scalar was written after "|", so its lines are those that follow Line
 	Key      string
 	Text     string
 	Children []Node

@@ -133,6 +133,7 @@ func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
 		n.Text = y.Value
 	default:
 		n.Kind, n.Text = Scalar, y.Value
+		n.Block = y.Style&yaml.LiteralStyle != 0
 		n.Bare = tag == "!!int" || tag == "!!float" || tag == "!!bool" || y.Style == 0 && isOldBool(y.Value)
 	}
 	return n, nil
