@@ -9,31 +9,40 @@ import (
 
 const module = "github.com/kubeletargs/kubeletargs"
 
-// mayImport holds what each package may import of ours, beside the root and the base.
+// mayImport holds what each package may import of ours, beside the root.
 var mayImport = map[string][]string{
 	"":                     {},
 	"/internal/chars":      {},
-	"/internal/report":     {},
-	"/internal/hole":       {},
-	"/internal/list":       {},
-	"/internal/kubelet":    {},
-	"/internal/catalog":    {},
-	"/internal/document":   {},
-	"/internal/configfile": {"/internal/kubelet"},
-	"/labels":              {},
-	"/taints":              {},
-	"/sysctls":             {},
-	"/selector":            {"/labels"},
-	"/flags":               {"/labels", "/taints", "/sysctls", "/internal/catalog", "/internal/kubelet", "/internal/document"},
-	"/shellquote":          {},
-	"/shellquote/windows":  {},
-	"/systemd":             {},
-	"/internal/installer":  {"/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/kubelet"},
-	"/formats":             {"/internal/installer", "/flags", "/taints", "/shellquote", "/shellquote/windows", "/systemd", "/internal/document", "/internal/kubelet", "/internal/catalog"},
+	"/internal/report":     {"/internal/chars"},
+	"/internal/hole":       wording,
+	"/internal/list":       wording,
+	"/internal/document":   plus(wording, "/internal/list"),
+	"/internal/grammar":    plus(wording, "/internal/list", "/internal/hole"),
+	"/internal/kubelet":    plus(wording, "/internal/grammar"),
+	"/internal/setting":    facts,
+	"/internal/configfile": facts,
+	"/internal/check":      plus(facts, "/internal/setting"),
+	"/labels":              values,
+	"/taints":              values,
+	"/sysctls":             values,
+	"/selector":            plus(values, "/labels"),
+	"/flags":               plus(middle, "/labels", "/taints", "/sysctls"),
+	"/shellquote":          wording,
+	"/shellquote/windows":  wording,
+	"/systemd":             wording,
+	"/internal/installer":  plus(middle, quotersAndFlags...),
+	"/formats":             plus(plus(middle, quotersAndFlags...), "/internal/installer"),
 }
 
+func plus(packages []string, more ...string) []string { return slices.Concat(packages, more) }
+
 var (
-	base        = []string{"/internal/chars", "/internal/report", "/internal/list", "/internal/document", "/internal/hole"}
+	wording         = []string{"/internal/chars", "/internal/report"}
+	values          = plus(wording, "/internal/list", "/internal/document")
+	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet")
+	middle          = plus(facts, "/internal/setting", "/internal/check")
+	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/flags"}
+
 	impure      = []string{"os", "os/exec", "log", "log/slog", "net", "net/http", "math/rand", "math/rand/v2", "unsafe", "regexp", "C"}
 	staysSlight = []string{"", "/labels", "/sysctls", "/shellquote", "/shellquote/windows", "/systemd"}
 )
@@ -56,8 +65,7 @@ func TestImportsGoOneWay(t *testing.T) {
 			switch {
 			case isCaller && strings.HasPrefix(ours, "/internal"),
 				isLibrary && slices.Contains(impure, path),
-				isLibrary && isOurs && name == "/internal/catalog",
-				isLibrary && isOurs && ours != "" && !slices.Contains(base, ours) && !slices.Contains(allowed, ours):
+				isLibrary && isOurs && ours != "" && !slices.Contains(allowed, ours):
 				t.Errorf("%s imports %s", parts[0], path)
 			}
 		}

@@ -37,9 +37,9 @@ func TestCheck(t *testing.T) {
 		{"", "--keep-terminated-pod-volumes --fail-cgroupv1", "removed-flag"},
 		{"", "--network-plugin=cni", "removed-flag"},
 		{"", "--brand-new", "unknown-flag"},
-		{"1.99", "--brand-new --feature-gates=BrandNew=true", "unknown-flag? unknown-gate?"},
-		{"1.99", "--register-schedulable --max-pods=-1", "invalid-value removed-flag"},
-		{"1.26", "--container-runtime=remote", "removed-flag?"},
+		{"1.99", "--brand-new --feature-gates=BrandNew=true", "invalid-target? unknown-flag? unknown-gate?"},
+		{"1.99", "--register-schedulable --max-pods=-1", "invalid-target? invalid-value removed-flag"},
+		{"1.26", "--container-runtime=remote", "invalid-target? removed-flag?"},
 		{"1.33", "--feature-gates=CPUManager=true", "removed-gate"},
 		{"1.32", "--feature-gates=CPUManager=false", "locked-gate"},
 		{"1.32", "--feature-gates=CPUManager=true", "going-away?"},
@@ -53,10 +53,10 @@ func TestCheck(t *testing.T) {
 		// Values.
 		{"1.34", "--port=0 --oom-score-adj=1001 --container-log-max-files=1", "invalid-value invalid-value invalid-value"},
 		{"1.34", "--port=65535 --oom-score-adj=-1000 --read-only-port=0 --tls-min-version=", ""},
-		{"1.34", "--hairpin-mode=veth --tls-cipher-suites=TLS_X --sync-frequency=0s --root-dir=", "invalid-value invalid-value invalid-value invalid-value"},
+		{"1.34", "--hairpin-mode=veth --tls-cipher-suites=TLS_X,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 --sync-frequency=0s --root-dir=", "invalid-value invalid-value invalid-value invalid-value"},
 		{"1.34", "--kube-reserved=gpu=1 --eviction-minimum-reclaim=memory=1", "invalid-key invalid-key"},
 		{"1.34", "--node-ip=10.0.0.1,10.0.0.2 --hostname-override=a_b --container-runtime-endpoint=tcp://a", "invalid-value invalid-value invalid-value"},
-		{"1.34", "--node-ip=10.0.0.1,::1 --hostname-override=Node-A --container-runtime-endpoint=/run/a.sock", ""},
+		{"1.34", "--node-ip=10.0.0.1,fd00::1 --hostname-override=Node-A --container-runtime-endpoint=/run/a.sock", ""},
 		{"1.34", "--help --version=raw --runonce --cloud-provider=aws", "invalid-value invalid-value invalid-value invalid-value"},
 		{"1.31", "--runonce --version=v1.31.4-ours", ""},
 		{"1.34", "--root-dir=/a␣--v=2", "dropped?"},
@@ -158,7 +158,7 @@ func TestWarningsNeverCrowdOutAnError(t *testing.T) {
 
 func TestLongestArgument(t *testing.T) {
 	for size, want := range map[int]bool{131071: true, 131072: false} {
-		set, _ := flags.Set{}.With("root-dir", strings.Repeat("a", size-len("--root-dir=")))
+		set, _ := flags.Set{}.With("cert-dir", strings.Repeat("a", size-len("--cert-dir=")))
 		if _, err := set.Argv(flags.Target{}); (err == nil) != want {
 			t.Errorf("%d bytes: %v", size, err)
 		}

@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/grammar"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A Config is a set that has been split into a config file and the remaining flags.
@@ -33,7 +35,7 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	case path == "":
 		return Config{}, report.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
 	}
-	problems := s.check(t, asFile)
+	problems := check.Run(check.Input{Flags: s.inner(), Target: check.Target(t), AsFile: true})
 	if err := problems.Err(); err != nil {
 		return Config{}, err
 	}
@@ -41,36 +43,45 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	file := document.Object(
 		document.String("kubelet.config.k8s.io/v1beta1").Named("apiVersion"),
 		document.String("KubeletConfiguration").Named("kind"))
-	var rest Set
-	for _, e := range s.entries {
-		if e.movable(t) {
-			setField(&file, e.facts.Field, e.field())
-		} else {
-			rest.entries = append(rest.entries, e)
-		}
+	release := kubelet.Newest
+	if minor, err := kubelet.ParseRelease(t.Version); err == nil {
+		release = kubelet.Nearest(minor)
 	}
-	rest, err := rest.With("config", path)
-	if err != nil {
+	kept := s.inner().Edit(func(g *setting.Given) bool {
+		if !movable(g, t, release) {
+			return true
+		}
+		setField(&file, g.Setting.FieldPath(), fieldOf(g))
+		return false
+	})
+	rest, _ := Set(kept).With("config", path)
+	if err := check.Target(t).Forgive(rest.inner().Problems()).Err(); err != nil {
 		return Config{}, err
 	}
 	return Config{[]byte(file.YAML()), rest, append(problems, s.fileWarnings(t)...)}, nil
 }
 
-func (e *entry) movable(t Target) bool {
-	if e.facts == nil || e.facts.Field == "" {
+func (s Set) namesConfig() bool {
+	file, dir := s.inner().Get(kubelet.Config), s.inner().Get(kubelet.ConfigDir)
+	return file != nil && file.Value != "" || dir != nil && dir.Value != ""
+}
+
+func movable(g *setting.Given, t Target, release int) bool {
+	flag := g.Setting.Flag(release)
+	if flag == nil || flag.Field == "" || g.Setting.FlagSpan().Until < kubelet.Newest {
 		return false
 	}
-	if e.name == taintsFlag && t.Partial {
+	if g.Setting == kubelet.RegisterWithTaints && t.Partial {
 		return false // kubeadm decides on a taint of its own by whether it is given any
 	}
-	if e.isZero() {
-		return e.facts.Traits&catalog.ZeroIsDefault == 0
+	if g.Grammar.IsZero(g.Value) {
+		return !flag.Traits.Has(kubelet.ZeroIsDefault)
 	}
-	absolute := strings.HasPrefix(e.value, "/")
+	absolute := strings.HasPrefix(g.Value, "/")
 	if t.Windows {
-		absolute = strings.HasPrefix(e.value[1:], `:\`) || strings.HasPrefix(e.value[1:], ":/")
+		absolute = strings.HasPrefix(g.Value[1:], `:\`) || strings.HasPrefix(g.Value[1:], ":/")
 	}
-	return absolute || e.facts.Traits&catalog.RelativeToFile == 0
+	return absolute || !flag.Traits.Has(kubelet.RelativeToFile)
 }
 
 // fileWarnings lists the defaults that differ once kubelet has any config file.
@@ -83,18 +94,24 @@ func (s Set) fileWarnings(t Target) kubeletargs.Problems {
 		{"authorization-mode", "webhook authorization starts, which needs --kubeconfig"},
 		{"eviction-hard", "the default hard eviction thresholds apply"},
 	} {
-		if s.find(d.flag) == nil {
+		if s.inner().Find(d.flag) == nil {
 			changes = append(changes, d.change)
 		}
 	}
-	c := checker{Target: t}
+	var warnings kubeletargs.Problems
+	warn := func(cause string) {
+		p := kubeletargs.Problem{Code: kubeletargs.DefaultsChanged, Warning: true, Flag: "config", Cause: cause}
+		if !check.Target(t).Waives(p) {
+			warnings = append(warnings, p)
+		}
+	}
 	if changes != nil {
-		c.warnf(kubeletargs.DefaultsChanged, "config", "", "a first config file changes kubelet's defaults: %s", strings.Join(changes, "; "))
+		warn("a first config file changes kubelet's defaults: " + strings.Join(changes, "; "))
 	}
 	if t.Partial {
-		c.warnf(kubeletargs.DefaultsChanged, "config", "", "kubelet reads one config file, so this one replaces any that the other flags name")
+		warn("kubelet reads one config file, so this one replaces any that the other flags name")
 	}
-	return c.Problems()
+	return warnings
 }
 
 func setField(parent *document.Node, path string, value document.Node) {
@@ -114,39 +131,44 @@ func setField(parent *document.Node, path string, value document.Node) {
 	setField(parent, name, child)
 }
 
-// field returns the flag's value as a config file spells it.
-func (e *entry) field() document.Node {
-	switch e.facts.Type {
-	case "bool":
-		return document.Literal(e.value)
-	case "int", "int32":
-		return document.Literal(strconv.FormatInt(integerOf(e.value), 10))
-	case "Level":
-		return decimal(e.value)
-	case "reserved-memory":
-		return memoryField(e.value)
+// fieldOf returns the flag's value as a config file spells it.
+func fieldOf(g *setting.Given) document.Node {
+	switch g.Grammar {
+	case &grammar.Bool:
+		return document.Literal(g.Value)
+	case &grammar.Int32, &grammar.Int64:
+		n, _ := strconv.ParseInt(g.Value, 0, 64)
+		return document.Literal(strconv.FormatInt(n, 10))
+	case &grammar.Level:
+		return decimal(g.Value)
+	case &grammar.ReservedMemory:
+		return memoryField(g.Value)
 	}
-	g := e.grammar.items()
-	if g == nil {
-		return document.String(e.value)
+	items := g.Grammar.Items
+	if items == nil {
+		return document.String(g.Value)
 	}
 	n := document.Node{Kind: document.List}
-	if g.Sep != 0 && g.Keyed() && !g.HasEffect {
+	if items.Sep != 0 && items.Keyed() && !items.HasEffect {
 		n.Kind = document.Map
 	}
-	for it := range g.Items(e.value) {
+	for it := range items.Items(g.Value) {
 		item := document.String(it.Value).Named(it.Key)
 		switch {
-		case g.Sep == 0:
+		case items.Sep == 0:
 			item = document.String(it.Key)
-		case g == &list.Taints:
+		case g.Grammar == &grammar.Taints:
 			item = document.Taint(it)
-		case g == &vmoduleItems:
+		case g.Grammar == &grammar.Verbosities:
 			item = document.Object(document.String(it.Key).Named("filePattern"), decimal(it.Value).Named("verbosity"))
-		case g == &gateItems:
+		case g.Grammar == &grammar.Gates:
 			item.Bare = true
-		case g == &headerItems:
-			item = document.Strings(strings.Split(it.Value, "\x00")).Named(it.Key)
+		case g.Grammar == &grammar.Headers:
+			if last := len(n.Children) - 1; last >= 0 && n.Children[last].Key == it.Key {
+				n.Children[last].Children = append(n.Children[last].Children, document.String(it.Value))
+				continue
+			}
+			item = document.Strings([]string{it.Value}).Named(it.Key)
 		}
 		n.Children = append(n.Children, item)
 	}
@@ -162,7 +184,7 @@ func decimal(digits string) document.Node {
 func memoryField(value string) document.Node {
 	nodes := document.Node{Kind: document.List}
 	previous := ""
-	for it := range memoryItems.Items(value) {
+	for it := range grammar.ReservedMemory.Items.Items(value) {
 		node, kind, _ := strings.Cut(it.Key, ":")
 		if node != previous {
 			nodes.Children = append(nodes.Children, document.Object(decimal(node).Named("numaNode"), document.Object().Named("limits")))

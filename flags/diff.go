@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A ChangeKind says how a flag or key differs between two sets.
@@ -17,10 +18,11 @@ const (
 	Added   ChangeKind = "added"
 	Removed ChangeKind = "removed"
 	Changed ChangeKind = "changed"
+	Failed  ChangeKind = "failed" // one of the sets has an error, so nothing is known of their differences
 )
 
-// A Change is one difference between two sets. A value that may be secret is
-// given as "(hidden)".
+// A Change is one difference between two sets. The value of a flag that is
+// secret or unknown is given as "(hidden)".
 type Change struct {
 	Kind ChangeKind `json:"kind"`
 	Flag string     `json:"flag"`
@@ -31,6 +33,9 @@ type Change struct {
 
 // String returns the change on one line, after "+", "-" or "~".
 func (c Change) String() string {
+	if c.Kind == Failed {
+		return "! a set with an error cannot be compared"
+	}
 	subject := "--" + c.Flag
 	if c.Key != "" {
 		subject += " " + c.Key
@@ -67,35 +72,49 @@ func (cs Changes) String() string {
 }
 
 // Diff returns what must change to turn one set into the other: by key for maps,
-// taints and sysctls, and else by flag. It is empty if the sets are equal.
+// taints and sysctls, and else by flag. It is empty if the sets give kubelet the
+// same arguments. If either set has failed, it is one change of the kind [Failed].
 func Diff(from, to Set) Changes {
+	if from.Err() != nil || to.Err() != nil {
+		return Changes{{Kind: Failed}}
+	}
+	return diff(from.inner().Given(), to.inner().Given())
+}
+
+func diff(from, to []setting.Given) Changes {
 	var changes Changes
-	for p := range align(from.entries, to.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) }) {
-		var before, after entry
-		if p.before != nil {
-			before = *p.before
+	for p := range align(from, to, func(a, b setting.Given) int { return strings.Compare(a.Name, b.Name) }) {
+		if p.kind() != Changed || !p.before.Same(p.after) {
+			changes = appendChanges(changes, p)
 		}
-		if p.after != nil {
-			after = *p.after
+	}
+	return changes
+}
+
+// appendChanges appends the differences in one flag.
+func appendChanges(changes Changes, p pair[setting.Given]) Changes {
+	flag := p.either()
+	whole := func() Change {
+		return p.change(flag.Name, "", func(g *setting.Given) string { return g.Shown(g.Text()) })
+	}
+	before, after := p.texts(func(g *setting.Given) string { return g.Value })
+	if !flag.Keyed() || !flag.Public() || before == "" && after == "" {
+		return append(changes, whole())
+	}
+	grammar := flag.Grammar.Items
+	for items := range align(slices.Collect(grammar.Items(before)), slices.Collect(grammar.Items(after)), list.Compare) {
+		if items.kind() == Changed && *items.before == *items.after {
+			continue
 		}
-		f := p.either().flag
-		switch g := f.keys(); {
-		case p.kind() == Changed && before.value == after.value:
-		case g == nil || before.value+after.value == "" || report.SecretFlag(f.name):
-			changes = append(changes, p.change(f.name, "", (*entry).text))
-		default:
-			for items := range compareItems(g, before.value, after.value) {
-				key := items.either().Key
-				if g.HasEffect {
-					key += ":" + items.either().Effect
-				}
-				changes = append(changes, items.change(f.name, key, func(it *list.Item) string { return it.Value }))
-			}
-			// Losing every key does not say whether the flag is now empty or absent.
-			if p.kind() == Changed && (before.value == "" || after.value == "") {
-				changes = append(changes, p.change(f.name, "", (*entry).text))
-			}
+		key := items.either().Key
+		if grammar.HasEffect {
+			key += ":" + items.either().Effect
 		}
+		changes = append(changes, items.change(flag.Name, key, func(it *list.Item) string { return report.Shown(it.Value, true) }))
+	}
+	// Losing every key does not say whether the flag is now empty or absent.
+	if p.kind() == Changed && (before == "" || after == "") {
+		changes = append(changes, whole())
 	}
 	return changes
 }
@@ -120,17 +139,20 @@ func (p pair[T]) kind() ChangeKind {
 	return Changed
 }
 
-func (p pair[T]) change(flag, key string, value func(*T) string) Change {
-	show := func(side *T) string {
-		if side == nil {
-			return ""
-		}
-		if text := value(side); !report.SecretFlag(flag) && !report.Secret(text) {
-			return text
-		}
-		return report.Hidden
+// texts returns the text of each side, which is empty for one that lacks the thing.
+func (p pair[T]) texts(text func(*T) string) (before, after string) {
+	if p.before != nil {
+		before = text(p.before)
 	}
-	return Change{p.kind(), flag, key, show(p.before), show(p.after)}
+	if p.after != nil {
+		after = text(p.after)
+	}
+	return before, after
+}
+
+func (p pair[T]) change(flag, key string, text func(*T) string) Change {
+	before, after := p.texts(text)
+	return Change{Kind: p.kind(), Flag: flag, Key: key, Old: before, New: after}
 }
 
 // align pairs the elements of two sorted slices.
@@ -143,23 +165,14 @@ func align[T any](before, after []T, compare func(a, b T) int) iter.Seq[pair[T]]
 			}
 			var p pair[T]
 			if order <= 0 {
-				p.before, before = &before[0], before[1:]
+				p.before = &before[0]
+				before = before[1:]
 			}
 			if order >= 0 {
-				p.after, after = &after[0], after[1:]
+				p.after = &after[0]
+				after = after[1:]
 			}
 			if !yield(p) {
-				return
-			}
-		}
-	}
-}
-
-// compareItems returns the items that differ between two stored lists.
-func compareItems(g *list.Grammar, before, after string) iter.Seq[pair[list.Item]] {
-	return func(yield func(pair[list.Item]) bool) {
-		for p := range align(slices.Collect(g.Items(before)), slices.Collect(g.Items(after)), list.Compare) {
-			if (p.kind() != Changed || *p.before != *p.after) && !yield(p) {
 				return
 			}
 		}

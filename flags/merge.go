@@ -1,13 +1,11 @@
 package flags
 
 import (
-	"iter"
-	"slices"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
-	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // Merge lays each set over those before it, as in Merge(defaults, provider, user).
@@ -18,76 +16,72 @@ import (
 // so that Merge is associative. To see what was overridden, [Diff] a layer with
 // the result.
 func Merge(layers ...Set) Set {
-	var merged Set
-	var r report.Report
-	for _, layer := range layers {
-		merged.entries = append(merged.entries, layer.entries...)
-		merged.warnings = append(merged.warnings, layer.warnings...)
-		r.AddErr(layer.Err(), kubeletargs.Source{})
+	inner := make([]setting.Set, len(layers))
+	for i, layer := range layers {
+		inner[i] = layer.inner()
 	}
-	merged.problems = r.Problems()
-	merged.entries = combine(merged.entries, func(layers []entry) entry {
-		top := layers[len(layers)-1]
-		if g := top.keys(); g != nil {
-			var values []string
-			for _, e := range layers {
-				if e.clears {
-					values, top.clears = values[:0], true
-				}
-				values = append(values, e.value)
-			}
-			top.value = mergeItems(g, values)
-		}
-		return top
-	})
-	return merged
+	return Set(setting.Merge(inner...))
 }
 
-// keys returns the grammar of a flag whose items merge and compare by key, or nil.
-func (f flag) keys() *list.Grammar {
-	if g := f.grammar.items(); g != nil && g.Keyed() {
-		return g
+// Override lays each set over those before it, flag by flag. A later layer's labels,
+// or any other map, replace the earlier ones whole, where [Merge] combines them by key.
+func Override(layers ...Set) Set {
+	var result Set
+	for _, layer := range layers {
+		result = Merge(result.Without(layer.Names()...), layer)
 	}
-	return nil
+	return result
 }
 
 // Replacing returns s as a layer whose values for the named flags replace those
 // of earlier layers whole, where [Merge] would combine them by key.
 func (s Set) Replacing(names ...string) Set {
-	s.entries = slices.Clone(s.entries)
-	for e := range s.named(names) {
-		e.clears = true
-	}
-	return s
+	named := foldNames(names)
+	return Set(s.inner().Edit(func(g *setting.Given) bool {
+		if g.Keyed() && named[chars.Fold(g.Name)] {
+			g.Replaces = true
+		}
+		return true
+	}))
 }
 
-// Forbid returns a [kubeletargs.Forbidden] error for each of the named flags
-// that s has, such as those that an installer keeps for itself.
+// Forbid returns a [kubeletargs.Forbidden] error for each of the named flags that s
+// has, such as those that an installer keeps for itself. A name that is nearly, but
+// not quite, a real flag's would forbid nothing, and is an error too. So is a set
+// that has failed, since it may have lost a forbidden flag.
 func (s Set) Forbid(names ...string) error {
 	var r report.Report
-	for e := range s.named(names) {
-		p := kubeletargs.Problem{Code: kubeletargs.Forbidden, Flag: e.name, Cause: "the flag may not be set here"}
-		e.locate(&p)
-		r.Add(p)
+	r.AddErr(s.Err(), kubeletargs.Source{})
+	named := foldNames(names)
+	found := map[string]bool{}
+	for _, g := range s.inner().Given() {
+		if folded := chars.Fold(g.Name); named[folded] {
+			found[folded] = true
+			r.Add(g.Locate(kubeletargs.Problem{Code: kubeletargs.Forbidden, Cause: "the flag may not be set here"}))
+		}
+	}
+	for _, name := range names {
+		name = setting.PlainName(name)
+		if found[chars.Fold(name)] || kubelet.ByFlag(name) != kubelet.None {
+			continue
+		}
+		near := kubelet.NearestFlag(name, kubelet.AnyRelease).FlagName()
+		if near != "" && chars.Fold(near) != chars.Fold(name) {
+			r.Add(kubeletargs.Problem{Code: kubeletargs.UnknownFlag, Flag: name, Fix: near,
+				Cause: "no kubelet has this flag, so to forbid it forbids nothing"})
+		}
 	}
 	return r.Err()
 }
 
-// named returns the entries that the names denote, whatever their dashes,
-// underscores and letter case.
-func (s Set) named(names []string) iter.Seq[*entry] {
+// foldNames returns the names without their dashes, underscores and letter case.
+func foldNames(names []string) map[string]bool {
 	folded := map[string]bool{}
 	for _, name := range names {
 		if name == "-h" {
-			name = "help"
+			name = kubelet.Help.FlagName()
 		}
 		folded[chars.Fold(name)] = true
 	}
-	return func(yield func(*entry) bool) {
-		for i := range s.entries {
-			if folded[chars.Fold(s.entries[i].name)] && !yield(&s.entries[i]) {
-				return
-			}
-		}
-	}
+	return folded
 }

@@ -58,7 +58,7 @@ func TestMergeIsAssociativeAndDiffAgreesWithEqual(t *testing.T) {
 		if !left.Equal(right) || !left.Equal(flags.Merge(a, b, c)) || len(flags.Diff(left, right)) > 0 {
 			t.Fatalf("%s | %s | %s:\n%s", flat(a), flat(b), flat(c), flags.Diff(left, right))
 		}
-		if ab := flags.Merge(a, b); len(flags.Diff(a, a)) > 0 || (len(flags.Diff(b, ab)) == 0) != b.Equal(ab) {
+		if ab := flags.Merge(a, b); len(flags.Diff(a, a)) > 0 || (len(flags.Diff(b, ab)) == 0) != (flat(b) == flat(ab)) {
 			t.Fatalf("%s against %s:\n%s", flat(b), flat(ab), flags.Diff(b, ab))
 		}
 	}

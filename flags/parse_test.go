@@ -10,7 +10,8 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 	"github.com/kubeletargs/kubeletargs/labels"
 	"github.com/kubeletargs/kubeletargs/sysctls"
@@ -35,7 +36,14 @@ func mustParse(t testing.TB, line string) flags.Set {
 	return set
 }
 
-func flat(s flags.Set) string { return strings.ReplaceAll(s.String(), "\n", " ") }
+// flat returns a set's arguments on one line, unchecked and with nothing hidden.
+func flat(s flags.Set) string {
+	var args []string
+	for _, arg := range setting.Set(s).Args() {
+		args = append(args, arg.String())
+	}
+	return strings.Join(args, " ")
+}
 
 func TestCases(t *testing.T) {
 	for _, c := range tc.Values(t, "argv") {
@@ -135,8 +143,8 @@ func TestBuildingFromWhatInstallersHold(t *testing.T) {
 		t.Error(diff)
 	}
 
-	_, err := flags.FromMap(map[string][]string{"max-pods": {"1"}, "max_pods": {"1"}, "--v": {"2"}, "port": {"1", "2"}, "node-labels": {"a=1", "a=2"}})
-	tc.Mentions(t, err, "--max-pods: the flag is given twice", `did you mean "v"?`, "--port: the flag takes one value", `label "a" is given twice`)
+	_, err := flags.FromMap(map[string][]string{"max-pods": {"1"}, "max_pods": {"1"}, "port": {"1", "2"}, "node-labels": {"a=1", "a=2"}})
+	tc.Mentions(t, err, "--max-pods: the flag is given twice", "--port: the flag takes one value", `label "a" is given twice`)
 }
 
 func TestEditingLeavesTheOriginal(t *testing.T) {
@@ -151,15 +159,6 @@ func TestEditingLeavesTheOriginal(t *testing.T) {
 	}
 	if _, ok := edited.Get("v"); ok || !set.Taints().IsZero() || edited.Taints().IsZero() {
 		t.Error("empty and absent are confused")
-	}
-}
-
-func TestAFaultyFlagCanBeReplaced(t *testing.T) {
-	set, _ := parse("--max-pods=x --v=x --node-labels=a=_,b=c")
-	set, _ = set.Without("v").With("max-pods", "3")
-	// Putting back the sound labels must not lose the faulty one in silence.
-	if problems := kubeletargs.ProblemsOf(set.WithLabels(set.Labels()).Err()); len(problems) != 1 || problems[0].Key != "a" {
-		t.Errorf("got %v", problems)
 	}
 }
 
@@ -216,8 +215,8 @@ func FuzzParse(f *testing.F) {
 	for _, c := range tc.Values(f, "argv") {
 		f.Add(strings.Join(c.In, "\n"))
 	}
-	for _, flag := range catalog.Flags {
-		f.Add("--" + flag.Name + "=" + flag.Default)
+	for s := range kubelet.WithFlags() {
+		f.Add("--" + s.FlagName() + "=" + s.Flag(s.FlagSpan().Until).Default)
 	}
 	f.Add("--reserved-memory=1:memory=1,hugepages-1=2;0:memory=3\n--manifest-url-header=b:1,a:\"2\",b:\n--x\n--x=\n--memory-manager-policy=Static")
 	f.Fuzz(func(t *testing.T, lines string) {

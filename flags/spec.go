@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // ParseSpec reads a spec file in YAML or JSON. Problems name the file, which may
@@ -21,10 +22,12 @@ import (
 // Each scalar keeps the text that was typed, so 1.10, 010 and yes are label values
 // as they stand; in JSON, as for a [Spec], they need quotes. A flag's name may have
 // its dashes, and an effect a cloud's spelling. A list or map may also be one
-// string, as in its flag. A key or flag that is null is unset.
+// string, as in its flag. A key or flag that is null is unset. Only [] and {} clear
+// the layers below in a [Merge]; a blank item, or a blank string that would, is an error.
 func ParseSpec(file string, data []byte) (Set, error) {
-	root, err := document.ParseOneYAML(data)
-	return buildSpec(keepText(root, 0), kubeletargs.Source{File: file}, err)
+	var b setting.Builder
+	b.AddSpecFile(file, data)
+	return finish(b.Finish())
 }
 
 // A Spec is a spec, as for [ParseSpec], inside a larger document. Any JSON or YAML
@@ -34,6 +37,10 @@ func ParseSpec(file string, data []byte) (Set, error) {
 // In JSON a label's value must be a string, since a converter from YAML has by
 // then turned 1.10 into 1.1. go.yaml.in/yaml/v3 keeps each scalar's text and line.
 type Spec struct {
+	stored *stored // nil if null; a pointer, so that no verb of package fmt can print a secret
+}
+
+type stored struct {
 	json string
 	tree *document.Node // if it was decoded from YAML
 	err  error          // of that decoding
@@ -42,17 +49,24 @@ type Spec struct {
 // Build returns the flags that s describes. Each problem has its path.
 func (s Spec) Build() (Set, error) {
 	root, err := s.root()
-	return buildSpec(root, kubeletargs.Source{}, err)
+	if err != nil {
+		return finish(setting.Failed(err))
+	}
+	var b setting.Builder
+	b.AddSpec(root)
+	return finish(b.Finish())
 }
 
 func (s Spec) root() (document.Node, error) {
 	switch {
-	case s.tree != nil:
-		return *s.tree, s.err
 	case s.IsZero():
 		return document.Node{}, nil
+	case s.stored.err != nil:
+		return document.Node{}, s.stored.err
+	case s.stored.tree != nil:
+		return *s.stored.tree, nil
 	}
-	root, err := document.ParseJSON([]byte(s.json))
+	root, err := document.ParseJSON([]byte(s.stored.json))
 	return withoutLines(root), err
 }
 
@@ -66,23 +80,36 @@ func withoutLines(n document.Node) document.Node {
 }
 
 // IsZero reports whether s is null.
-func (s Spec) IsZero() bool { return s.json == "" && s.err == nil }
+func (s Spec) IsZero() bool { return s.stored == nil }
 
 // Equal reports whether s and other have the same JSON.
-func (s Spec) Equal(other Spec) bool { return s.json == other.json }
+func (s Spec) Equal(other Spec) bool {
+	if s.IsZero() || other.IsZero() || s.stored.err != nil || other.stored.err != nil {
+		return s.stored == other.stored
+	}
+	return s.stored.json == other.stored.json
+}
+
+// Hash returns the hash of the set that s builds, or its errors. Libraries such as
+// hashstructure call it, since they cannot see inside a Spec.
+func (s Spec) Hash() (uint64, error) {
+	set, _ := s.Build() // the set keeps its error
+	return set.Hash()
+}
 
 // MarshalJSON implements [json.Marshaler].
 func (s Spec) MarshalJSON() ([]byte, error) {
-	if s.json == "" {
-		return []byte("null"), s.err
+	if s.IsZero() {
+		return []byte("null"), nil
 	}
-	return []byte(s.json), nil
+	return []byte(s.stored.json), s.stored.err
 }
 
 // UnmarshalJSON implements [json.Unmarshaler]. It never fails.
 func (s *Spec) UnmarshalJSON(data []byte) error {
-	if *s = (Spec{}); string(data) != "null" {
-		s.json = string(data)
+	s.stored = nil
+	if len(data) > 0 && string(data) != "null" {
+		s.stored = &stored{json: string(data)}
 	}
 	return nil
 }
@@ -102,19 +129,17 @@ func (s *Spec) UnmarshalYAML(decode func(any) error) error {
 	var captured capture
 	if decode(&captured) == nil && captured.node != nil {
 		tree, err := document.FromYAML(captured.node)
-		if tree = keepText(tree, 0); err == nil {
-			*s = Spec{json: string(tree.JSON()), tree: &tree}
-		} else {
-			*s = Spec{tree: &tree, err: err}
-		}
+		tree = setting.KeepText(tree)
+		s.stored = &stored{json: string(tree.JSON()), tree: &tree, err: err}
 		return nil
 	}
 	// Another YAML library gives only typed values, as JSON does.
 	var plain any
-	err := decode(&plain)
-	data, jsonErr := json.Marshal(plain)
-	if *s = (Spec{json: string(data)}); err != nil || jsonErr != nil {
-		*s = Spec{tree: &document.Node{}, err: report.Errorf(kubeletargs.Syntax, "this YAML library cannot decode the spec; use go.yaml.in/yaml/v3")}
+	decodeErr := decode(&plain)
+	data, encodeErr := json.Marshal(plain)
+	s.stored = &stored{json: string(data)}
+	if decodeErr != nil || encodeErr != nil {
+		s.stored.err = report.Errorf(kubeletargs.Syntax, "this YAML library cannot decode the spec; use go.yaml.in/yaml/v3")
 	}
 	return nil
 }
@@ -124,22 +149,4 @@ type capture struct{ node *yaml.Node }
 func (c *capture) UnmarshalYAML(n *yaml.Node) error {
 	c.node = n
 	return nil
-}
-
-// keepText makes a string of each scalar of a YAML spec. Null means unset for a
-// key of the spec, a flag and a taint's value; in a map of data it is text like any other.
-func keepText(n document.Node, depth int) document.Node {
-	if n.FromJSON {
-		return n
-	}
-	if n.Bare = false; n.Kind == document.Null && depth > 1 {
-		n.Kind = document.Scalar
-	}
-	for i, child := range n.Children {
-		mayBeNull := depth == 1 && n.Key == "flags" || n.Key == "" && child.Key == "value"
-		if !mayBeNull || child.Kind != document.Null {
-			n.Children[i] = keepText(child, depth+1)
-		}
-	}
-	return n
 }

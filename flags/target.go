@@ -1,17 +1,17 @@
 package flags
 
 import (
-	"strconv"
-
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
 // A Target is the kubelet that a set is meant for.
 type Target struct {
 	// Version is a release, such as "1.34" or "v1.34.3-eks-1". If it is empty, a
-	// set is refused only if all the [Releases] refuse it. For a version outside
-	// them the nearest one's rules apply, and an unknown flag or gate is a warning.
+	// set is refused only if all the [Releases] refuse it. A version outside them
+	// gets a warning. A later one is judged by the newest rules, and an earlier one
+	// only by the rules that it is known to have; for both, an unknown flag or gate
+	// is a warning.
 	Version string
 
 	// Windows selects the Windows kubelet, which has a few flags of its own and
@@ -23,18 +23,23 @@ type Target struct {
 	// names a config file that could.
 	Partial bool
 
-	// Waive lists the codes that [Set.Check] leaves out, for a fork of kubelet
-	// that has flags, gates or labels of its own.
+	// Waive lists the problems to accept, as for a fork of kubelet that has flags, gates
+	// or labels of its own. A waiver is a code, or a code for one name, as in
+	// kubeletargs.RemovedFlag.For("pod-infra-container-image"). It holds for [Set.Check],
+	// [Set.Argv], [Set.Upgrade] and every encoder.
+	//
+	// A waived problem is left out, unless kubelet would start despite it and lose
+	// something: such a problem becomes a warning, and the arguments then mean what
+	// kubelet made of the input. [kubeletargs.Strictness] waives all of those. No other
+	// error of parsing can be waived.
 	Waive []kubeletargs.Code
 }
 
 // Releases returns the kubelet releases whose flags, gates and rules are known, oldest first.
 func Releases() []string {
 	var names []string
-	for minor := catalog.Oldest; minor <= catalog.Newest; minor++ {
-		names = append(names, releaseName(minor))
+	for minor := kubelet.Oldest; minor <= kubelet.Newest; minor++ {
+		names = append(names, kubelet.ReleaseName(minor))
 	}
 	return names
 }
-
-func releaseName(minor int) string { return "1." + strconv.Itoa(minor) }

@@ -1,35 +1,37 @@
 package flags
 
 import (
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // Upgrade returns s without the flags and feature gates that were removed in the
-// target's release or before it, and what it dropped. It changes nothing else, so
-// [Set.Check] may still object to the result, as to a gate that is now locked.
+// target's release or before it, and what it dropped. It keeps those whose removal
+// the target waives. It changes nothing else, so [Set.Check] may still object to
+// the result, as to a gate that is now locked.
 func (s Set) Upgrade(t Target) (Set, Changes, error) {
-	minor, err := kubelet.ParseRelease(t.Version)
+	target := check.Target(t)
+	release, err := kubelet.ParseRelease(t.Version)
 	if err != nil {
-		return s, nil, err
+		return Set(setting.Merge(s.inner(), setting.Failed(err))), nil, err
 	}
-	gone := func(span catalog.Span) bool { return span.Until < min(minor, catalog.Newest) }
-	kept := Set{problems: s.problems}
-	for _, e := range s.entries {
-		if e.facts != nil && gone(e.facts.Span) {
-			continue
-		}
-		if e.name == gatesFlag && e.value != "" {
-			e.value = gateItems.Filter(e.value, func(it list.Item) bool {
-				gate := catalog.FindGate(it.Key)
-				return gate == nil || !gone(gate.Span())
-			})
-			if e.value == "" {
-				continue
-			}
-		}
-		kept.entries = append(kept.entries, e)
+	isGone := func(span kubelet.Span, p kubeletargs.Problem) bool {
+		return span != kubelet.Span{} && span.Until < min(release, kubelet.Newest) && !target.Waives(p)
 	}
-	return kept, Diff(s, kept), nil
+	keepsGate := func(it list.Item) bool {
+		gate := kubelet.FindGate(it.Key)
+		removal := kubeletargs.Problem{Code: kubeletargs.RemovedGate, Flag: kubelet.FeatureGates.FlagName(), Key: it.Key}
+		return gate == nil || !isGone(gate.Span(), removal)
+	}
+	kept := s.inner().Edit(func(g *setting.Given) bool {
+		if g.Setting == kubelet.FeatureGates && g.Value != "" {
+			g.Value = g.Grammar.Items.Filter(g.Value, keepsGate)
+			return g.Value != ""
+		}
+		return !isGone(g.Setting.FlagSpan(), kubeletargs.Problem{Code: kubeletargs.RemovedFlag, Flag: g.Name})
+	})
+	return Set(kept), diff(s.inner().Given(), kept.Given()), target.Forgive(kept.Problems()).Err()
 }

@@ -11,22 +11,22 @@ import (
 
 // This file holds the formats that are argv under one layer of quoting.
 
-func writeShell(argv []string, _ string) (string, error) { return shellquote.Join(argv) }
+func writeShell(o output) (string, error) { return shellquote.Join(o.argv()) }
 
-func writeArgv(argv []string, _ string) (string, error) {
+func writeArgv(o output) (string, error) {
 	var b strings.Builder
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false) // \u003c in a threshold has a way of reaching kubelet as it stands
-	err := enc.Encode(argv)
+	err := enc.Encode(o.argv())
 	return strings.TrimSuffix(b.String(), "\n"), err
 }
 
-func writeNUL(argv []string, _ string) (string, error) {
-	return strings.Join(append(argv, ""), "\x00"), nil
+func writeNUL(o output) (string, error) {
+	return strings.Join(append(o.argv(), ""), "\x00"), nil
 }
 
-func writePowerShell(argv []string, _ string) (string, error) { return winquote.Array(argv) }
+func writePowerShell(o output) (string, error) { return winquote.Array(o.argv()) }
 
-func writeWindows(argv []string, program string) (string, error) {
-	return winquote.Join(slices.Concat([]string{program}, argv))
+func writeWindows(o output) (string, error) {
+	return winquote.Join(slices.Concat([]string{o.option}, o.argv()))
 }

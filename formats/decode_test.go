@@ -171,7 +171,7 @@ var decodeCases = []struct {
 	{name: "RKE2's own log flag", format: formats.K3s, in: "kubelet-arg: [alsologtostderr=true, v=2]", flags: "--v=2", problems: warningAt(kubeletargs.Unresolved, 1)},
 	{name: "RKE2's AWS provider", format: formats.K3s, in: "cloud-provider-name: aws", problems: warningAt(kubeletargs.Unresolved, 1)},
 	{name: "RKE2's bundled provider", format: formats.K3s, in: "cloud-provider-name: harvester"},
-	{name: "a provider that kubelet lost", format: formats.K3s, in: "cloud-provider-name: gce", problems: warningAt(kubeletargs.InvalidValue, 1), says: "cloud-provider-name"},
+	{name: "a provider that kubelet lost", format: formats.K3s, in: "cloud-provider-name: gce", problems: errorAt(kubeletargs.InvalidValue, 1), says: "cloud-provider-name"},
 	{name: "an address that becomes a flag", format: formats.K3s, in: "node-ip: [10.0.0.1, x]", problems: errorAt(kubeletargs.InvalidValue, 1)},
 }
 

@@ -9,27 +9,32 @@ import (
 
 // writeBootstrap writes for a shell, then for bootstrap.sh, which pastes the word
 // as it stands into Environment='KUBELET_EXTRA_ARGS=...'.
-func writeBootstrap(argv []string, _ string) (string, error) {
-	text, err := systemd.EnvironmentWords(argv)
+func writeBootstrap(o output) (string, error) {
+	text, err := systemd.EnvironmentWords(o.argv())
 	if err != nil {
 		return "", err
 	}
 	return shellquote.Quote(text)
 }
 
-// writeNodeadm writes entries that are systemd text and not arguments, since
+func writeNodeadm(o output) (string, error) {
+	entries, err := nodeadmEntries(o.argv())
+	return document.Object(document.Strings(entries).Named("flags")).YAML(), err
+}
+
+// nodeadmEntries returns entries that are systemd text and not arguments, since
 // nodeadm joins them with spaces into an unquoted line of an environment file.
-func writeNodeadm(argv []string, _ string) (string, error) {
+func nodeadmEntries(argv []string) ([]string, error) {
 	// The entries end up in one variable, which has a limit of its own.
 	if _, err := systemd.EnvironmentFile(installer.NodeadmArgs, argv); err != nil {
-		return "", err
+		return nil, err
 	}
 	entries := make([]string, len(argv))
 	for i, arg := range argv {
 		var err error
 		if entries[i], err = systemd.EnvironmentFileWord(arg); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
-	return document.Object(document.Strings(entries).Named("flags")).YAML(), nil
+	return entries, nil
 }

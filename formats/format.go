@@ -18,9 +18,10 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A Format is one route to kubelet, by name.
@@ -88,8 +89,7 @@ func (f Format) HasConfig() bool {
 }
 
 // Check returns the problems of the set on f's route: those of [flags.Set.Check] for
-// [Format.Target], and the installer's own. It gives the warnings that go with
-// [Format.Encode].
+// [Format.Target], and the installer's own.
 func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
 	r, err := f.route()
 	if err != nil {
@@ -102,7 +102,7 @@ func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
 	for _, p := range r.check(s) {
 		// A set that was read from the same installer has the problem already, with its place.
 		isKnown := slices.ContainsFunc(problems, func(known kubeletargs.Problem) bool { return known.Cause == p.Cause })
-		if !isKnown && !slices.Contains(t.Waive, p.Code) {
+		if !isKnown && !check.Target(t).Waives(p) {
 			problems = append(problems, p)
 		}
 	}
@@ -112,22 +112,7 @@ func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
 // Encode returns the text that gives the target's kubelet exactly the set. It
 // refuses a set in which [flags.Set.Check] finds an error.
 func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
-	return Template{set: s}.Encode(f, t)
-}
-
-func (r route) encode(argv []string, t flags.Target) (string, error) {
-	option, err := r.optionToWrite(t)
-	if err != nil {
-		return "", err
-	}
-	text, err := r.write(argv, option)
-	if err == nil {
-		err = report.CheckSize(len(text))
-	}
-	if err != nil {
-		return "", err
-	}
-	return text, nil
+	return Template{set: setting.Set(s)}.Encode(f, t)
 }
 
 // Decode returns the flags that kubelet would get from data. Problems, those of
@@ -135,47 +120,20 @@ func (r route) encode(argv []string, t flags.Target) (string, error) {
 func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	r, err := f.route()
 	if err != nil {
-		return flags.ParseWords(nil, kubeletargs.ProblemsOf(err)...)
+		return flags.Set(setting.Failed(err)), err
 	}
-	at := kubeletargs.Source{File: file}
-	var problems report.Report
-	if err := report.CheckSize(len(data)); err != nil {
-		problems.AddErr(err, at)
-		return flags.ParseWords(nil, problems.Problems()...)
+	reading := installer.Reading{Problems: kubeletargs.ProblemsOf(report.CheckSize(len(data)))}
+	if reading.Problems == nil {
+		reading = r.read(string(data), r.option)
 	}
-	text := string(data)
-	reading := r.read(text, r.option).Place(func(inner kubeletargs.Source) kubeletargs.Source {
-		return report.Within(at, inner)
-	})
 	if len(reading.Config.Children) > 0 {
 		const cause = "these fields of kubelet's config file are not flags, and were not read"
-		problems.Add(installer.NotJudged(report.Within(at, reading.Config.Source), cause))
+		reading.Problems = append(reading.Problems, installer.NotJudged(reading.Config.Source, cause))
 	}
-	for _, p := range slices.Concat(reading.Problems, checkOwn(reading)) {
-		problems.Add(p)
-	}
-	return parseWords(reading.Words, problems.Problems(), text)
-}
-
-// checkOwn judges the flags that an installer makes of its own keys, which are not
-// in the set. No release is known yet, so what only newer ones refuse is a warning.
-func checkOwn(reading installer.Reading) kubeletargs.Problems {
-	if len(reading.Own) == 0 {
-		return nil
-	}
-	if problems := reading.CheckOwn(flags.Target{}); problems.Err() != nil {
-		return problems
-	}
-	problems := reading.CheckOwn(flags.Target{Version: kubelet.ReleaseName(kubelet.Newest)})
-	for i := range problems {
-		problems[i].Warning = true
-	}
-	return problems
-}
-
-// splitArg returns the name and value of a canonical argument.
-func splitArg(arg string) (name, value string, hasValue bool) {
-	return strings.Cut(strings.TrimPrefix(arg, "--"), "=")
+	set := reading.Place(func(inner kubeletargs.Source) kubeletargs.Source {
+		return report.Within(kubeletargs.Source{File: file}, inner)
+	}).Flags(nil)
+	return flags.Set(set), set.Err()
 }
 
 func cannotCarry(flag, cause string) kubeletargs.Problem {

@@ -81,9 +81,9 @@ func TestEncodeRefusesWhatARouteWouldChange(t *testing.T) {
 		{formats.Kubeadm, []string{"--fork=b", "--fork=a"}, "would sort"},
 		{formats.Kubeadm.With("v1beta3"), options, "each name once"},
 		{formats.ClusterAPI, options, "each name once"},
-		{formats.ClusterAPI, []string{"--root-dir=" + strings.Repeat("é", 1025)}, "1024 characters"},
+		{formats.ClusterAPI, []string{"--cert-dir=" + strings.Repeat("é", 1025)}, "1024 characters"},
 		{formats.ClusterAPI, many, "100 extra arguments"},
-		{formats.Nodeadm, []string{"--root-dir=" + strings.Repeat("a", 70000), "--cert-dir=" + strings.Repeat("a", 70000)}, "131"},
+		{formats.Nodeadm, []string{"--lock-file=" + strings.Repeat("a", 70000), "--cert-dir=" + strings.Repeat("a", 70000)}, "131"},
 		{formats.K3s, []string{"--fork"}, `"=true"`},
 		{formats.K3s, []string{"--fork-=a"}, "prepend"},
 		{formats.K3s, []string{"--root-dir=/a "}, "trim"},
@@ -222,7 +222,7 @@ func TestEdit(t *testing.T) {
 		}
 	}
 	_, err := formats.EnvFile.Edit([]byte("KUBELET_EXTRA_ARGS=stray"), set, flags.Target{})
-	tc.Mentions(t, err, "stray")
+	tc.Mentions(t, err, "is not a flag")
 	_, err = formats.K3s.Edit(nil, set, flags.Target{})
 	tc.Mentions(t, err, "can be edited")
 }

@@ -1,48 +1,87 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-const (
-	labelsFlag = "node-labels"
-	taintsFlag = "register-with-taints"
-)
-
-// k3sKeys holds the keys of a config file, and the flag that k3s makes of each.
-var k3sKeys = [...]struct{ key, flag string }{
-	{key: installer.K3sLabels, flag: labelsFlag},
-	{key: installer.K3sTaints, flag: taintsFlag},
-	{key: installer.K3sArgs},
+// A k3sKey is one of the lists of a config file.
+type k3sKey struct {
+	name    string
+	items   []string
+	isGiven bool
+	extends bool // it is written as key+
 }
 
-func writeK3s(argv []string, _ string) (string, error) {
+func writeK3s(o output) (string, error) {
 	var r report.Report
-	lists := map[string][]string{}
-	for _, arg := range argv {
-		switch name, value, hasValue := splitArg(arg); {
-		case name == labelsFlag || name == taintsFlag:
-			lists[name] = strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
-		case !hasValue:
-			r.Add(cannotCarry(name, `k3s would add "=true" to a flag that has no value`))
-		case strings.HasSuffix(name, "-"):
-			r.Add(cannotCarry(name, `k3s reads "-=" after a name as an order to prepend`))
-		case strings.TrimRightFunc(value, unicode.IsSpace) != value:
-			r.Add(cannotCarry(name, "k3s would trim the blank at the end of the value"))
+	labels := k3sKey{name: installer.K3sLabels}
+	taints := k3sKey{name: installer.K3sTaints}
+	others := k3sKey{name: installer.K3sArgs}
+	for _, g := range o.set.Given() {
+		switch {
+		case g.Setting == kubelet.NodeLabels && !g.Marks.Has(setting.Prepended):
+			labels.setItems(o, &g)
+			labels.extends = labels.extends || g.Marks.Has(setting.Appended)
+		case g.Setting == kubelet.RegisterWithTaints:
+			taints.setItems(o, &g)
 		default:
-			lists[""] = append(lists[""], name+"="+value)
+			others.addEntries(o, &g, &r)
 		}
 	}
 	file := document.Object()
-	for _, k := range k3sKeys {
-		if list, ok := lists[k.flag]; ok {
-			file.Children = append(file.Children, document.Strings(list).Named(k.key))
+	for _, key := range [...]k3sKey{labels, taints, others} {
+		if key.extends {
+			key.name += "+"
+		}
+		if key.isGiven {
+			file.Children = append(file.Children, document.Strings(key.items).Named(key.name))
 		}
 	}
 	return file.YAML(), r.Err()
+}
+
+// setItems gives k the items of a flag's list.
+func (k *k3sKey) setItems(o output, g *setting.Given) {
+	k.isGiven = true
+	k.extends = g.Marks.Has(setting.Extending)
+	for piece := range g.Grammar.Pieces(g.FoldedArgs()[0].Value) {
+		k.items = append(k.items, o.text(piece.Text))
+	}
+}
+
+// addEntries adds a flag's arguments to kubelet-arg.
+func (k *k3sKey) addEntries(o output, g *setting.Given, r *report.Report) {
+	k.isGiven = true
+	k.extends = k.extends || g.Marks.Has(setting.Extending)
+	args := g.AppendArgs(nil)
+	operator := "="
+	switch {
+	case g.Marks.Has(setting.Appended) && g.Marks.Has(setting.Prepended):
+		r.Add(cannotCarry(g.Name, `the flag had both "-=" and "+=", and a set cannot keep k3s's own value between them`))
+	case g.Marks.Has(setting.Appended):
+		operator = "+="
+	case g.Marks.Has(setting.Prepended):
+		operator = "-="
+		slices.Reverse(args) // k3s puts each before those that it has
+	}
+	for _, arg := range args {
+		value := o.text(arg.Value)
+		switch {
+		case arg.Bare:
+			r.Add(cannotCarry(g.Name, `k3s would add "=true" to a flag that has no value`))
+		case strings.HasSuffix(g.Name, "-"):
+			r.Add(cannotCarry(g.Name, `k3s reads "-=" after a name as an order to prepend`))
+		case strings.TrimRightFunc(value, unicode.IsSpace) != value:
+			r.Add(cannotCarry(g.Name, "k3s would trim the blank at the end of the value"))
+		}
+		k.items = append(k.items, g.Name+operator+value)
+	}
 }

@@ -5,8 +5,10 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // In v1beta3 the extra arguments are a map, and from v1beta4 on a list.
@@ -45,30 +47,33 @@ func readClusterAPI(text, option string) installer.Reading {
 
 // checkForKubeadm returns the warnings for a set that kubeadm starts kubelet with.
 func checkForKubeadm(s flags.Set) kubeletargs.Problems {
-	if value, _ := s.Get("register-node"); value == "false" {
+	if g := setting.Set(s).Get(kubelet.RegisterNode); g != nil && g.Value == "false" {
 		return kubeletargs.Problems{installer.NeverRegisters(kubeletargs.Source{})}
 	}
 	return nil
 }
 
-func writeKubeadm(argv []string, api string) (string, error) {
+func writeKubeadm(o output) (string, error) {
 	var r report.Report
-	return registrationOf(argv, false, &r).yaml(api, &r), r.Err()
+	text := o.registration(&r).yaml(o.option, &r)
+	return text, r.Err()
 }
 
-func writeClusterAPI(argv []string, option string) (string, error) {
+func writeClusterAPI(o output) (string, error) {
 	var r report.Report
-	n := registrationOf(argv, false, &r)
-	n.checkLimits(&r)
+	n := o.registration(&r)
+	o.unmask(n).checkLimits(&r)
 	for _, pair := range n.KubeletExtraArgs {
 		if p, altered := installer.AlteredByClusterctl(installer.Arg{Name: pair.Name, Value: pair.Value}); altered {
 			r.Add(p)
 		}
 	}
-	if option == clusterAPIMap {
-		return n.yaml(mapAPI, &r), r.Err()
+	api := listAPI
+	if o.option == clusterAPIMap {
+		api = mapAPI
 	}
-	return n.yaml(listAPI, &r), r.Err()
+	text := n.yaml(api, &r)
+	return text, r.Err()
 }
 
 func (n NodeRegistration) yaml(api string, r *report.Report) string {
@@ -76,7 +81,8 @@ func (n NodeRegistration) yaml(api string, r *report.Report) string {
 	for i, pair := range n.KubeletExtraArgs {
 		arg := document.Object(document.String(pair.Name).Named("name"), document.String(pair.Value).Named("value"))
 		if api == mapAPI {
-			args.Kind, arg = document.Map, document.String(pair.Value).Named(pair.Name)
+			args.Kind = document.Map
+			arg = document.String(pair.Value).Named(pair.Name)
 			if i > 0 && n.KubeletExtraArgs[i-1].Name == pair.Name {
 				r.Add(cannotCarry(pair.Name, "a map of extra arguments holds each name once, and this flag takes several arguments"))
 			}

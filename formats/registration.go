@@ -1,13 +1,18 @@
 package formats
 
 import (
+	"slices"
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A NodeRegistration is the part of kubeadm's and Cluster API's
@@ -20,77 +25,142 @@ type NodeRegistration struct {
 	Taints *[]corev1.Taint `json:"taints,omitempty"`
 }
 
-// Registration is [Format.Encode] into Go values, for [Kubeadm] and [ClusterAPI].
+// Registration returns the set as the Go values that [Kubeadm] and [ClusterAPI] write.
+// It refuses what [Format.Encode] refuses.
 func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, error) {
-	return Template{set: s}.Registration(f, t)
+	return Template{set: setting.Set(s)}.Registration(f, t)
 }
 
-// register returns the registration of argv, with the placeholders in its texts.
-func (t Template) register(r route, argv []string) (NodeRegistration, error) {
-	if r.name != Kubeadm && r.name != ClusterAPI {
+// Registration returns the template as the Go values that [Kubeadm] and [ClusterAPI]
+// write, with each placeholder as it was written.
+func (t Template) Registration(f Format, target flags.Target) (NodeRegistration, error) {
+	route, o, err := t.output(f, target)
+	if err != nil {
+		return NodeRegistration{}, err
+	}
+	if route.name != Kubeadm && route.name != ClusterAPI {
 		return NodeRegistration{}, report.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
 	}
-	var problems report.Report
-	n, fill := registrationOf(argv, t.taintsAreArg, &problems), t.filled
-	for i, pair := range n.KubeletExtraArgs {
-		n.KubeletExtraArgs[i].Value = fill(pair.Value)
+	var r report.Report
+	n := o.unmask(o.registration(&r))
+	if route.name == ClusterAPI {
+		n.checkLimits(&r)
 	}
-	if n.Taints != nil {
-		for i, t := range *n.Taints {
-			(*n.Taints)[i] = corev1.Taint{Key: fill(t.Key), Value: fill(t.Value), Effect: t.Effect}
-		}
-	}
-	if r.name == ClusterAPI {
-		n.checkLimits(&problems)
-	}
-	if problems.Failed() {
-		return NodeRegistration{}, problems.Err()
+	if r.Failed() {
+		return NodeRegistration{}, r.Err()
 	}
 	return n, nil
 }
 
-func registrationOf(argv []string, taintsAreArg bool, r *report.Report) (n NodeRegistration) {
-	for _, arg := range argv {
-		name, value, hasValue := splitArg(arg)
-		last := len(n.KubeletExtraArgs) - 1
-		switch {
-		case name == taintsFlag && !taintsAreArg:
-			n.Taints = taintsOf(value, r)
+// registration returns o's flags as kubeadm takes them, with placeholders masked.
+func (o output) registration(r *report.Report) (n NodeRegistration) {
+	for _, g := range o.set.Given() {
+		if g.Setting == kubelet.RegisterWithTaints && !g.Marks.Has(setting.ExtraArgument) {
+			n.Taints = o.taints(&g, r)
 			continue
-		case !hasValue:
-			r.Add(cannotCarry(name, `kubeadm would add "=" to a flag that has no value`))
-		case last >= 0 && n.KubeletExtraArgs[last].Name == name && n.KubeletExtraArgs[last].Value > value:
-			r.Add(cannotCarry(name, "kubeadm would sort the repeats of this flag by value"))
 		}
-		pair := flags.Pair{Name: name, Value: value}
-		if p, altered := installer.AlteredByKubeadm(installer.Arg{Name: name, Value: value}); altered {
-			r.Add(p)
+		previous := ""
+		for _, arg := range g.FoldedArgs() {
+			value := o.text(arg.Value)
+			switch {
+			case arg.Bare:
+				r.Add(cannotCarry(g.Name, `kubeadm would add "=" to a flag that has no value`))
+			case previous > arg.Value.Head():
+				r.Add(cannotCarry(g.Name, "kubeadm would sort the repeats of this flag by value"))
+			}
+			if p, altered := installer.AlteredByKubeadm(installer.Arg{Name: g.Name, Value: value}); altered {
+				r.Add(o.unmaskProblem(p))
+			}
+			n.KubeletExtraArgs = append(n.KubeletExtraArgs, flags.Pair{Name: g.Name, Value: value})
+			previous = lastPossible(arg.Value)
 		}
-		n.KubeletExtraArgs = append(n.KubeletExtraArgs, pair)
 	}
 	return n
 }
 
-func taintsOf(canonical string, r *report.Report) *[]corev1.Taint {
+// lastPossible returns a text that no filling of a value sorts after.
+func lastPossible(value hole.Text) string {
+	if value.Known() {
+		return value.String()
+	}
+	return value.Head() + "\xff"
+}
+
+// taints returns the taints of g in Kubernetes' shape, with placeholders masked.
+func (o output) taints(g *setting.Given, r *report.Report) *[]corev1.Taint {
 	all := []corev1.Taint{}
-	for it := range list.Taints.Items(canonical) {
-		if it.Effect == "" {
-			r.Add(cannotCarry(taintsFlag, "a placeholder can stand for a taint's key or value, but not for a whole taint"))
+	for piece := range g.Grammar.Pieces(g.FoldedArgs()[0].Value) {
+		pair, effect, hasEffect := piece.Text.Cut(':')
+		key, value, _ := pair.Cut('=')
+		if !hasEffect {
+			r.Add(cannotCarry(g.Name, "in kubeadm's list a placeholder can stand for a part of a taint, but not for a whole taint"))
 		}
-		all = append(all, corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)})
+		all = append(all, corev1.Taint{Key: o.text(key), Value: o.text(value), Effect: corev1.TaintEffect(o.text(effect))})
 	}
 	return &all
+}
+
+// unmask returns n with each placeholder as it was written.
+func (o output) unmask(n NodeRegistration) NodeRegistration {
+	if o.mask == nil {
+		return n
+	}
+	return n.mapTexts(func(text string, _ kubeletargs.Source) string { return o.mask.Restore(text).String() })
+}
+
+// mapTexts returns a copy of n, with each value and each part of a taint as change leaves it.
+func (n NodeRegistration) mapTexts(change func(text string, at kubeletargs.Source) string) NodeRegistration {
+	n.KubeletExtraArgs = slices.Clone(n.KubeletExtraArgs)
+	for i, pair := range n.KubeletExtraArgs {
+		n.KubeletExtraArgs[i].Value = change(pair.Value, argField(i))
+	}
+	if n.Taints == nil {
+		return n
+	}
+	all := slices.Clone(*n.Taints)
+	for i, t := range all {
+		all[i].Key = change(t.Key, taintField(i))
+		all[i].Value = change(t.Value, taintField(i))
+		all[i].Effect = corev1.TaintEffect(change(string(t.Effect), taintField(i)))
+	}
+	n.Taints = &all
+	return n
 }
 
 // Flags returns the flags that n gives kubelet. It judges the values as written:
 // "foo= bar" is refused as labels, though kubelet would trim it, because kubeadm
 // has it split first. Problems have paths such as kubeletExtraArgs[2].
 //
-// A set cannot say that its taints were an extra argument, beside which kubeadm
-// still taints a control-plane Node. To write n back, use [NodeRegistration.Template].
+// Taints that are an extra argument are written back as one, since beside such an
+// argument kubeadm still taints a control-plane Node.
 func (n NodeRegistration) Flags() (flags.Set, error) {
-	reading := n.registration().Read()
-	return parseWords(reading.Words, reading.Problems, "")
+	set := n.registration().Read().Flags(nil)
+	return flags.Set(set), set.Err()
+}
+
+// Template returns the flags that n gives kubelet, where values and taints may
+// have Jinja placeholders. It judges the rest as [NodeRegistration.Flags] does.
+func (n NodeRegistration) Template() (Template, error) {
+	var all strings.Builder
+	n.mapTexts(func(text string, _ kubeletargs.Source) string {
+		all.WriteString(text)
+		return text
+	})
+	mask := hole.NewMask(all.String(), "")
+	var r report.Report
+	masked := n.mapTexts(func(written string, at kubeletargs.Source) string {
+		text, f := hole.Jinja.Find(written)
+		if f != nil {
+			r.Add(kubeletargs.Problem{Code: f.Code, Source: at, Cause: f.Cause})
+			text = hole.Of(written) // so that nothing more is said of it
+		}
+		return mask.Hide(text)
+	}).registration()
+	masked.Mask = mask
+	reading := masked.Read()
+	reading.Problems = append(r.Problems(), reading.Problems...)
+	t := Template{set: reading.Flags(mask), kinds: Jinja}
+	return t, t.set.Err()
 }
 
 // registration returns n for its reader, with the path of each part.

@@ -14,7 +14,7 @@ import (
 // A route is all that is known of one format.
 type route struct {
 	name  Format
-	write func(argv []string, option string) (string, error)
+	write func(output) (string, error)
 	read  func(text, option string) installer.Reading
 	check func(flags.Set) kubeletargs.Problems // the installer's own warnings, if it has any
 
@@ -22,9 +22,10 @@ type route struct {
 	checkOption func(option string) error // nil if the format takes none
 	hasOption   bool                      // the caller gave one
 
-	variable string // how ${NAME} is written inside a quoted word, with NAME for the name; "" if it cannot be
-	partial  bool   // the flags add to an installer's own
-	windows  bool
+	variable    string // how ${NAME} is written inside a quoted word, with NAME for the name; "" if it cannot be
+	parsedFirst bool   // the text is parsed as YAML before Jinja sees it
+	partial     bool   // the flags add to an installer's own
+	windows     bool
 }
 
 const shellVariable = `'"${NAME}"'`
@@ -52,7 +53,7 @@ var routes = [...]route{
 		write:       writeExecStart,
 		read:        installer.ReadExecStart,
 		option:      "/usr/bin/kubelet",
-		checkOption: func(program string) error { return errorOf(writeExecStart(nil, program)) },
+		checkOption: func(program string) error { return errorOf(writeExecStart(output{option: program})) },
 		variable:    "${NAME}",
 	},
 	{
@@ -95,7 +96,9 @@ var routes = [...]route{
 		checkOption: func(option string) error {
 			return oneOf(option, installer.Init, installer.Join, clusterAPIMap, clusterAPIList)
 		},
-		partial: true,
+		variable:    "${NAME}",
+		parsedFirst: true,
+		partial:     true,
 	},
 	{
 		name:     EKSBootstrap,
@@ -127,7 +130,7 @@ var routes = [...]route{
 		write:       writeWindows,
 		read:        installer.ReadWindows,
 		option:      `C:\k\kubelet.exe`,
-		checkOption: func(program string) error { return errorOf(writeWindows(nil, program)) },
+		checkOption: func(program string) error { return errorOf(writeWindows(output{option: program})) },
 		windows:     true,
 	},
 }
@@ -149,7 +152,8 @@ func (f Format) route() (route, error) {
 	if problems := kubeletargs.ProblemsOf(r.checkOption(option)); problems != nil {
 		return route{}, report.Errorf(kubeletargs.InvalidTarget, "format %s: %s", name, problems[0].Cause)
 	}
-	r.option, r.hasOption = option, true
+	r.option = option
+	r.hasOption = true
 	return r, nil
 }
 

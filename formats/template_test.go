@@ -70,7 +70,7 @@ func TestEachFormatWritesPlaceholdersItsOwnWay(t *testing.T) {
 		if got, err := encode("node-labels=a={{ id }} | register-with-taints=b={{ id }}:NoSchedule", formats.Jinja, writable(f)); err != nil || strings.Count(got, "{{ id }}") != 2 {
 			t.Errorf("%s: got %s, %v", f, got, err)
 		}
-		if f != formats.Shell && f != formats.EKSBootstrap && f != formats.ExecStart {
+		if f != formats.Shell && f != formats.EKSBootstrap && f != formats.ExecStart && f != formats.ClusterAPI {
 			_, err := encode("provider-id=${ID}", formats.Variables, f)
 			tc.Mentions(t, err, "--provider-id", "would fill in ${ID}")
 		}
@@ -90,8 +90,7 @@ func TestTemplateValidatesAroundPlaceholders(t *testing.T) {
 		"node-labels=a=${X}":                           `"$"`,
 		"provider-id={{ x":                             "not a plain",
 		"provider-id={% if x %}":                       "not a plain",
-		"register-with-taints=a:{{ e }}":               "is not NoSchedule",
-		"fail-swap-on={{ a }} | fail-swap-on=1":        "give it once",
+		"register-with-taints=a:x{{ e }}":              "no filling makes it a taint",
 		"eviction-soft={{ a }},memory.available<1Gi":   "needs a period",
 	} {
 		_, err := encode(line, formats.Jinja, formats.Shell)

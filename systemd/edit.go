@@ -61,8 +61,8 @@ func (e entry) checkEnd() error {
 	if e.misread == "" { // a sound value of many lines may hold anything
 		return nil
 	}
-	for at, other := range e.swallowed() {
-		return report.Fail(e.problem(kubeletargs.Syntax, at, "the value of %s runs on into this assignment of %s", report.Clip(e.key), report.Clip(other)))
+	for at := range e.swallowed() {
+		return report.Fail(e.problem(kubeletargs.Syntax, at, "the value of %s runs on into this assignment", report.Clip(e.key)))
 	}
 	return nil
 }

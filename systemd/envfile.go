@@ -219,9 +219,9 @@ func (s *service) readEnvironmentFile(file, content string) {
 func (s *service) assignEntry(e entry) {
 	switch {
 	case e.openQuote > 0:
-		s.note(e.problem(kubeletargs.Syntax, e.openQuote, "a quote in %s is never closed, so systemd takes the rest of the file as its value", report.Clip(e.key)), s.used[e.key])
+		s.note(e.problem(kubeletargs.Syntax, e.openQuote, "a quote in %s is never closed, so systemd takes the rest of the file as its value", s.called(e.key)), s.used[e.key])
 	case e.misread != "":
-		s.note(e.problem(kubeletargs.Dropped, e.misreadAt, "%s: %s", report.Clip(e.key), e.misread), s.used[e.key])
+		s.note(e.problem(kubeletargs.Dropped, e.misreadAt, "%s: %s", s.called(e.key), e.misread), s.used[e.key])
 	}
 	s.assign(&variable{name: e.key, value: e.value, in: e.text, end: len(e.s)}, true)
 }
@@ -272,5 +272,5 @@ func (s *service) noteSkipped(e, above entry, adjacent bool) {
 	case strings.HasPrefix(strings.TrimLeft(e.s, `"'`), "-"):
 		name, matters = above.key, s.used[above.key] || above.key == ""
 	}
-	s.note(ignoredLine(e.text, name, why), matters)
+	s.note(ignoredLine(e.text, s.called(name), why), matters)
 }

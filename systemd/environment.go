@@ -61,7 +61,7 @@ func (s *service) noteOther(st setting) {
 	name := s.mentioned(key)
 	why := cmp.Or(st.ignored, "a unit file sets a variable with Environment=")
 	if name != "" || st.fatal {
-		s.note(ignoredLine(st.text, name, why), name != "")
+		s.note(ignoredLine(st.text, s.called(name), why), name != "")
 	}
 }
 
@@ -87,7 +87,7 @@ func (s *service) eachWord(settings []setting, f func(setting, string)) {
 func (s *service) readAssignments(st setting, owner string) string {
 	if st.ignored != "" {
 		owner = cmp.Or(s.mentioned(st.s), owner)
-		s.note(ignoredLine(st.text, owner, st.ignored), s.used[owner])
+		s.note(ignoredLine(st.text, s.called(owner), st.ignored), s.used[owner])
 		return owner
 	}
 	comment := false // systemd knows none here, but loses nothing by that
@@ -109,7 +109,7 @@ func (s *service) readAssignments(st setting, owner string) string {
 		t, p := s.specify(st.text, w)
 		if p != nil && p.Code != kubeletargs.Unresolved {
 			if p.Code == kubeletargs.Syntax {
-				p.Cause += ", so systemd drops " + assignmentOf(owner)
+				p.Cause += ", so systemd drops " + s.assignmentOf(owner)
 			}
 			s.note(*p, s.used[owner] || p.Code == kubeletargs.Limit)
 			continue
@@ -123,7 +123,7 @@ func (s *service) readAssignments(st setting, owner string) string {
 		case !assigns:
 			s.noteStrayWord(st, w, owner)
 		case at >= 0:
-			s.note(st.problem(kubeletargs.Dropped, w.start, "an escape gives %s, so systemd drops %s", report.Char(t.s[at:]), assignmentOf(name)), s.used[name])
+			s.note(st.problem(kubeletargs.Dropped, w.start, "an escape gives %s, so systemd drops %s", report.Char(t.s[at:]), s.assignmentOf(name)), s.used[name])
 		default:
 			s.assign(&variable{name: name, value: t.slice(len(name)+1, len(t.s)), in: st.text, start: w.start, end: w.end}, false)
 		}
@@ -146,7 +146,7 @@ func (s *service) noteRestOfLine(st setting, w word, owner string) {
 	if !s.used[owner] {
 		owner = cmp.Or(s.mentioned(st.s[w.start:]), owner)
 	}
-	s.note(st.problem(kubeletargs.Syntax, at, "%s, so systemd drops the rest of the line, with %s", cause, assignmentOf(owner)), s.used[owner])
+	s.note(st.problem(kubeletargs.Syntax, at, "%s, so systemd drops the rest of the line, with %s", cause, s.assignmentOf(owner)), s.used[owner])
 }
 
 func (s *service) noteStrayWord(st setting, w word, owner string) {
@@ -154,15 +154,15 @@ func (s *service) noteStrayWord(st setting, w word, owner string) {
 	if w.s != "" && w.s[0] > '~' {
 		p.Cause += ": it starts with " + report.Char(w.s)
 	} else if owner != "" {
-		p.Cause += `; to keep it in ` + report.Clip(owner) + `, put quotes around the whole assignment, with no space at "="`
+		p.Cause += `; to keep it in ` + s.called(owner) + `, put quotes around the whole assignment, with no space at "="`
 	}
 	p.Flag = flagName(w.s)
 	s.note(p, s.used[owner] || owner == "" && p.Flag != "")
 }
 
-func assignmentOf(name string) string {
+func (s *service) assignmentOf(name string) string {
 	if name == "" {
 		return "this word"
 	}
-	return "the assignment of " + report.Clip(name)
+	return "the assignment of " + s.called(name)
 }

@@ -98,6 +98,9 @@ func (s *service) readEnvironmentFiles(st setting) {
 		return
 	}
 	unread := func(name string, err error) {
+		if end := strings.IndexAny(name, blanks); end >= 0 {
+			name = name[:end+1] + "..." // the rest may be a comment
+		}
 		p := fileProblem(st.source(0), "the environment file "+report.Quote(name), err)
 		p.Text, p.Offset = st.s, st.value
 		switch missing := errors.Is(err, fs.ErrNotExist); {

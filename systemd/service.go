@@ -3,6 +3,7 @@ package systemd
 import (
 	"iter"
 	"strconv"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -113,12 +114,21 @@ func (s *service) mentioned(t string) string {
 	return ""
 }
 
+// called returns what a message calls a variable. An unusual name that is not in use
+// may be a piece of a secret that was typed without quotes, and is left out.
+func (s *service) called(name string) string {
+	if s.used[name] || name == strings.ToUpper(name) {
+		return report.Clip(name)
+	}
+	return "another variable"
+}
+
 // ignoredLine returns the problem of a line that systemd ignores, which was
-// meant to set the named variable, if any.
+// meant to set the variable that is so called, if any.
 func ignoredLine(line text, name, why string) kubeletargs.Problem {
 	what := "this line"
 	if name != "" {
-		what = "this line, meant for " + report.Clip(name)
+		what = "this line, meant for " + name
 	}
 	p := line.problem(kubeletargs.Dropped, max(indexNotText(line.s), 0), "systemd ignores %s: %s", what, why)
 	p.Flag = flagName(line.s)

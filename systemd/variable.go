@@ -89,7 +89,7 @@ func (s *service) checkVariables() {
 	for _, v := range s.variables() {
 		switch at := strings.IndexByte(v.value.s, '$'); {
 		case len(v.name)+1+len(v.value.s) > report.MaxArg:
-			s.refuse(v.in.problem(kubeletargs.Limit, v.start, "%s is longer than Linux's limit of %d bytes, so the program cannot start", report.Clip(v.name), report.MaxArg))
+			s.refuse(v.in.problem(kubeletargs.Limit, v.start, "%s is longer than Linux's limit of %d bytes, so the program cannot start", s.called(v.name), report.MaxArg))
 		case !s.used[v.name]:
 			s.checkUnused(v, spellings)
 		case at >= 0 && !s.alone():
@@ -177,9 +177,9 @@ func (s *service) nearestVacant(name string) string {
 func (s *service) notAssigned(name string) string {
 	var names []string
 	for _, v := range s.variables() {
-		names = append(names, v.name)
+		names = append(names, s.called(v.name))
 	}
-	return "the text does not assign " + report.Clip(name) + "; it assigns " + cmp.Or(listNames(names), "no variable")
+	return "the text does not assign " + report.Clip(name) + "; it assigns " + cmp.Or(listNames(slices.Compact(names)), "no variable")
 }
 
 // listNames lists the first few names for a message.

@@ -13,20 +13,9 @@ import (
 // areas are those of commands.jsonl that are run.
 var areas = []string{"safety"}
 
-// pending are the cases that are known to fail.
-var pending = []string{
-	"k3s's append must not become a replacement",
-	"a blank item, as an unset chart value leaves, clears the taints below",
-	"kubelet exits with half of the credential provider pair",
-	"kubelet exits without a cipher that HTTP/2 needs",
-	"a second taints flag replaces a taint's value",
-	"another program's secret on a line that is not ours",
-	"a release that is not known is said to be so",
-}
-
 func TestCommandCases(t *testing.T) {
 	for _, c := range tc.Commands(t) {
-		if !slices.Contains(areas, c.Area) || slices.Contains(pending, c.Why) {
+		if !slices.Contains(areas, c.Area) {
 			continue
 		}
 		t.Run(c.Area+"/"+c.Why, func(t *testing.T) {

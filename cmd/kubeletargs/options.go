@@ -82,7 +82,8 @@ func parseCodes(names []string) ([]kubeletargs.Code, error) {
 	var codes []kubeletargs.Code
 	for _, name := range names {
 		code := kubeletargs.Code(strings.TrimSpace(name))
-		if !slices.Contains(kubeletargs.Codes(), code) {
+		name, _, _ = strings.Cut(string(code), "=")
+		if !slices.Contains(kubeletargs.Codes(), kubeletargs.Code(name)) {
 			return nil, fmt.Errorf("--waive: %q is no code (the codes are %s)", name, joined(kubeletargs.Codes()))
 		}
 		codes = append(codes, code)

@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // ReadK3s reads one config file of k3s or RKE2.
@@ -27,10 +28,11 @@ func ReadK3sFiles(files ...document.Node) Reading {
 		k.readFile(file)
 	}
 	var reading Reading
-	for _, key := range [...]string{K3sLabels, K3sTaints, K3sArgs} {
-		if list := k.lists[key]; list != nil && list.extends {
-			reading.Extends = append(reading.Extends, key)
-		}
+	if list := k.lists[K3sLabels]; list != nil && list.extends {
+		reading.mark(labelsFlag, setting.Extending)
+	}
+	if list := k.lists[K3sTaints]; list != nil && list.extends {
+		reading.mark(taintsFlag, setting.Extending)
 	}
 	for _, own := range k3sOwnFlags {
 		reading.Own = append(reading.Own, k.own[own.key]...)
@@ -192,7 +194,7 @@ func (k *k3sReader) arguments(reading *Reading) (prepended, appended []kubeletar
 	if list == nil {
 		return nil, nil
 	}
-	seen := map[string]bool{}
+	keepsOwn := map[string]bool{}
 	for i, entry := range list.items {
 		marked, value, hasValue := cutArgument(entry.Text)
 		name := strings.TrimRight(marked, "+-")
@@ -213,19 +215,32 @@ func (k *k3sReader) arguments(reading *Reading) (prepended, appended []kubeletar
 		} else {
 			appended = append(appended, word)
 		}
-		switch {
-		case seen[name]:
-		case prepends:
-			reading.Prepends = append(reading.Prepends, name)
-		case strings.HasSuffix(marked, "+"):
-			reading.Appends = append(reading.Appends, name)
-		default:
-			k.checkDiscards(entry, name)
+		if _, seen := keepsOwn[name]; !seen {
+			keepsOwn[name] = marked != name
+			if marked == name {
+				k.checkDiscards(entry, name)
+			}
 		}
-		seen[name] = true
+		k.markEntry(reading, name, prepends, keepsOwn[name])
 	}
 	slices.Reverse(prepended)
 	return prepended, appended
+}
+
+// markEntry records how an entry of kubelet-arg stands to k3s's own value and to earlier files.
+func (k *k3sReader) markEntry(reading *Reading, name string, prepends, keepsOwn bool) {
+	switch hasOwnKey := name == labelsFlag || name == taintsFlag; {
+	case !hasOwnKey && k.lists[K3sArgs].extends:
+		reading.mark(name, setting.Extending)
+	case name == labelsFlag && k.lists[K3sLabels] != nil:
+		return // k3s's own value is in this file, and so in the set
+	}
+	switch {
+	case keepsOwn && prepends:
+		reading.mark(name, setting.Prepended)
+	case keepsOwn:
+		reading.mark(name, setting.Appended)
+	}
 }
 
 // checkBareEntry reports an entry with no "=" that another follows. K3s's

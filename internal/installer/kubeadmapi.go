@@ -1,7 +1,6 @@
 package installer
 
 import (
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -133,7 +132,7 @@ func DecodeArgs(n document.Node, api API, r *report.Report) []Arg {
 	var args []Arg
 	for item := range n.Items(r) {
 		if n.Kind == document.Map {
-			if value, ok := stringIn(item, r); ok {
+			if value, ok := item.AsString(r); ok {
 				args = append(args, Arg{Name: item.Key, Value: value, Source: item.Source})
 			}
 			continue
@@ -154,8 +153,8 @@ func DecodeArgs(n document.Node, api API, r *report.Report) []Arg {
 func decodeTaints(list document.Node, r *report.Report) *Taints {
 	taints := &Taints{At: list.Source, List: []corev1.Taint{}}
 	for item := range list.Items(r) {
-		if fields, ok := stringFields(item, r, "key", "value", "effect"); ok {
-			taint := corev1.Taint{Key: fields["key"], Value: fields["value"], Effect: corev1.TaintEffect(fields["effect"])}
+		if it, ok := item.AsTaint(r); ok {
+			taint := corev1.Taint{Key: it.Key, Value: it.Value, Effect: corev1.TaintEffect(it.Effect)}
 			taints.List = append(taints.List, taint)
 			taints.Places = append(taints.Places, item.Source)
 		}
@@ -168,13 +167,9 @@ func stringFields(n document.Node, r *report.Report, names ...string) (map[strin
 	if !n.Is(r, document.Map) {
 		return nil, false
 	}
-	// Go marshals a taint's unset time as null.
-	isUnsetTime := func(field document.Node) bool { return field.Key == "timeAdded" && field.Kind == document.Null }
-	n.Children = slices.DeleteFunc(slices.Clone(n.Children), isUnsetTime)
-
 	fields := map[string]string{}
 	for field := range n.Fields(r, names...) {
-		if text, ok := stringIn(field, r); ok {
+		if text, ok := field.AsString(r); ok {
 			fields[field.Key] = text
 		}
 	}

@@ -7,8 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -31,7 +32,7 @@ func survivesKubeadm(value string) bool {
 // withoutQuotes returns a value that has quotes as kubelet gets it, and whether
 // systemd removes pairs of quotes and nothing else.
 func withoutQuotes(value string) (string, bool) {
-	if !strings.ContainsAny(value, `"'`) || IndexJinja(value) >= 0 {
+	if !strings.ContainsAny(value, `"'`) || hole.IndexJinja(value) >= 0 {
 		return "", false
 	}
 	arrived, ok := throughKubeadm(value)
@@ -39,20 +40,10 @@ func withoutQuotes(value string) (string, bool) {
 	return arrived, ok && unquote(arrived) == unquote(value) && arrived != value
 }
 
-// IndexJinja returns the offset in s of the first thing that Jinja would act on, or -1.
-func IndexJinja(s string) int {
-	for i := 0; i+1 < len(s); i++ {
-		if s[i] == '{' && strings.IndexByte("{%#", s[i+1]) >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
 // AlteredByKubeadm returns the problem of an argument that would not reach kubelet as it is.
 func AlteredByKubeadm(arg Arg) (kubeletargs.Problem, bool) {
 	p := kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Flag: arg.Name}
-	switch jinja := IndexJinja(arg.Value); {
+	switch jinja := hole.IndexJinja(arg.Value); {
 	case jinja >= 0:
 		p.Offset = jinja
 		p.Cause = "cloud-init would evaluate the " + report.Quote(arg.Value[jinja:][:2]) +
@@ -64,7 +55,7 @@ func AlteredByKubeadm(arg Arg) (kubeletargs.Problem, bool) {
 		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " +
 			report.Char(arg.Value[p.Offset:])
 	}
-	if !report.SecretFlag(arg.Name) && !report.Secret(arg.Value) {
+	if report.Shown(arg.Value, setting.Lookup(arg.Name).Public()) == arg.Value {
 		p.Text = arg.Value
 		p.Fix = likelyMeant(arg)
 	}
@@ -83,12 +74,13 @@ func indexAltered(value string) int {
 // would trim, if that survives.
 func likelyMeant(arg Arg) string {
 	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(arg.Value)
-	set, err := flags.FromPairs([]flags.Pair{{Name: arg.Name, Value: unquoted}})
+	g := setting.Lookup(arg.Name).Grammar
+	canonical, err := g.Read(unquoted)
 	if err != nil {
 		return ""
 	}
-	fix, _ := set.Get(arg.Name)
-	if !survivesKubeadm(fix) || IndexJinja(fix) >= 0 {
+	fix := g.Write(canonical)
+	if !survivesKubeadm(fix) || hole.IndexJinja(fix) >= 0 {
 		return ""
 	}
 	return fix

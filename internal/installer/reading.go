@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A Reading is what one object or text gives kubelet.
@@ -26,17 +26,13 @@ type Reading struct {
 	// --hostname-override of a node's name. They are judged, and not written back.
 	Own []kubeletargs.Word
 
-	// Implied holds what the Node gets for as long as no word names the same flag,
-	// as kubeadm's control-plane taint. Whoever adds that flag must keep it.
-	Implied []kubeletargs.Word
+	// Taints is kubeadm's list of them, if it has one. An argument's taints add to it.
+	Taints *Taints
+	// ControlPlane says that kubeadm gives the Node the control-plane taint for as long as Taints is nil.
+	ControlPlane bool
 
-	// Appends and Prepends name the flags whose words go after or before the value
-	// that k3s would give them, in place of replacing it.
-	Appends, Prepends []string
-
-	// Extends names the keys of a k3s file that were written as key+, and so add to
-	// files that were not read.
-	Extends []string
+	// Marks says how flags were given, by their plain names.
+	Marks map[string]setting.Marks
 
 	// Config holds fields of a KubeletConfiguration that stand beside the flags.
 	Config document.Node
@@ -51,11 +47,18 @@ func failed(err error) Reading { return Reading{Problems: kubeletargs.ProblemsOf
 // Place returns r with each source replaced by what where makes of it. A reader
 // counts lines from the start of its text, which may lie within a larger file.
 func (r Reading) Place(where func(kubeletargs.Source) kubeletargs.Source) Reading {
-	for _, words := range []*[]kubeletargs.Word{&r.Words, &r.Own, &r.Implied} {
+	for _, words := range []*[]kubeletargs.Word{&r.Words, &r.Own} {
 		*words = slices.Clone(*words)
 		for i, word := range *words {
 			(*words)[i].Source = where(word.Source)
 		}
+	}
+	if r.Taints != nil {
+		moved := Taints{List: r.Taints.List, At: where(r.Taints.At)}
+		for _, at := range r.Taints.Places {
+			moved.Places = append(moved.Places, where(at))
+		}
+		r.Taints = &moved
 	}
 	r.Problems = slices.Clone(r.Problems)
 	for i, p := range r.Problems {
@@ -64,20 +67,12 @@ func (r Reading) Place(where func(kubeletargs.Source) kubeletargs.Source) Readin
 	return r
 }
 
-// CheckOwn returns the problems of the installer's own arguments on the target.
-func (r Reading) CheckOwn(target flags.Target) kubeletargs.Problems {
-	target.Partial = true
-	target.Windows = target.Windows || r.Windows
-	var problems kubeletargs.Problems
-	for _, word := range r.Own {
-		set, _ := flags.ParseWords([]kubeletargs.Word{word}) // Check lists the error
-		for _, p := range set.Check(target) {
-			if p.Flag != "" { // the rest is about the target, and is said of the words too
-				problems = append(problems, p)
-			}
-		}
+// mark records how a flag was given.
+func (r *Reading) mark(name string, mark setting.Marks) {
+	if r.Marks == nil {
+		r.Marks = map[string]setting.Marks{}
 	}
-	return problems
+	r.Marks[setting.PlainName(name)] |= mark
 }
 
 // The flags that installers have keys of their own for.
@@ -136,27 +131,11 @@ func stringsIn(list document.Node, r *report.Report) []kubeletargs.Word {
 	}
 	var words []kubeletargs.Word
 	for item := range list.Items(r) {
-		if text, ok := stringIn(item, r); ok {
+		if text, ok := item.AsString(r); ok {
 			words = append(words, kubeletargs.Word{Text: text, Source: item.Source})
 		}
 	}
 	return words
-}
-
-// stringIn returns the text of a node that its real reader decodes into a string.
-func stringIn(n document.Node, r *report.Report) (string, bool) {
-	if n.Bare {
-		r.Add(kubeletargs.Problem{
-			Code:   kubeletargs.InvalidValue,
-			Source: n.Source,
-			Cause:  "the value is read as a number or a boolean, where a string is needed; quote it",
-		})
-		return "", false
-	}
-	if n.Kind == document.Null {
-		return "", true
-	}
-	return n.Text, n.Is(r, document.Scalar)
 }
 
 // resembles reports whether key is likely one of the names, perhaps misspelt.

@@ -10,10 +10,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
-	"github.com/kubeletargs/kubeletargs/taints"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A Registration is the part of kubeadm's NodeRegistrationOptions that reaches kubelet.
@@ -35,6 +34,9 @@ type Registration struct {
 	// Literal says that a program built the values, so that a quote in one is a
 	// mistake, even if systemd would remove it.
 	Literal bool
+
+	// Mask is what hid the placeholders in the values, if they had any.
+	Mask *hole.Mask
 }
 
 // An Arg is one of kubeletExtraArgs.
@@ -50,8 +52,6 @@ type Taints struct {
 	At     kubeletargs.Source
 }
 
-const controlPlaneTaint = "node-role.kubernetes.io/control-plane=:NoSchedule"
-
 // Read returns what the registration gives kubelet.
 func (n Registration) Read() Reading {
 	var r report.Report
@@ -61,78 +61,34 @@ func (n Registration) Read() Reading {
 	if n.Patches.Text != "" {
 		r.Add(NotJudged(n.Patches.Source, "kubeadm patches kubelet's config file from this folder, which was not read"))
 	}
-	reading := Reading{Own: n.Own, Windows: n.Windows}
-	fromField, ok := n.taintsField(&r)
 	args := n.arguments(&r)
-	checkOrder(args, &r)
+	n.checkOrder(args, &r)
+	reading := Reading{Words: args, Own: n.Own, Taints: n.Taints, ControlPlane: n.ControlPlane, Windows: n.Windows}
 
-	extra := slices.IndexFunc(args, func(w kubeletargs.Word) bool { return strings.HasPrefix(w.Text, "--"+taintsFlag+"=") })
-	if extra >= 0 && n.ControlPlane {
-		args[extra] = withNodeTaints(args[extra], fromField)
-		ok = false
-	}
+	extra := slices.IndexFunc(args, func(w kubeletargs.Word) bool {
+		name, _, _ := cutArgument(w.Text)
+		return setting.PlainName(name) == taintsFlag
+	})
 	if extra >= 0 && !n.ControlPlane {
-		ok = n.checkTaintsArgument(args[extra], &r) && ok
+		n.checkTaintsArgument(args[extra], &r)
 	}
-	if extra < 0 && n.ControlPlane && n.Taints == nil {
-		reading.Implied = []kubeletargs.Word{argument(taintsFlag, controlPlaneTaint, n.At)}
+	if extra >= 0 && !n.ControlPlane && !n.Worker && n.Taints == nil {
+		// The Node may be of the control plane, whose taint a list under taints would displace.
+		reading.mark(taintsFlag, setting.ExtraArgument)
 	}
-	if ok {
-		reading.Words = append(reading.Words, argument(taintsFlag, fromField.String(), n.Taints.At))
-	}
-	reading.Words = append(reading.Words, args...)
 	reading.Problems = append(r.Problems(), checkRegisters(args)...)
 	return reading
 }
 
-// taintsField returns the list under taints, and whether there is a valid one.
-func (n Registration) taintsField(r *report.Report) (taints.List, bool) {
-	if n.Taints == nil {
-		return taints.List{}, false
-	}
-	list, err := taints.FromAPIPointer(&n.Taints.List)
-	if err == nil {
-		return list, true
-	}
-	places := map[string]kubeletargs.Source{}
-	for i, at := range n.Taints.Places {
-		places[report.Index(i).Path] = at
-	}
-	for _, p := range kubeletargs.ProblemsOf(err) {
-		index, _, _ := strings.Cut(p.Path, ".")
-		p.Source = n.Taints.At
-		if at, ok := places[index]; ok {
-			p.Source = at
-		}
-		r.Add(p)
-	}
-	return taints.List{}, false
-}
-
-// withNodeTaints adds to a control-plane Node's extra argument the taints that
-// kubeadm's MarkControlPlane adds through the API: those of the field or, if that
-// is unset, the control-plane taint. Written back, the argument would replace them.
-func withNodeTaints(arg kubeletargs.Word, field taints.List) kubeletargs.Word {
-	if field.IsZero() {
-		field = taints.MustParseList(controlPlaneTaint)
-	}
-	_, value, _ := cutArgument(arg.Text)
-	list, err := taints.ParseList(value)
-	if err != nil {
-		return arg // whose parsing will say why
-	}
-	return argument(taintsFlag, field.Merge(list).String(), arg.Source)
-}
-
 // checkTaintsArgument reports what a worker loses to an extra argument, since
 // kubeadm's ArgumentsToCommand lets that replace the argument that it makes of the
-// field. It returns whether the field is empty.
-func (n Registration) checkTaintsArgument(arg kubeletargs.Word, r *report.Report) bool {
+// field.
+func (n Registration) checkTaintsArgument(arg kubeletargs.Word, r *report.Report) {
 	p := kubeletargs.Problem{Code: kubeletargs.Dropped, Source: arg.Source, Flag: taintsFlag}
 	if n.Taints != nil && len(n.Taints.List) > 0 {
 		p.Cause = "as an extra argument this flag makes kubeadm discard the taints field on a worker; move its taints there"
 		r.Add(p)
-		return false
+		return
 	}
 	const uninitialized = "node.cluster.x-k8s.io/uninitialized"
 	if n.API.ClusterAPI && n.Worker && !strings.Contains(arg.Text, uninitialized) {
@@ -141,7 +97,6 @@ func (n Registration) checkTaintsArgument(arg kubeletargs.Word, r *report.Report
 			", which Cluster API adds to the taints field; move its taints there"
 		r.Add(p)
 	}
-	return true
 }
 
 // arguments returns the words that the extra arguments become.
@@ -155,7 +110,7 @@ func (n Registration) arguments(r *report.Report) []kubeletargs.Word {
 				Code:   kubeletargs.Syntax,
 				Source: arg.Source,
 				Cause:  `kubeadm writes --name=value, so a name must not be empty or have dashes or "=" of its own`,
-				Fix:    strings.TrimLeft(name, "-"),
+				Fix:    setting.Lookup(setting.PlainName(name)).Setting.FlagName(),
 			})
 			continue
 		}
@@ -173,33 +128,29 @@ func (n Registration) arguments(r *report.Report) []kubeletargs.Word {
 }
 
 // checkOrder refuses repeats whose order matters, since kubeadm's ArgumentsToCommand sorts them.
-func checkOrder(words []kubeletargs.Word, r *report.Report) {
-	last := map[string]kubeletargs.Source{}
+func (n Registration) checkOrder(words []kubeletargs.Word, r *report.Report) {
+	hasHole := map[string]bool{} // by name; how such values sort is not known
 	for _, word := range words {
-		name, _, _ := cutArgument(word.Text)
-		last[chars.Fold(name)] = word.Source
+		name, value, _ := cutArgument(word.Text)
+		name = setting.PlainName(name)
+		hasHole[name] = hasHole[name] || n.Mask != nil && !n.Mask.Restore(value).Known()
 	}
-	if len(last) == len(words) {
-		return
-	}
-	asWritten, err := flags.ParseWords(words)
-	if err != nil {
+	if len(hasHole) == len(words) {
 		return
 	}
 	byText := func(a, b kubeletargs.Word) int { return strings.Compare(a.Text, b.Text) }
-	asSorted, _ := flags.ParseWords(slices.SortedFunc(slices.Values(words), byText))
-	reported := map[string]bool{}
-	for _, change := range flags.Diff(asWritten, asSorted) {
-		if reported[change.Flag] {
-			continue
+	asWritten := Reading{Words: words}.Flags(n.Mask)
+	asSorted := Reading{Words: slices.SortedFunc(slices.Values(words), byText)}.Flags(n.Mask)
+	if asWritten.Err() != nil {
+		return
+	}
+	for _, g := range asWritten.Given() {
+		if sorted := asSorted.Find(g.Name); !hasHole[g.Name] && (sorted == nil || !g.Same(sorted)) {
+			r.Add(g.Locate(kubeletargs.Problem{
+				Code:  kubeletargs.Dropped,
+				Cause: "kubeadm up to 1.34 sorts the repeats of a flag by value, which changes what they come to; give the flag once",
+			}))
 		}
-		reported[change.Flag] = true
-		r.Add(kubeletargs.Problem{
-			Code:   kubeletargs.Dropped,
-			Source: last[chars.Fold(change.Flag)],
-			Flag:   change.Flag,
-			Cause:  "kubeadm up to 1.34 sorts the repeats of a flag by value, which changes what they come to; give the flag once",
-		})
 	}
 }
 

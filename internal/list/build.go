@@ -12,20 +12,17 @@ import (
 )
 
 // From returns the canonical text of structured input, which is taken literally.
-// source says where item i came from. With an error it returns the items that
-// kubelet would take. It reuses the memory of items.
+// source says where item i came from. It reuses the memory of items.
 func (g *Grammar) From(items []Item, source func(i int) kubeletargs.Source) (string, error) {
 	var r report.Report
 	kept := 0
 	for i := 0; i < len(items) && !r.Full(); i++ {
-		it, problems := g.check(items[i])
-		keeps := true
+		it, problems := g.Check(items[i])
 		for _, p := range problems {
 			p.Source = source(i)
-			r.Add(p.Problem)
-			keeps = keeps && p.keeps
+			r.Add(p)
 		}
-		if keeps {
+		if problems == nil {
 			items[kept] = it
 			kept++
 		}
@@ -34,18 +31,14 @@ func (g *Grammar) From(items []Item, source func(i int) kubeletargs.Source) (str
 	return canonical, r.Err()
 }
 
-// An itemProblem is a problem, and whether kubelet would take the item all the same.
-type itemProblem struct {
-	kubeletargs.Problem
-	keeps bool
-}
-
-// check returns an item in its canonical spelling, or else the problem of each of its parts.
-func (g *Grammar) check(it Item) (_ Item, problems []itemProblem) {
+// Check returns an item of structured input in its canonical spelling, or else
+// the problem of each of its parts.
+func (g *Grammar) Check(it Item) (_ Item, problems kubeletargs.Problems) {
 	note := func(f *report.Fault, part string, scan report.Scanner) {
 		p := f.Problem(part, scan)
 		p.Key = it.Key
-		problems = append(problems, itemProblem{p, f.Keeps()})
+		p.Strict = false // in a flag, the part might not even stay one item
+		problems = append(problems, p)
 	}
 	if f := g.Key(it.Key); f != nil {
 		note(f, it.Key, g.Key)
@@ -64,6 +57,14 @@ func (g *Grammar) check(it Item) (_ Item, problems []itemProblem) {
 		it = g.Canonical(it)
 	}
 	return it, problems
+}
+
+// Collect returns the canonical text of items that are each valid, and the
+// problems of those that clash.
+func (g *Grammar) Collect(items []Item) (string, error) {
+	var r report.Report
+	canonical := g.finish(items, "", &r)
+	return canonical, r.Err()
 }
 
 // FromMap returns the canonical text of a map's entries, which are taken literally.

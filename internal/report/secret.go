@@ -3,27 +3,101 @@ package report
 import (
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
+
+// This file is the one place that decides what output may show of the input.
+// Names, such as those of flags, keys and variables, are shown. A value is shown
+// only if it is public: known to be that of a kubelet setting that is not secret.
+// All else is given by its file and line.
 
 // Hidden stands for a value that may be secret.
 const Hidden = "(hidden)"
 
-// SecretFlag reports whether the value of the named flag may be a credential, as
-// those of --manifest-url, --manifest-url-header and --storage-driver-password
-// may. It errs towards yes, so that a misspelt name hides its value too.
-func SecretFlag(name string) bool {
-	name = chars.Fold(name)
-	return strings.Contains(name, "manifesturl") || strings.Contains(name, "header") || strings.Contains(name, "password")
+// Shown returns a value as people may see it.
+func Shown(value string, public bool) string {
+	if value == "" || public && !runsOn(value) {
+		return value
+	}
+	return Hidden
 }
 
-// Secret reports whether text starts with such a flag, or has one of the three anywhere.
-func Secret(text string) bool {
-	if strings.HasPrefix(text, "-") && SecretFlag(text[:chars.Name.Span(text)]) {
+// Foreign returns the problem of a reader that knows nothing of kubelet, such as
+// systemd's or a shell's, without the text that it was found in.
+func Foreign(p kubeletargs.Problem) kubeletargs.Problem {
+	p.Text = ""
+	return p
+}
+
+// Guard returns p, which is about the value, with nothing that may not be shown.
+func Guard(p kubeletargs.Problem, value string, public bool) kubeletargs.Problem {
+	if public && !runsOn(value) {
+		return p
+	}
+	p.Key = ""
+	p.Fix = ""
+	if p.Text != "--"+p.Flag {
+		p.Text = ""
+	}
+	// Input reaches a message only through Quote and Char, which put it in quotes.
+	if !strings.Contains(p.Cause, `"`) {
+		return p
+	}
+	switch {
+	case strings.Contains(value, " --"):
+		p.Cause = "the value holds a space and another flag, as if two flags had been joined into one argument"
+	case p.Code == kubeletargs.LiteralQuote:
+		p.Cause = "the value has a literal quote, which no shell removed"
+	case strings.ContainsAny(value, "\r\n"):
+		p.Cause = "the value holds a line end"
+	case p.Code == kubeletargs.CannotCarry:
+		p.Cause = "the value has a character that this route would change"
+	default:
+		p.Cause = "the value is not valid"
+	}
+	p.Cause += " (it is not shown, since it may be secret)"
+	return p
+}
+
+// runsOn reports whether a public value may have taken in something that is not
+// its own: a further line, flag, comment or variable, or a URL's password.
+func runsOn(value string) bool {
+	if strings.ContainsAny(strings.TrimSpace(value), "\r\n") || hasUserInfo(value) || hasGluedFlag(value) {
 		return true
 	}
-	text = chars.Fold(text)
-	return strings.Contains(text, "manifesturl") || strings.Contains(text, "storagedriverpassword")
+	isFirst := true
+	for word := range strings.FieldsSeq(value) {
+		if !isFirst && startsSomethingElse(strings.TrimLeft(word, `"'`)) {
+			return true
+		}
+		isFirst = false
+	}
+	return false
+}
+
+func startsSomethingElse(word string) bool {
+	name := word[:chars.Name.Span(word)]
+	assigns := name != "" && strings.HasPrefix(word[len(name):], "=")
+	isVariable := assigns && (name == strings.ToUpper(name) || strings.Contains(name, "_"))
+	return isVariable || strings.HasPrefix(word, "-") || strings.HasPrefix(word, "#")
+}
+
+func hasUserInfo(value string) bool {
+	_, afterScheme, isURL := strings.Cut(value, "://")
+	return isURL && strings.Contains(afterScheme, "@")
+}
+
+// hasGluedFlag reports whether a flag of several words, as each secret one is, stands within the value.
+func hasGluedFlag(value string) bool {
+	_, rest, _ := strings.Cut(value, "--")
+	for part := range strings.SplitSeq(rest, "--") {
+		name := part[:chars.Name.Span(part)]
+		if strings.ContainsAny(name, "-_") && strings.HasPrefix(part[len(name):], "=") {
+			return true
+		}
+	}
+	return false
 }
 
 // KeyName returns a map's key for a message. One that was typed so that it runs on

@@ -13,7 +13,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/realkubelet"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
@@ -40,7 +40,7 @@ func effective(t *testing.T, r programs.Release, files realkubelet.Files, argv [
 
 func TestCanonicalArgvMeansTheSame(t *testing.T) {
 	for _, c := range testcases.Values(t, "argv") {
-		for _, r := range programs.Releases(catalog.Oldest) {
+		for _, r := range programs.Releases(kubelet.Oldest) {
 			set, _ := flags.Parse(c.In)
 			canonical, err := set.Argv(flags.Target{Version: r.Version})
 			if err != nil || slices.Equal(canonical, c.In) {
@@ -64,8 +64,8 @@ func TestRecordedVerdictsAreKubelets(t *testing.T) {
 			t.Run(kind+" "+c.Why, func(t *testing.T) {
 				t.Parallel()
 				argv := slices.Concat([]string{prefix + c.In[0]}, c.In[1:])
-				if _, kubelet := verdict(t, release(t, c.Version), argv, true); kubelet.OK != (c.Kubelet == "accepts") {
-					t.Errorf("the case says that kubelet %s; got: %s", c.Kubelet, kubelet.Reason())
+				if _, result := verdict(t, release(t, c.Version), argv, true); result.OK != (c.Kubelet == "accepts") {
+					t.Errorf("the case says that kubelet %s; got: %s", c.Kubelet, result.Reason())
 				}
 			})
 		}
@@ -73,7 +73,7 @@ func TestRecordedVerdictsAreKubelets(t *testing.T) {
 }
 
 func TestConfigFileMeansTheSameAsItsFlags(t *testing.T) {
-	for _, r := range programs.Releases(catalog.Oldest) {
+	for _, r := range programs.Releases(kubelet.Oldest) {
 		var tries []flags.Set
 		extra := [][]string{{"--resolv-conf=relative"}, {"--pod-manifest-path=relative"}, {"--provider-id=a: #b\u00e9\\"}, {"--cluster-domain=yes"},
 			{"--client-ca-file=/run/pki/kubelet.crt"}}

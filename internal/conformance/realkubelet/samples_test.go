@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
 // byType holds good, boundary and bad values for every flag of a type.
@@ -112,7 +112,7 @@ var together = []string{
 	"--reserved-cpus=0 --kube-reserved-cgroup=/kube",
 	"--cgroups-per-qos=false --enforce-node-allocatable=",
 	"--cgroups-per-qos=false --enforce-node-allocatable=none",
-	"--enforce-node-allocatable=kube-reserved --kube-reserved-cgroup=/kube",
+	"--enforce-node-allocatable=kube-reserved --kube-reserved-cgroup=/kube --kube-reserved=cpu=1",
 	"--enforce-node-allocatable=kube-reserved,kube-reserved-compressible --kube-reserved-cgroup=/kube",
 	"--kubeconfig= --authorization-mode=Webhook",
 	"--kubeconfig= --authentication-token-webhook",
@@ -136,28 +136,46 @@ var together = []string{
 	"--feature-gates=KubeletCrashLoopBackOffMax=false --config=/run/empty.yaml",
 	"--feature-gates=KubeletEnsureSecretPulledImages=true --config=/run/empty.yaml",
 	"--feature-gates=KubeletEnsureSecretPulledImages=false --config=/run/empty.yaml",
+	"--tls-cipher-suites=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384",
+	"--tls-cipher-suites=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+	"--tls-cipher-suites=TLS_AES_128_GCM_SHA256 --tls-min-version=VersionTLS13",
+	"--tls-cipher-suites=TLS_AES_128_GCM_SHA256 --enable-server=false",
+	"--healthz-port=10250",
+	"--healthz-port=10250 --address=127.0.0.2",
+	"--healthz-port=10250 --enable-server=false",
+	"--port=10248 --address=127.0.0.2 --healthz-bind-address=::",
+	"--address=fe80::1",
+	"--address=fe80::1 --enable-server=false --read-only-port=0",
+	"--root-dir=kubelet",
+	"--root-dir=/run/" + strings.Repeat("a", 77),
+	"--root-dir=/run/" + strings.Repeat("a", 90),
+	"--container-runtime-endpoint=unix://run/cri.sock",
+	"--image-service-endpoint=unix://cri.sock",
+	"--max-pods=0 --feature-gates=ClusterTrustBundleProjection=true",
 	"-v2 --max_pods 5 --",
 	"-vmodule=a=1",
 }
 
-func valuesOf(f catalog.Flag) []string {
-	if byName[f.Name] != nil && f.Type == "string" {
-		return byName[f.Name]
+func valuesOf(s kubelet.Setting) []string {
+	own := byName[s.FlagName()]
+	if own != nil && s.FlagType() == "string" {
+		return own
 	}
-	return slices.Concat(byType[f.Type], byName[f.Name])
+	return slices.Concat(byType[s.FlagType()], own)
 }
 
 // samples returns the command lines to try on a release.
 func samples(release int) [][]string {
 	var singles, list [][]string
-	for _, f := range catalog.Flags {
-		switch {
-		case !f.Has(release) && f.Until >= catalog.Oldest:
-			list = append(list, []string{"--" + f.Name + "=" + f.Default})
-		case f.Has(release):
-			for _, value := range valuesOf(f) {
-				singles = append(singles, []string{"--" + f.Name + "=" + value})
+	for s := range kubelet.WithFlags() {
+		prefix := "--" + s.FlagName() + "="
+		switch last := s.FlagSpan().Until; {
+		case s.Flag(release) != nil:
+			for _, value := range valuesOf(s) {
+				singles = append(singles, []string{prefix + value})
 			}
+		case last >= kubelet.Oldest:
+			list = append(list, []string{prefix + s.Flag(last).Default})
 		}
 	}
 	for _, line := range together {
@@ -185,9 +203,9 @@ func samples(release int) [][]string {
 // gateSamples turns each gate of a release away from its default, and names each that it just lacks.
 func gateSamples(release int) [][]string {
 	var list [][]string
-	for _, g := range catalog.Gates {
+	for _, g := range kubelet.Gates {
 		stage := g.At(release)
-		if stage != catalog.Absent || g.At(release-1) != catalog.Absent || g.At(min(release+1, catalog.Newest)) != catalog.Absent {
+		if stage != kubelet.Absent || g.At(release-1) != kubelet.Absent || g.At(min(release+1, kubelet.Newest)) != kubelet.Absent {
 			list = append(list, []string{"--feature-gates=" + g.Name + "=" + strconv.FormatBool(!stage.On())})
 		}
 	}

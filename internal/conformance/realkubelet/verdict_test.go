@@ -12,7 +12,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/realkubelet"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
@@ -45,7 +45,7 @@ func must[T any](t *testing.T) func(T, error) T {
 // that the sandbox lacks. Only kubelet's early verdict on them is compared.
 var onMachine = []string{
 	"bootstrap-kubeconfig", "cgroup-root", "cgroups-per-qos", "enforce-node-allocatable", "system-cgroups", "fail-swap-on",
-	"image-credential-provider-config", "image-credential-provider-bin-dir", "protect-kernel-defaults", "experimental-mounter-path",
+	"protect-kernel-defaults", "experimental-mounter-path",
 	"local-storage-capacity-isolation", "client-ca-file", "kubelet-cgroups", "runtime-cgroups", "runonce",
 }
 
@@ -85,9 +85,10 @@ func verdict(t *testing.T, r programs.Release, argv []string, late bool) ([]stri
 	return line, must[realkubelet.Result](t)(realkubelet.Start(r, patience, emptyConfig, line...))
 }
 
-// documented reports whether a row of docs/strictness.md covers the problem.
+// documented reports whether the problem says that kubelet starts all the same, and a row
+// of docs/strictness.md covers it.
 func documented(t *testing.T, p kubeletargs.Problem) bool {
-	return slices.ContainsFunc(strictRows(t), func(row strictRow) bool {
+	return p.Strict && slices.ContainsFunc(strictRows(t), func(row strictRow) bool {
 		return row.problem.Flag == p.Flag && row.problem.Code == p.Code
 	})
 }
@@ -125,14 +126,14 @@ func compare(t *testing.T, r programs.Release, samples [][]string, late bool) {
 		}
 		t.Run(r.String()+" "+strings.Join(argv, " "), func(t *testing.T) {
 			t.Parallel()
-			line, kubelet := verdict(t, r, argv, late)
+			line, result := verdict(t, r, argv, late)
 			set, _ := flags.Parse(line)
 			_, err := set.Argv(flags.Target{Version: r.Version})
-			if err == nil && !kubelet.OK {
-				t.Errorf("we accept, and kubelet refuses: %s", kubelet.Reason())
+			if err == nil && !result.OK {
+				t.Errorf("we accept, and kubelet refuses: %s", result.Reason())
 			}
 			for _, p := range kubeletargs.ProblemsOf(err) {
-				if kubelet.OK && !documented(t, p) {
+				if result.OK && !documented(t, p) {
 					t.Errorf("kubelet accepts, and we refuse: %v", p)
 				}
 			}
@@ -141,26 +142,26 @@ func compare(t *testing.T, r programs.Release, samples [][]string, late bool) {
 }
 
 func TestOurVerdictOnFlagsIsKubelets(t *testing.T) {
-	for _, r := range programs.Releases(catalog.Oldest) {
+	for _, r := range programs.Releases(kubelet.Oldest) {
 		compare(t, r, some(samples(r.Minor), 30, r.Minor), true)
 	}
 }
 
 func TestOurVerdictOnGatesIsKubelets(t *testing.T) {
-	for _, r := range programs.Releases(catalog.Oldest) {
+	for _, r := range programs.Releases(kubelet.Oldest) {
 		compare(t, r, some(gateSamples(r.Minor), 15, r.Minor), false)
 	}
 }
 
 func TestEverySampleFlagExists(t *testing.T) {
 	for name := range byName {
-		if catalog.FindFlag(name) == nil {
+		if kubelet.ByFlag(name) == kubelet.None {
 			t.Errorf("no release has --%s", name)
 		}
 	}
-	for _, f := range catalog.Flags {
-		if f.Until >= catalog.Oldest && len(valuesOf(f)) == 0 {
-			t.Errorf("no values to try for --%s, of type %s", f.Name, f.Type)
+	for s := range kubelet.WithFlags() {
+		if s.FlagSpan().Until >= kubelet.Oldest && len(valuesOf(s)) == 0 {
+			t.Errorf("no values to try for --%s, of type %s", s.FlagName(), s.FlagType())
 		}
 	}
 }
@@ -178,8 +179,8 @@ func TestKubeletStartsWithEachExampleOfOurStrictness(t *testing.T) {
 	for _, row := range strictRows(t) {
 		t.Run(strings.Join(row.argv, " "), func(t *testing.T) {
 			t.Parallel()
-			if _, kubelet := verdict(t, release(t, row.version), row.argv, true); !kubelet.OK {
-				t.Errorf("kubelet refuses it too: %s", kubelet.Reason())
+			if _, result := verdict(t, release(t, row.version), row.argv, true); !result.OK {
+				t.Errorf("kubelet refuses it too: %s", result.Reason())
 			}
 		})
 	}

@@ -21,7 +21,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/catalog"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
@@ -33,11 +33,11 @@ func TestCatalogHasTheNewestReleasesFlags(t *testing.T) {
 	fs, _ := FlagSet()
 	options.AddGlobalFlags(fs)
 	want := map[string]string{"help": "false"}
-	fs.VisitAll(func(f *pflag.Flag) { want[f.Name] = f.DefValue })
+	fs.VisitAll(func(f *pflag.Flag) { want[f.Name] = strings.Trim(f.DefValue, "[]") })
 	got := map[string]string{}
-	for _, f := range catalog.Flags {
-		if f.Has(catalog.Newest) && f.Traits&catalog.WindowsOnly == 0 {
-			got[f.Name] = f.Default
+	for s := range kubelet.WithFlags() {
+		if f := s.Flag(kubelet.Newest); f != nil && !f.Traits.Has(kubelet.WindowsOnly) {
+			got[s.FlagName()] = f.Default
 		}
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -48,8 +48,8 @@ func TestCatalogHasTheNewestReleasesFlags(t *testing.T) {
 func TestCatalogHasTheNewestReleasesGates(t *testing.T) {
 	gates := utilfeature.DefaultMutableFeatureGate
 	for name, spec := range gates.GetAll() {
-		stage := catalog.FindGate(string(name)).At(catalog.Newest)
-		if stage == catalog.Absent || stage.On() != spec.Default || stage.Locked() != spec.LockToDefault {
+		stage := kubelet.FindGate(string(name)).At(kubelet.Newest)
+		if stage == kubelet.Absent || stage.On() != spec.Default || stage.Locked() != spec.LockToDefault {
 			t.Errorf("gate %s is %c in the catalogue, and %+v in kubelet", name, stage, spec)
 		}
 	}
@@ -57,13 +57,13 @@ func TestCatalogHasTheNewestReleasesGates(t *testing.T) {
 	for name, needs := range gates.Dependencies() {
 		for _, need := range needs {
 			// A gate that is locked on is always met, and one that is locked off needs nothing.
-			if stage := func(f featuregate.Feature) catalog.Stage { return catalog.FindGate(string(f)).At(catalog.Newest) }; stage(need) != 'L' && stage(name) != 'l' {
+			if stage := func(f featuregate.Feature) kubelet.Stage { return kubelet.FindGate(string(f)).At(kubelet.Newest) }; stage(need) != 'L' && stage(name) != 'l' {
 				want = append(want, string(name+" needs "+need))
 			}
 		}
 	}
-	for _, d := range catalog.Dependencies {
-		if d.Has(catalog.Newest) {
+	for _, d := range kubelet.Dependencies {
+		if d.Has(kubelet.Newest) {
 			got = append(got, d.Gate+" needs "+d.Needs)
 		}
 	}
@@ -113,9 +113,9 @@ func FuzzFlags(f *testing.F) {
 	for _, c := range testcases.Values(f, "argv") {
 		f.Add(strings.Join(c.In, "\n"))
 	}
-	for _, flag := range catalog.Flags {
-		if flag.Has(catalog.Newest) {
-			f.Add("--" + flag.Name + "=" + strings.Trim(flag.Default, "[]"))
+	for s := range kubelet.WithFlags() {
+		if flag := s.Flag(kubelet.Newest); flag != nil {
+			f.Add("--" + s.FlagName() + "=" + flag.Default)
 		}
 	}
 	f.Add("--reserved-memory=1:memory=1Gi,hugepages-2Mi=2Mi;+0:memory=5\n--manifest-url-header=B:1, A: 2,B:3\n--vmodule=a=1,,b*=02\n--node-ip=::1, 10.0.0.1")
@@ -162,6 +162,7 @@ func FuzzFlags(f *testing.F) {
 // stricter reports whether docs/strictness.md accounts for the problem.
 func stricter(lines string, p kubeletargs.Problem) bool {
 	repeated := strings.Count(strings.ReplaceAll(lines, "_", "-"), "-"+p.Flag) > 1 || p.Key != "" && strings.Count(lines, strings.TrimSuffix(p.Key, "...")) > 1
-	return p.Code == kubeletargs.Dropped || repeated || chars.IndexControl(strings.ReplaceAll(lines, "\n", "")) >= 0 ||
+	failsLate := p.Flag == "enforce-node-allocatable" && strings.HasSuffix(p.Cause, "-reserved") // with nothing reserved
+	return failsLate || p.Code == kubeletargs.Dropped || repeated || chars.IndexControl(strings.ReplaceAll(lines, "\n", "")) >= 0 ||
 		p.Flag == "register-with-taints" && strings.Contains(strings.ReplaceAll(lines, "\n", ",")+",", "-,") || strings.Contains(lines, "-test.")
 }

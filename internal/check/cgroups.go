@@ -1,0 +1,125 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+)
+
+// checkCgroups mirrors ValidateKubeletConfiguration, and setupNode for a root cgroup.
+func (c *checker) checkCgroups() {
+	if system := c.get(kubelet.SystemCgroups); system.isFilled() {
+		c.needs(system, "the setting", kubelet.CgroupRoot)
+		if system.is("/") && !c.Target.Windows {
+			c.invalid(system, "the cgroup cannot be the root")
+		}
+	}
+	cpus := c.get(kubelet.ReservedCPUs)
+	if !cpus.isFilled() {
+		return
+	}
+	for _, r := range reservations {
+		if cgroup := c.get(r.cgroup); cgroup.isFilled() {
+			c.conflict(cgroup, "", "the setting cannot be used with "+cpus.name())
+		}
+	}
+}
+
+// checkSystemdSlice refuses a root with an empty part, at which CgroupName.ToSystemd panics.
+func (c *checker) checkSystemdSlice() {
+	root := c.get(kubelet.CgroupRoot)
+	hasEmptyPart := strings.Contains(root.text, "//") || len(root.text) > 1 && strings.HasSuffix(root.text, "/")
+	if !hasEmptyPart || c.Target.Windows {
+		return
+	}
+	if driver := c.get(kubelet.CgroupDriver); driver.is("systemd") {
+		c.conflict(root, "", "with the systemd driver, kubelet panics at a doubled or trailing slash", driver)
+	}
+}
+
+// A reservation is a level of enforcement, with the settings that it needs.
+type reservation struct {
+	level           string
+	cgroup, amounts kubelet.Setting
+}
+
+var reservations = [...]reservation{
+	{level: "kube-reserved", cgroup: kubelet.KubeReservedCgroup, amounts: kubelet.KubeReserved},
+	{level: "system-reserved", cgroup: kubelet.SystemReservedCgroup, amounts: kubelet.SystemReserved},
+}
+
+// checkEnforcement mirrors what ValidateKubeletConfiguration asks of the levels at which
+// a Node's allocatable resources are enforced.
+func (c *checker) checkEnforcement() {
+	if !c.gives(kubelet.EnforceNodeAllocatable) && !c.gives(kubelet.CgroupsPerQOS) {
+		return
+	}
+	enforce := c.get(kubelet.EnforceNodeAllocatable)
+	levels := c.enforcedLevels(enforce)
+	for _, level := range levels {
+		whole, isCompressible := strings.CutSuffix(level, "-compressible")
+		switch {
+		case level == "none" && len(levels) > 1:
+			c.conflict(enforce, level, "level none cannot be given with others")
+		case isCompressible && slices.Contains(levels, whole):
+			c.conflict(enforce, level, "levels "+whole+" and "+level+" exclude each other")
+		default:
+			c.checkReservation(enforce, level)
+		}
+	}
+	onlyNone := c.release >= 31 && slices.Equal(levels, []string{"none"})
+	if perQOS := c.get(kubelet.CgroupsPerQOS); perQOS.is("false") && len(levels) > 0 && !onlyNone {
+		enforce.open = false // a filling can add levels, but not take these away
+		c.conflict(perQOS, "", "false needs an empty "+enforce.name(), enforce)
+	}
+}
+
+// enforcedLevels returns the valid levels, once each, and records the others.
+func (c *checker) enforcedLevels(enforce answer) (levels []string) {
+	choices := []string{"pods", "none", "kube-reserved", "system-reserved"}
+	if c.release >= 32 {
+		choices = append(choices, "kube-reserved-compressible", "system-reserved-compressible")
+	}
+	if enforce.given != nil {
+		c.checkKeys(enforce, kubeletargs.InvalidValue, "level", choices)
+	}
+	for it := range enforce.items {
+		switch level := it.Key; {
+		case !slices.Contains(choices, level):
+		case !slices.Contains(levels, level):
+			levels = append(levels, level)
+		case c.release >= 31 || level == "none":
+			c.broken(enforce, kubeletargs.Problem{Code: kubeletargs.Duplicate, Key: level, Cause: "level " + level + " is given twice"})
+		}
+	}
+	return levels
+}
+
+// checkReservation wants a level's cgroup. It also wants something to be reserved, since
+// with nothing enforceExistingCgroup fails, and the container manager does not start.
+func (c *checker) checkReservation(enforce answer, level string) {
+	for _, r := range reservations {
+		switch {
+		case !strings.HasPrefix(level, r.level):
+		case c.get(r.cgroup).isEmpty():
+			c.needs(enforce, "level "+level, r.cgroup)
+		case !c.Target.Windows && c.minor >= kubelet.Oldest:
+			c.needs(enforce, "level "+level, r.amounts)
+		}
+	}
+}
+
+// checkCFSQuota mirrors ValidateKubeletConfiguration, which wants a gate for any period but the default.
+func (c *checker) checkCFSQuota() {
+	if !c.gives(kubelet.CPUCFSQuotaPeriod) {
+		return
+	}
+	period := c.get(kubelet.CPUCFSQuotaPeriod)
+	standard := answer{text: period.setting.Flag(c.release).Default}
+	usual, _ := standard.duration()
+	if d, known := period.duration(); known && d != usual {
+		c.needsGate(period, "", "a period other than "+standard.text, "CustomCPUCFSQuotaPeriod")
+	}
+}

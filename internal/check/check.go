@@ -1,0 +1,184 @@
+// Package check holds the rules by which kubelet would refuse its settings.
+//
+// A rule asks for a setting, and gets an [answer]: a value that is known, with its
+// origin; the default; or unknown, because it has a placeholder or may come from
+// something that was not shown. Each rule names the upstream function that it mirrors.
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// An Input is what a kubelet is told, and which kubelet that is.
+type Input struct {
+	Flags  setting.Set
+	Target Target
+
+	AsFile     bool // the flags are about to be moved into a new config file
+	ErrorsOnly bool // warnings are not wanted
+}
+
+// Run returns the problems of reading the input, and then those that its kubelet would have.
+func Run(in Input) kubeletargs.Problems {
+	problems := runForRelease(in)
+	beside := in.Flags.Beside()
+	if len(beside) == 0 {
+		return problems
+	}
+	var r report.Report
+	own := Input{Flags: setting.Of(beside...), Target: in.Target, ErrorsOnly: in.ErrorsOnly}
+	own.Target.Partial = true
+	for _, p := range slices.Concat(problems, runForRelease(own)) {
+		if !slices.Contains(r.Problems(), p) { // what is said of the target is said twice
+			r.Add(p)
+		}
+	}
+	return r.Problems()
+}
+
+// Errors returns the errors that Run finds in flags alone, or nil.
+func Errors(flags setting.Set, t Target) error {
+	return Run(Input{Flags: flags, Target: t, ErrorsOnly: true}).Err()
+}
+
+func runForRelease(in Input) kubeletargs.Problems {
+	minor := kubelet.Newest
+	if in.Target.Version != "" {
+		var err error
+		if minor, err = kubelet.ParseRelease(in.Target.Version); err != nil {
+			return slices.Concat(in.Flags.Problems(), kubeletargs.ProblemsOf(err))
+		}
+	}
+	best := newChecker(in, minor)
+	best.checkLengths()
+	if best.foundErrors() {
+		return best.Problems() // what is too long is not worth reading
+	}
+	best.run()
+	// With no version, the release that finds the fewest errors speaks for all.
+	for minor--; in.Target.Version == "" && minor >= kubelet.Oldest && best.foundErrors(); minor-- {
+		c := newChecker(in, minor)
+		c.run()
+		if c.Errors() < best.Errors() {
+			best = c
+		}
+	}
+	return best.Problems()
+}
+
+// A checker judges one input for one release.
+type checker struct {
+	report.Report
+	Input
+
+	minor   int // the release that was asked for
+	release int // the nearest one in the catalogue
+
+	given      []setting.Given
+	index      [kubelet.NumSettings]uint32 // of each setting in given, from 1
+	readErrors int                         // the errors that the input came with
+	unread     kubeletargs.Problems        // those of its problems that leave something unseen
+	namesFile  bool                        // the flags name a config file or folder, which is not seen
+}
+
+func newChecker(in Input, minor int) *checker {
+	c := &checker{Input: in, minor: minor, release: kubelet.Nearest(minor), given: in.Flags.Given()}
+	for i := range c.given {
+		c.index[c.given[i].Setting] = uint32(i + 1)
+	}
+	for _, p := range in.Target.Forgive(in.Flags.Problems()) {
+		c.Add(p)
+		if leavesUnseen(p) {
+			c.unread = append(c.unread, p)
+		}
+	}
+	c.readErrors = c.Errors()
+	c.namesFile = !c.get(kubelet.Config).isEmpty() || !c.get(kubelet.ConfigDir).isEmpty()
+	return c
+}
+
+// leavesUnseen reports whether a problem of reading means that some of the input is not in the set.
+func leavesUnseen(p kubeletargs.Problem) bool {
+	if p.Warning {
+		return p.Code == kubeletargs.Unresolved
+	}
+	isUnknownKey := p.Flag == "" && p.Code == kubeletargs.InvalidKey // kubelet would not get what it holds either
+	return !p.Strict && !isUnknownKey
+}
+
+// foundErrors reports whether there are errors beyond those that the input came with.
+func (c *checker) foundErrors() bool { return c.Errors() > c.readErrors }
+
+func (c *checker) run() {
+	c.noteUnknownRelease()
+	for i := 0; i < len(c.given) && !c.Full(); i++ {
+		if g := &c.given[i]; c.exists(g) {
+			c.checkValue(c.get(g.Setting))
+		}
+	}
+	for _, r := range rules {
+		if c.minor >= r.since {
+			r.check(c)
+		}
+	}
+}
+
+func (c *checker) noteUnknownRelease() {
+	p := kubeletargs.Problem{Code: kubeletargs.InvalidTarget, Warning: true}
+	switch {
+	case c.minor > c.release:
+		p.Cause = fmt.Sprintf("kubelet %s is not a known release, so the rules of %s were applied",
+			kubelet.ReleaseName(c.minor), kubelet.ReleaseName(c.release))
+	case c.minor < c.release:
+		p.Cause = fmt.Sprintf("kubelet %s is older than the known releases, so only rules that it is known to have were applied",
+			kubelet.ReleaseName(c.minor))
+	default:
+		return
+	}
+	c.add(nil, p)
+}
+
+func (c *checker) checkLengths() {
+	for i := range c.given {
+		g := &c.given[i]
+		if g.Verbatim == nil && len(g.Name)+len(g.Value) < report.MaxArg/2 {
+			continue
+		}
+		for _, arg := range g.AppendArgs(nil) {
+			if size := len("--=") + len(arg.Name) + len(arg.Value.Literals()); size > report.MaxArg {
+				c.add(g, kubeletargs.Problem{Code: kubeletargs.Limit,
+					Cause: fmt.Sprintf("the argument has %d bytes, and Linux passes at most %d", size, report.MaxArg)})
+				break
+			}
+		}
+	}
+}
+
+// wantsWarnings reports whether a warning would be kept, so that its words need not be found otherwise.
+func (c *checker) wantsWarnings() bool { return !c.ErrorsOnly && !c.FullOfWarnings() }
+
+// add records p, at the place where the setting was given. That is nil for a problem with no place.
+func (c *checker) add(g *setting.Given, p kubeletargs.Problem) {
+	if g != nil {
+		p.Flag = g.Name
+	}
+	if c.Target.Waives(p) {
+		if !p.Strict {
+			return
+		}
+		p.Warning = true
+	}
+	if p.Warning && !c.wantsWarnings() || c.Full() {
+		return
+	}
+	if g != nil {
+		p = g.Locate(p)
+	}
+	c.Add(p)
+}

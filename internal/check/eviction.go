@@ -1,0 +1,65 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// checkImageGC mirrors ValidateKubeletConfiguration, which wants collection to stop below where it starts.
+func (c *checker) checkImageGC() {
+	low := c.get(kubelet.ImageGCLowThreshold)
+	high := c.get(kubelet.ImageGCHighThreshold)
+	stop, stopKnown := low.integer()
+	start, startKnown := high.integer()
+	if stopKnown && startKnown && stop >= start {
+		cause := fmt.Sprintf("%s (%d) must be below %s (%d)", low.name(), stop, high.name(), start)
+		c.conflict(blame(low, high), "", cause, low, high)
+	}
+}
+
+// checkGracePeriods mirrors ParseThresholdConfig, which wants a period for each soft threshold.
+func (c *checker) checkGracePeriods() {
+	soft := c.get(kubelet.EvictionSoft)
+	periods := c.get(kubelet.EvictionSoftGracePeriod)
+	for it := range soft.items {
+		if _, has := periods.lookup(it.Key); !has && !isSwitchedOff(it.Value) && !c.Full() {
+			c.conflict(soft, it.Key, "the threshold for "+report.Clip(it.Key)+" needs a period in "+periods.name(), periods)
+		}
+	}
+}
+
+// isSwitchedOff reports whether parseThresholdStatement drops a threshold, as it does for these very texts.
+func isSwitchedOff(threshold string) bool { return threshold == "0%" || threshold == "100%" }
+
+// checkHardThresholds warns of the default thresholds that are lost, since
+// loadConfigFile adds them only to a configuration that has none.
+func (c *checker) checkHardThresholds() {
+	hard := c.get(kubelet.EvictionHard)
+	if hard.text == "" || !c.wantsWarnings() {
+		return
+	}
+	var lost []string
+	for _, signal := range [...]string{"memory.available", "nodefs.available", "imagefs.available", "nodefs.inodesFree"} {
+		_, has := hard.lookup(signal)
+		if !has && c.defaultThreshold(signal) != "" {
+			lost = append(lost, signal)
+		}
+	}
+	if lost != nil && !hard.open {
+		c.warn(hard, kubeletargs.DefaultsChanged, "",
+			"any one hard threshold switches off the defaults and a config file's, so there is none for "+report.Or(lost))
+	}
+}
+
+// defaultThreshold returns the hard threshold that a config file with none has for a signal, or "".
+func (c *checker) defaultThreshold(signal string) string {
+	for _, t := range kubelet.DefaultThresholds {
+		if t.Signal == signal && t.Windows == c.Target.Windows && t.Has(c.release) {
+			return t.Amount
+		}
+	}
+	return ""
+}

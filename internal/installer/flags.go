@@ -1,0 +1,78 @@
+package installer
+
+import (
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+const controlPlaneTaint = "node-role.kubernetes.io/control-plane=:NoSchedule"
+
+// Flags returns the set that r comes to, with r's problems. The mask, which may be
+// nil, is the one that hid the placeholders of the text that was read.
+func (r Reading) Flags(mask *hole.Mask) setting.Set {
+	b := setting.Masked(mask)
+	b.Note(unmasked(r.Problems, mask))
+	b.AddWords(r.Words)
+	set := b.Finish()
+	if r.Marks != nil {
+		set = set.Edit(func(g *setting.Given) bool {
+			g.Marks = r.Marks[g.Name]
+			return true
+		})
+	}
+	switch {
+	case r.Taints != nil:
+		set = setting.Merge(r.Taints.flag(mask), addingTaints(set))
+	case r.ControlPlane:
+		set = addingTaints(set).Implying(kubelet.RegisterWithTaints, controlPlaneTaint)
+	}
+	if r.Own != nil {
+		own := setting.Masked(mask)
+		own.AddWords(r.Own)
+		set = set.WithBeside(own.Finish())
+	}
+	return set
+}
+
+// addingTaints returns a set whose taints add to kubeadm's even if they are empty,
+// since MarkControlPlane applies those through the API whatever kubelet was given.
+func addingTaints(set setting.Set) setting.Set {
+	return set.Edit(func(g *setting.Given) bool {
+		g.Replaces = g.Replaces && g.Setting != kubelet.RegisterWithTaints
+		return true
+	})
+}
+
+// flag returns the taints as a set with that one flag.
+func (t *Taints) flag(mask *hole.Mask) setting.Set {
+	b := setting.Masked(mask)
+	l := b.List(setting.FlagOf(kubelet.RegisterWithTaints), t.At)
+	for i, taint := range t.List {
+		if taint.TimeAdded != nil {
+			b.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: t.Places[i], Flag: taintsFlag, Key: taint.Key,
+				Cause: "taint " + report.Quote(taint.Key) + " has a timeAdded, which kubelet cannot register"})
+		}
+		l.AddItem(list.Item{Key: taint.Key, Value: taint.Value, Effect: string(taint.Effect)}, t.Places[i])
+	}
+	l.Finish()
+	return b.Finish()
+}
+
+// unmasked returns the problems with each placeholder as it was written.
+func unmasked(problems kubeletargs.Problems, mask *hole.Mask) kubeletargs.Problems {
+	if mask == nil {
+		return problems
+	}
+	var restored kubeletargs.Problems
+	for _, p := range problems {
+		for _, text := range []*string{&p.Cause, &p.Fix, &p.Key, &p.Path} {
+			*text = mask.Restore(*text).String()
+		}
+		restored = append(restored, p)
+	}
+	return restored
+}

@@ -1,0 +1,173 @@
+package setting
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// Merge lays each set over those before it. The work waits until the result is
+// read, so that merging many layers one at a time costs no more than all at once.
+func Merge(layers ...Set) Set {
+	if len(layers) == 0 {
+		return Set{}
+	}
+	return newSet(contents{layers: slices.Clone(layers)})
+}
+
+// leaves returns the contents of the layers, and of the layers of those that are
+// merges, lowest first. Of a set that comes twice it keeps the higher, which
+// would override all of the lower.
+func leaves(layers []Set) []*contents {
+	var found []*contents
+	seen := map[*atomic.Pointer[contents]]bool{nil: true}
+	for stack := slices.Clone(layers); len(stack) > 0; {
+		top := stack[len(stack)-1].state
+		stack = stack[:len(stack)-1]
+		if seen[top] {
+			continue
+		}
+		seen[top] = true
+		if c := top.Load(); c.layers != nil {
+			stack = append(stack, c.layers...)
+		} else {
+			found = append(found, c)
+		}
+	}
+	slices.Reverse(found)
+	return found
+}
+
+func merge(layers []Set) *contents {
+	all := leaves(layers)
+	explicit := func(name string) bool {
+		return slices.ContainsFunc(all, func(c *contents) bool { return find(c.given, name) != nil })
+	}
+	size := 0
+	for _, c := range all {
+		size += len(c.given)
+	}
+	merged := &contents{given: make([]Given, 0, size)}
+	var r report.Report
+	for _, c := range all {
+		for _, g := range c.implied {
+			if find(merged.implied, g.Name) != nil {
+				continue
+			}
+			if explicit(g.Name) {
+				merged.given = append(merged.given, g)
+			} else {
+				merged.implied = append(merged.implied, g)
+			}
+		}
+		merged.given = append(merged.given, c.given...)
+		merged.beside = append(merged.beside, c.beside...)
+		for _, p := range c.problems {
+			if !slices.Contains(r.Problems(), p) {
+				r.Add(p)
+			}
+		}
+	}
+	merged.given = combine(merged.given, func(layers []Given) Given { return overlay(layers, &r) })
+	merged.beside = combine(merged.beside, func(layers []Given) Given { return layers[len(layers)-1] })
+	merged.problems = r.Problems()
+	return merged
+}
+
+// overlay returns what the layers of one flag come to, lowest first.
+func overlay(layers []Given, r *report.Report) Given {
+	top := layers[len(layers)-1]
+	if !top.Keyed() {
+		top.Marks |= marksOf(layers) & Extending
+		return top
+	}
+	bottom := len(layers) - 1
+	for bottom > 0 && !layers[bottom].Replaces {
+		bottom--
+	}
+	if layers[bottom].Blank && bottom > 0 && !layers[bottom-1].isEmptyList() {
+		r.Add(layers[bottom].Locate(kubeletargs.Problem{Code: kubeletargs.Dropped,
+			Cause: "the value is blank, and would clear what earlier layers give; write [] to do that, or leave it out"}))
+	}
+	layers = layers[bottom:]
+	if len(layers) == 1 {
+		return top
+	}
+	// The lowest layer is the one that meets whatever lies below, in a merge or at an installer.
+	merged := Given{Flag: top.Flag, Replaces: layers[0].Replaces, Blank: layers[0].Blank}
+	merged.Marks = layers[0].Marks | marksOf(layers)&Extending
+	if slices.ContainsFunc(layers, func(g Given) bool { return g.Open() }) {
+		merged.mergeOpen(layers, r)
+	} else {
+		merged.Value = top.Grammar.Items.Merge(valuesOf(layers)...)
+	}
+	merged.Origins = merged.liveOrigins(originsOf(layers))
+	return merged
+}
+
+// mergeOpen gives g the items of the layers, some of which have holes.
+func (g *Given) mergeOpen(layers []Given, r *report.Report) {
+	if !g.Grammar.InPieces() {
+		r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Flag: g.Name,
+			Cause: "with a placeholder, this flag cannot be merged by key; give it in one layer only"})
+		return
+	}
+	var values []hole.Text
+	for i := range layers {
+		values = append(values, layers[i].values()...)
+	}
+	merged, known := g.Grammar.MergeOpen(values)
+	g.Value = known
+	if merged.Known() { // each item with a hole was overridden
+		g.Value, _ = g.Grammar.Read(merged.String())
+		return
+	}
+	g.Verbatim = g.appendValue(nil, merged)
+}
+
+func marksOf(given []Given) (all Marks) {
+	for i := range given {
+		all |= given[i].Marks
+	}
+	return all
+}
+
+func valuesOf(given []Given) []string {
+	values := make([]string, len(given))
+	for i := range given {
+		values[i] = given[i].Value
+	}
+	return values
+}
+
+func originsOf(given []Given) []Origin {
+	origins := make([]Origin, 0, len(given))
+	for i := range given {
+		origins = append(origins, given[i].Origins...)
+	}
+	return origins
+}
+
+// combine sorts flags by name, in place, and makes one of each run with the same name.
+func combine(given []Given, fold func(run []Given) Given) []Given {
+	slices.SortStableFunc(given, func(a, b Given) int { return strings.Compare(a.Name, b.Name) })
+	kept := given[:0]
+	for rest := given; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Name == rest[0].Name {
+			n++
+		}
+		g := rest[0]
+		if n > 1 {
+			g = fold(rest[:n])
+		}
+		kept = append(kept, g)
+		rest = rest[n:]
+	}
+	clear(given[len(kept):]) // so that what was overridden can be freed
+	return kept
+}

@@ -1,0 +1,176 @@
+package setting
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// A Set is an immutable set of flags, with the errors and warnings of reading
+// them. Nothing removes an error from a set. The zero Set has no flags.
+//
+// Its values lie behind a pointer, so that no verb of package fmt can print them.
+type Set struct {
+	_     [0]func() // sets are compared with Equal
+	state *atomic.Pointer[contents]
+}
+
+type contents struct {
+	given    []Given // in order of name
+	implied  []Given // see [Set.Implying]
+	beside   []Given // see [Set.Beside]
+	problems kubeletargs.Problems
+	layers   []Set // in place of all those, until a merge is first read
+}
+
+func newSet(c contents) Set {
+	s := Set{state: new(atomic.Pointer[contents])}
+	s.state.Store(&c)
+	return s
+}
+
+// Of returns a set of the given flags, whose names differ and are in order.
+func Of(given ...Given) Set { return newSet(contents{given: given}) }
+
+// Failed returns a set with no flags, and the problems of err.
+func Failed(err error) Set { return newSet(contents{problems: kubeletargs.ProblemsOf(err)}) }
+
+func (s Set) contents() contents {
+	if s.state == nil {
+		return contents{}
+	}
+	c := s.state.Load()
+	if c.layers != nil {
+		c = merge(c.layers)
+		s.state.Store(c) // readers that race store equal results
+	}
+	return *c
+}
+
+// Given returns the flags in order of name. The caller must not change them.
+func (s Set) Given() []Given { return s.contents().given }
+
+// Problems returns the errors and warnings of reading s. The caller must not change them.
+func (s Set) Problems() kubeletargs.Problems { return s.contents().problems }
+
+// Err returns the errors of reading s, or nil.
+func (s Set) Err() error { return s.Problems().Err() }
+
+// Find returns the flag with the plain name, or nil.
+func (s Set) Find(name string) *Given { return find(s.Given(), name) }
+
+func find(given []Given, name string) *Given {
+	i := sort.Search(len(given), func(i int) bool { return given[i].Name >= name })
+	if i == len(given) || given[i].Name != name {
+		return nil
+	}
+	return &given[i]
+}
+
+// Get returns the flag of a setting, or nil.
+func (s Set) Get(setting kubelet.Setting) *Given { return s.Find(setting.FlagName()) }
+
+// Args returns the canonical arguments. It does not check them.
+func (s Set) Args() []Arg {
+	given := s.Given()
+	args := make([]Arg, 0, len(given))
+	for i := range given {
+		args = given[i].AppendArgs(args)
+	}
+	return args
+}
+
+// Edit returns s with a copy of each flag as edit leaves it, and without those for
+// which it returns false. edit must not change a name, or what a slice holds.
+func (s Set) Edit(edit func(*Given) (keep bool)) Set {
+	apply := func(given []Given) []Given {
+		kept := make([]Given, 0, len(given))
+		for _, g := range given {
+			kept = append(kept, g)
+			if !edit(&kept[len(kept)-1]) {
+				kept = kept[:len(kept)-1]
+			}
+		}
+		return kept
+	}
+	c := s.contents()
+	c.given = apply(c.given)
+	c.implied = apply(c.implied)
+	return newSet(c)
+}
+
+// Without returns s without the flags that have the plain names.
+func (s Set) Without(names ...string) Set {
+	return s.Edit(func(g *Given) bool { return !slices.Contains(names, g.Name) })
+}
+
+// Implying returns s with a list that the installer gives only where it is given
+// none, as kubeadm does the control-plane taint. The list is no part of s, but
+// is merged under any other layer's, which would otherwise displace it.
+func (s Set) Implying(setting kubelet.Setting, canonical string) Set {
+	return Merge(newSet(contents{implied: []Given{{Flag: FlagOf(setting), Value: canonical}}}), s)
+}
+
+// WithBeside returns s with the flags that an installer makes of its own keys, such
+// as --hostname-override of a node's name. They are judged with s, but are no part of it.
+func (s Set) WithBeside(own Set) Set {
+	c := own.contents()
+	return Merge(s, newSet(contents{beside: c.given, problems: c.problems}))
+}
+
+// Beside returns those of the installer's own flags that s does not override.
+func (s Set) Beside() []Given {
+	c := s.contents()
+	return slices.DeleteFunc(slices.Clone(c.beside), func(g Given) bool { return find(c.given, g.Name) != nil })
+}
+
+// Equal reports whether s and other have the same flags, values and errors, and merge alike.
+func (s Set) Equal(other Set) bool {
+	alike := func(a, b Given) bool {
+		return a.Same(&b) && a.Replaces == b.Replaces && a.Blank == b.Blank && a.Marks == b.Marks
+	}
+	a, b := s.contents(), other.contents()
+	return slices.EqualFunc(a.given, b.given, alike) &&
+		slices.EqualFunc(a.implied, b.implied, alike) &&
+		slices.Equal(kubeletargs.ProblemsOf(a.problems.Err()), kubeletargs.ProblemsOf(b.problems.Err()))
+}
+
+// Hash returns a hash of the canonical arguments, or the errors of a failed set.
+func (s Set) Hash() (uint64, error) {
+	var b strings.Builder
+	for _, arg := range s.Args() {
+		b.WriteString(arg.String() + "\x00")
+	}
+	return list.Hash(b.String()), s.Err()
+}
+
+// String returns the arguments for people to read, one on each line.
+func (s Set) String() string {
+	var lines []string
+	given := s.Given()
+	for i := range given {
+		for _, arg := range given[i].AppendArgs(nil) {
+			line := "--" + arg.Name
+			if !arg.Bare {
+				line += "=" + given[i].Shown(arg.Value.String())
+			}
+			lines = append(lines, line)
+		}
+	}
+	if s.Err() != nil {
+		lines = append(lines, report.Invalid)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// GoString returns what %#v prints of a public type that is a Set.
+func (s Set) GoString(typeName string) string {
+	return typeName + "(" + strconv.Quote(s.String()) + ")"
+}
