@@ -32,6 +32,7 @@ var mayImport = map[string][]string{
 	"/systemd":             wording,
 	"/internal/installer":  plus(middle, quotersAndFlags...),
 	"/formats":             plus(plus(middle, quotersAndFlags...), "/internal/installer"),
+	"/scan":                plus(plus(middle, quotersAndFlags...), "/internal/installer", "/formats"),
 }
 
 func plus(packages []string, more ...string) []string { return slices.Concat(packages, more) }

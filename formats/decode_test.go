@@ -141,6 +141,9 @@ var decodeCases = []struct {
 	{name: "a specifier", format: formats.EKSBootstrap, in: "'--provider-id=a%20b'", problems: errorAt(kubeletargs.Syntax, 1)},
 	{name: "two words", format: formats.EKSBootstrap, in: "--v=2 --max-pods=3", problems: errorAt(kubeletargs.Syntax, 0)},
 
+	{name: "one string", format: formats.EKSWindows, in: `'--v 2 "--root-dir=C:\a b"'`, flags: `--root-dir=C:\a b --v=2`},
+	{name: "a variable", format: formats.EKSWindows, in: `"--v=$V"`, problems: errorAt(kubeletargs.Unresolved, 1)},
+
 	{name: "a NodeConfig", format: formats.Nodeadm, in: nodeConfig + "spec: {kubelet: {flags: ['--v 2', '--node-labels=\"a=b\"']}}", flags: "--node-labels=a=b --v=2"},
 	{name: "a second document", format: formats.Nodeadm, in: nodeConfig + "---\n" + nodeConfig + "spec: {kubelet: {flags: [--v=2]}}", problems: errorAt(kubeletargs.Dropped, 4)},
 	{name: "another version", format: formats.Nodeadm, in: strings.Replace(nodeConfig, "v1alpha1", "v1", 1), problems: errorAt(kubeletargs.InvalidValue, 1)},

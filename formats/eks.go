@@ -1,9 +1,13 @@
 package formats
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/shellquote"
+	winquote "github.com/kubeletargs/kubeletargs/shellquote/windows"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -15,6 +19,17 @@ func writeBootstrap(o output) (string, error) {
 		return "", err
 	}
 	return shellquote.Quote(text)
+}
+
+// writeEKSWindows writes for PowerShell, then for Start-EKSBootstrap.ps1, which adds
+// the string as it stands to the command line of kubelet's service.
+func writeEKSWindows(o output) (string, error) {
+	const program = "kubelet.exe"
+	line, err := winquote.Join(slices.Concat([]string{program}, o.argv()))
+	if err != nil {
+		return "", err
+	}
+	return winquote.Literal(strings.TrimPrefix(line[len(program):], " "))
 }
 
 func writeNodeadm(o output) (string, error) {

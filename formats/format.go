@@ -39,6 +39,7 @@ const (
 	Kubeadm      Format = "kubeadm"       // nodeRegistration; the option is v1beta3 or v1beta4 to write, init or join to read
 	ClusterAPI   Format = "cluster-api"   // nodeRegistration, within Cluster API's limits; the option is v1beta1 or v1beta2 to write, init or join to read
 	EKSBootstrap Format = "eks-bootstrap" // the shell word after bootstrap.sh's --kubelet-extra-args
+	EKSWindows   Format = "eks-windows"   // the PowerShell string after Start-EKSBootstrap.ps1's -KubeletExtraArgs
 	Nodeadm      Format = "nodeadm"       // the flags of a NodeConfig's kubelet
 	K3s          Format = "k3s"           // node-label, node-taint and kubelet-arg, in a k3s or RKE2 config file
 	PowerShell   Format = "powershell"    // an argument array

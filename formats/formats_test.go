@@ -44,7 +44,7 @@ func writable(f formats.Format) formats.Format {
 
 // TestGolden guards the promise of stable bytes.
 func TestGolden(t *testing.T) {
-	for _, f := range append(formats.All(), formats.Kubeadm.With("v1beta3")) {
+	for _, f := range append(formats.All(), formats.Kubeadm.With("v1beta3"), formats.ClusterAPI.With("v1beta1")) {
 		var all strings.Builder
 		for _, argv := range [][]string{pool, awkward, quoted, empties, nil} {
 			set := mustParse(t, argv...)

@@ -108,6 +108,13 @@ var routes = [...]route{
 		partial:  true,
 	},
 	{
+		name:    EKSWindows,
+		write:   writeEKSWindows,
+		read:    func(text, _ string) installer.Reading { return installer.ReadEKSWindows(text) },
+		partial: true,
+		windows: true,
+	},
+	{
 		name:    Nodeadm,
 		write:   writeNodeadm,
 		read:    func(text, _ string) installer.Reading { return installer.ReadNodeadm(text) },

@@ -45,6 +45,36 @@ func NewTemplate(pairs []flags.Pair, kinds Placeholders) (Template, error) {
 	return t, t.set.Err()
 }
 
+// ParseTemplate reads kubelet's arguments, without the program's name, whose values
+// have placeholders of the given kinds.
+func ParseTemplate(argv []string, kinds Placeholders) (Template, error) {
+	b := setting.Builder{FindHoles: hole.Kinds(kinds).Find}
+	b.AddArgv(argv)
+	t := Template{set: b.Finish(), kinds: kinds}
+	return t, t.set.Err()
+}
+
+// ParseSpecTemplate reads a spec in YAML or JSON, whose values have placeholders of
+// the given kinds. Problems name the file, which may be "".
+func ParseSpecTemplate(file string, data []byte, kinds Placeholders) (Template, error) {
+	b := setting.Builder{FindHoles: hole.Kinds(kinds).Find}
+	b.AddSpecFile(file, data)
+	t := Template{set: b.Finish(), kinds: kinds}
+	return t, t.set.Err()
+}
+
+// MergeTemplates lays each template over those before it, by the rules of [flags.Merge].
+func MergeTemplates(layers ...Template) Template {
+	var merged Template
+	sets := make([]setting.Set, len(layers))
+	for i, layer := range layers {
+		sets[i] = layer.set
+		merged.kinds |= layer.kinds
+	}
+	merged.set = setting.Merge(sets...)
+	return merged
+}
+
 // String returns the flags for people to read, one on each line. It hides the value
 // of a flag that is secret or unknown.
 func (t Template) String() string { return t.set.String() }

@@ -1,53 +1,88 @@
 package main
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/scan"
 )
+
+// A verdict is what check found in all its inputs.
+type verdict struct {
+	words    []kubeletargs.Word // that nodes give their kubelets
+	places   []scan.Place       // that were found in files and folders
+	scanned  bool
+	problems kubeletargs.Problems
+}
 
 // check judges each input alone, or with --merge all as one, under the flags after "--".
 func (c *command) check() (int, error) {
-	layers, err := c.readInputs()
+	v, err := c.judge()
 	if err != nil {
 		return misuse, err
 	}
-	groups := [][]layer{layers}
-	if !c.merge && len(layers) > 1 {
-		groups = slices.Collect(slices.Chunk(layers, 1))
+	v.problems = withoutRepeats(v.problems)
+	code := exitCode(v.problems)
+	if c.strict && code == fine && len(v.problems) > 0 {
+		code = problem
 	}
-	var words []kubeletargs.Word
-	var problems kubeletargs.Problems
-	for _, group := range groups {
-		for _, l := range group {
-			words = append(words, l.words...)
-		}
-		problems = append(problems, warningsOf(group)...)
-		problems = append(problems, c.merged(group).Check(c.targetOf(group))...)
-	}
-	problems = withoutRepeats(problems)
-
 	if c.json {
-		return exitCode(problems), c.printJSON(struct {
+		return code, c.printJSON(struct {
 			OK       bool               `json:"ok"`
 			Argv     []kubeletargs.Word `json:"argv,omitempty"`
+			Judged   []scan.Place       `json:"judged,omitempty"`
 			Problems []jsonProblem      `json:"problems"`
-		}{problems.Err() == nil, words, forJSON(problems)})
+		}{code == fine, v.words, v.places, forJSON(v.problems)})
 	}
-	text := list(words) + describe(problems)
-	if problems.Err() == nil {
-		text += "ok\n"
+	_, err = c.print(list(v.words) + listPlaces(v.places) + describe(v.problems) + v.summary(code))
+	return code, err
+}
+
+func (c *command) judge() (verdict, error) {
+	var v verdict
+	if c.merge || len(c.inputs) == 0 {
+		layers, err := c.readInputs()
+		c.judgeLayers(&v, layers)
+		return v, err
 	}
-	_, err = c.print(text)
-	return exitCode(problems), err
+	over, _ := flags.Parse(c.argv) // the set remembers its errors
+	for _, input := range c.inputs {
+		l, found, err := c.openInput(input, scan.Options{Target: c.target, Over: over})
+		switch {
+		case err != nil:
+			return v, err
+		case found == nil:
+			c.judgeLayers(&v, []layer{l})
+		default:
+			v.scanned = true
+			v.places = append(v.places, found.Places...)
+			v.problems = append(v.problems, found.Problems()...)
+		}
+	}
+	return v, nil
+}
+
+// judgeLayers adds the verdict on layers that make one set.
+func (c *command) judgeLayers(v *verdict, layers []layer) {
+	for _, l := range layers {
+		v.words = append(v.words, l.words...)
+	}
+	v.problems = append(v.problems, warningsOf(layers)...)
+	v.problems = append(v.problems, c.merged(layers).Check(c.targetOf(layers))...)
 }
 
 // targetOf returns the target for layers that are judged together.
 func (c *command) targetOf(layers []layer) flags.Target {
 	target := c.target
 	for _, l := range layers {
-		target = l.format.Target(target)
+		target.Partial = target.Partial || l.target.Partial
+		target.Windows = target.Windows || l.target.Windows
+		if target.Version == "" {
+			target.Version = l.target.Version
+		}
 	}
 	if slices.ContainsFunc(layers, func(l layer) bool { return l.isNode }) {
 		target.Partial = c.target.Partial // a node's flags are all there is
@@ -64,4 +99,48 @@ func withoutRepeats(problems kubeletargs.Problems) kubeletargs.Problems {
 		seen[p] = true
 		return isRepeat
 	})
+}
+
+// listPlaces returns a line for each place that was judged, with the kubelet that it was judged for.
+func listPlaces(places []scan.Place) string {
+	var b strings.Builder
+	for _, place := range places {
+		fmt.Fprintf(&b, "judged %s:%d: %s", place.File, place.Line, place.Name)
+		if place.Target.Version != "" {
+			b.WriteString(", for " + place.Target.Version)
+		}
+		if place.Target.Windows {
+			b.WriteString(", on Windows")
+		}
+		b.WriteString("\n")
+	}
+	return b.String()
+}
+
+// summary returns the last line: after a scan, with its counts.
+func (v verdict) summary(code int) string {
+	if !v.scanned && code == fine {
+		return "ok\n"
+	}
+	if !v.scanned {
+		return ""
+	}
+	files := map[string]bool{}
+	for _, place := range v.places {
+		files[place.File] = true
+	}
+	outcome := "ok"
+	if code != fine {
+		outcome = "failed"
+	}
+	warnings := len(v.problems.Warnings())
+	return fmt.Sprintf("%s: judged %s in %s; %s, %s\n", outcome, count(len(v.places), "place"), count(len(files), "file"),
+		count(len(v.problems)-warnings, "error"), count(warnings, "warning"))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

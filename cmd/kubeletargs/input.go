@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/scan"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
@@ -17,8 +19,10 @@ import (
 
 // A layer is what one input, or the flags after "--", came to.
 type layer struct {
-	set    flags.Set      // which remembers its errors
-	format formats.Format // if the input named one
+	set    flags.Set    // which remembers its errors
+	target flags.Target // what the input itself says of its kubelet
+
+	template formats.Template // in place of set, for a spec with placeholders
 
 	isNode   bool
 	words    []kubeletargs.Word // that the node gives its kubelet
@@ -56,29 +60,115 @@ func warningsOf(layers []layer) kubeletargs.Problems {
 	return warnings
 }
 
+// readInput returns the one set of flags that an input gives.
 func (c *command) readInput(input string) (layer, error) {
+	l, found, err := c.openInput(input, scan.Options{Target: c.target})
+	if err != nil || found == nil {
+		return l, err
+	}
+	return onlyPlace(*found), nil
+}
+
+// openInput returns an input's layer or, if it may hold many places, what a scan finds in it.
+func (c *command) openInput(input string, options scan.Options) (layer, *scan.Result, error) {
 	prefix, rest, hasPrefix := strings.Cut(input, ":")
 	if hasPrefix && prefix == "node" {
-		return readNode(rest)
+		l, err := readNode(rest)
+		return l, nil, err
 	}
-	var l layer
-	file, decode := input, flags.ParseSpec
+	file := input
 	format, formatErr := formats.Parse(prefix)
 	if hasPrefix && formatErr == nil {
-		file, decode, l.format = rest, format.Decode, format
+		file, options.Format = rest, format
 	}
+	info, statErr := os.Stat(file)
+	if file != "-" && statErr == nil && info.IsDir() && options.Format == "" {
+		options.Folder = filepath.ToSlash(file)
+		found := scan.Check(os.DirFS(file), ".", options)
+		return layer{}, &found, nil
+	}
+
 	data, err := c.readFile(file)
 	if errors.Is(err, fs.ErrNotExist) && hasPrefix && formatErr != nil {
 		err = fmt.Errorf("%w, and %w", err, formatErr)
 	}
 	if err != nil {
-		return l, err
+		return layer{}, nil, err
 	}
+	isRegular := file != "-" && statErr == nil && info.Mode().IsRegular()
 	if file == "-" {
 		file = "stdin"
 	}
-	l.set, _ = decode(file, data)
-	return l, nil
+	if l, ok := c.decode(file, data, options.Format); ok {
+		return l, nil, nil
+	}
+	var found scan.Result
+	if isRegular { // which may have drop-ins beside it
+		options.Folder = filepath.ToSlash(filepath.Dir(file))
+		found = scan.Check(os.DirFS(filepath.Dir(file)), filepath.Base(file), options)
+	} else {
+		found = scan.CheckText(file, data, options)
+	}
+	return layer{}, &found, nil
+}
+
+// decode returns the layer of a spec or of a file in a format, unless the file is
+// for a scan. Only check takes many objects, and so placeholders, from one in a format.
+func (c *command) decode(file string, data []byte, format formats.Format) (layer, bool) {
+	if format == "" && c.placeholders != 0 {
+		template, _ := formats.ParseSpecTemplate(file, data, c.placeholders) // the template remembers its errors
+		return layer{template: template}, true
+	}
+	if format == "" {
+		set, err := flags.ParseSpec(file, data)
+		holdsNothing := c.judgesAlone() && len(set.Names()) == 0 // which a scan may refuse
+		return layer{set: set}, err == nil && !holdsNothing
+	}
+	name, _, _ := strings.Cut(string(format), "=")
+	switch formats.Format(name) {
+	case formats.K3s:
+		return layer{}, false
+	case formats.Kubeadm, formats.ClusterAPI, formats.Nodeadm, formats.EKSBootstrap, formats.EKSWindows:
+		if c.judgesAlone() {
+			return layer{}, false
+		}
+	}
+	set, _ := format.Decode(file, data) // the set remembers its errors
+	return layer{set: set, target: format.Target(flags.Target{})}, true
+}
+
+func (c *command) judgesAlone() bool { return c.name == "check" && !c.merge }
+
+// onlyPlace returns the layer of an input whose places all give the same flags.
+func onlyPlace(found scan.Result) layer {
+	var l layer
+	var faults kubeletargs.Problems
+	for _, p := range found.Unjudged {
+		if p.Warning {
+			l.warnings = append(l.warnings, p)
+		} else {
+			faults = append(faults, p)
+		}
+	}
+	for i, place := range found.Places {
+		switch {
+		case i == 0:
+			l.set, l.target = place.Flags, place.Target
+		case place.Flags.Err() != nil:
+			faults = append(faults, kubeletargs.ProblemsOf(place.Flags.Err())...)
+		case l.set.Err() == nil && !place.Flags.Equal(l.set):
+			faults = append(faults, kubeletargs.Problem{
+				Code:   kubeletargs.Unresolved,
+				Source: kubeletargs.Source{File: place.File, Line: place.Line},
+				Cause:  place.Name + " gives other flags than " + found.Places[0].Name + "; only check takes several at once",
+			})
+		}
+	}
+	if faults != nil {
+		failed, _ := flags.ParseWords(nil, faults...) // the set remembers its errors
+		l.set = flags.Merge(l.set, failed)
+	}
+	return l
 }
 
 // readFile reads one byte past the library's limit, for the library to refuse.
@@ -94,7 +184,7 @@ func (c *command) readFile(name string) ([]byte, error) {
 	if c.isConfigOut(f) {
 		return nil, fmt.Errorf("--config-out would overwrite the input %s", name)
 	}
-	return io.ReadAll(io.LimitReader(f, kubeletargs.MaxText+1))
+	return io.ReadAll(io.LimitReader(f, scan.MaxFile+1))
 }
 
 // readStdin refuses blank input, which is what a failed producer leaves in a pipe.
@@ -102,7 +192,7 @@ func (c *command) readStdin() ([]byte, error) {
 	if c.stdin == nil {
 		return nil, errors.New("standard input can be read only once")
 	}
-	data, err := io.ReadAll(io.LimitReader(c.stdin, kubeletargs.MaxText+1))
+	data, err := io.ReadAll(io.LimitReader(c.stdin, scan.MaxFile+1))
 	c.stdin = nil
 	if err == nil && len(bytes.Trim(data, " \t\r\n\uFEFF")) == 0 {
 		return nil, errors.New("standard input is empty; for a spec with no flags, give {}")

@@ -31,15 +31,18 @@ type command struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	inputs     []string
-	argv       []string // after "--", or nil
-	target     flags.Target
-	to         formats.Format
-	configOut  string
-	configPath string
-	force      bool
-	merge      bool
-	json       bool
+	name         string // of the subcommand
+	inputs       []string
+	argv         []string // after "--", or nil
+	target       flags.Target
+	to           formats.Format
+	configOut    string
+	configPath   string
+	placeholders formats.Placeholders
+	force        bool
+	merge        bool
+	strict       bool
+	json         bool
 }
 
 func main() {

@@ -15,9 +15,10 @@ import (
 
 // parseOptions reads the options and inputs of the named subcommand.
 func (c *command) parseOptions(name string, args []string) error {
+	c.name = name
 	options := pflag.NewFlagSet(name, pflag.ContinueOnError)
 	options.SetOutput(io.Discard)
-	var waive []string
+	var waive, placeholders []string
 	to := string(formats.Shell)
 	if name != "diff" {
 		options.StringVar(&c.target.Version, "kubelet-version", "", "")
@@ -27,11 +28,13 @@ func (c *command) parseOptions(name string, args []string) error {
 	}
 	if name == "check" {
 		options.BoolVar(&c.merge, "merge", false, "")
+		options.BoolVar(&c.strict, "strict", false, "")
 	}
 	if name == "render" {
 		options.StringVar(&to, "to", to, "")
 		options.StringVar(&c.configOut, "config-out", "", "")
 		options.StringVar(&c.configPath, "config-path", "", "")
+		options.StringSliceVar(&placeholders, "placeholders", nil, "")
 		options.BoolVar(&c.force, "force", false, "")
 	} else {
 		options.BoolVar(&c.json, "json", false, "")
@@ -57,6 +60,9 @@ func (c *command) parseOptions(name string, args []string) error {
 	if c.target.Waive, err = parseCodes(waive); err != nil {
 		return err
 	}
+	if c.placeholders, err = parsePlaceholders(placeholders); err != nil {
+		return err
+	}
 	return c.checkOptions(name)
 }
 
@@ -71,6 +77,8 @@ func (c *command) checkOptions(name string) error {
 		return errors.New("--config-path needs --config-out")
 	case c.configOut == "" && c.force:
 		return errors.New("--force needs --config-out")
+	case c.configOut != "" && c.placeholders != 0:
+		return errors.New("--config-out takes no --placeholders, since nothing would fill them in in the file")
 	case c.configOut != "" && c.to.HasConfig():
 		return fmt.Errorf("--config-out would add a second --config to the installer behind %s, and kubelet reads only one; "+
 			"leave it out, or write a whole command line, as with --to exec-start", c.to)

@@ -15,6 +15,9 @@ import (
 // render merges the inputs and writes them in a format. That format alone decides
 // how they are judged, whichever formats they were read from.
 func (c *command) render() (int, error) {
+	if c.placeholders != 0 {
+		return c.renderTemplate()
+	}
 	layers, err := c.readInputs()
 	if err != nil {
 		return misuse, err

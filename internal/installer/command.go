@@ -88,6 +88,17 @@ func ReadCommand(command []kubeletargs.Word, program string) Reading {
 	})
 }
 
+// StartsKubelet reports whether a command runs kubelet with flags, and for more than
+// its version or its help.
+func StartsKubelet(command []kubeletargs.Word) bool {
+	args, ok := kubeletArguments(command)
+	onlyPrints := func(w kubeletargs.Word) bool {
+		name, _, _ := cutArgument(w.Text)
+		return name == "version" || name == "help" || name == "-h"
+	}
+	return ok && len(args) > 0 && strings.HasPrefix(args[0].Text, "-") && !slices.ContainsFunc(args, onlyPrints)
+}
+
 // withoutProgram returns the arguments of a command that starts kubelet. Anything
 // else is all arguments, so that a word without its dashes is reported as stray.
 func withoutProgram(words []kubeletargs.Word) []kubeletargs.Word {

@@ -1,6 +1,8 @@
 package installer
 
 import (
+	"strings"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
@@ -16,7 +18,7 @@ const controlPlaneTaint = "node-role.kubernetes.io/control-plane=:NoSchedule"
 func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	b := setting.Masked(mask)
 	b.Note(unmasked(r.Problems, mask))
-	b.AddWords(r.Words)
+	b.AddWords(knownWords(r.Words, mask, b))
 	set := b.Finish()
 	if r.Marks != nil {
 		set = set.Edit(func(g *setting.Given) bool {
@@ -37,6 +39,35 @@ func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	}
 	return set
 }
+
+// knownWords returns the words without those in which a placeholder may be any flag,
+// and warns of each.
+func knownWords(words []kubeletargs.Word, mask *hole.Mask, b *setting.Builder) []kubeletargs.Word {
+	if mask == nil {
+		return words
+	}
+	var known []kubeletargs.Word
+	wantsValue, mayWantValue := false, false
+	for _, word := range words {
+		name, _, hasValue := cutArgument(word.Text)
+		isFlag := strings.HasPrefix(word.Text, "-")
+		switch {
+		case mayWantValue && !isFlag:
+			mayWantValue = false
+		case !wantsValue && hasHole(mask, name):
+			b.Add(NotJudged(word.Source, "a placeholder stands for whole flags here, which were not judged"))
+			mayWantValue = !hasValue
+		default:
+			known = append(known, word)
+			wantsValue = !wantsValue && isFlag && !hasValue && setting.Lookup(setting.PlainName(name)).NeedsValue()
+			mayWantValue = false
+		}
+	}
+	return known
+}
+
+// hasHole reports whether a text has a token of the mask, which may be nil.
+func hasHole(mask *hole.Mask, text string) bool { return mask != nil && !mask.Restore(text).Known() }
 
 // addingTaints returns a set whose taints add to kubeadm's even if they are empty,
 // since MarkControlPlane applies those through the API whatever kubelet was given.

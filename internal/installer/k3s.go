@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
@@ -17,13 +19,14 @@ func ReadK3s(text string) Reading {
 	if err != nil {
 		return failed(err)
 	}
-	return ReadK3sFiles(file)
+	return ReadK3sFiles(nil, file)
 }
 
 // ReadK3sFiles reads a config.yaml and the files of its config.yaml.d, in order. As
 // in k3s's readConfigFile, a key replaces its earlier value unless it ends in "+".
-func ReadK3sFiles(files ...document.Node) Reading {
-	k := k3sReader{lists: map[string]*k3sList{}, own: map[string][]kubeletargs.Word{}}
+// The mask, which may be nil, is the one that hid their placeholders.
+func ReadK3sFiles(mask *hole.Mask, files ...document.Node) Reading {
+	k := k3sReader{mask: mask, lists: map[string]*k3sList{}, own: map[string][]kubeletargs.Word{}}
 	for _, file := range files {
 		k.readFile(file)
 	}
@@ -49,6 +52,7 @@ const cloudProviderKey = "cloud-provider-name"
 
 type k3sReader struct {
 	report.Report
+	mask  *hole.Mask
 	lists map[string]*k3sList
 	own   map[string][]kubeletargs.Word
 }
@@ -172,7 +176,7 @@ func (k *k3sReader) taints() []kubeletargs.Word {
 	var valid []kubeletargs.Word
 	for i := 0; i < len(list.items) && !k.Full(); i++ {
 		item := list.items[i]
-		_, err := flags.ParseWords([]kubeletargs.Word{argument(taintsFlag, item.Text, item.Source)})
+		err := Reading{Words: []kubeletargs.Word{argument(taintsFlag, item.Text, item.Source)}}.Flags(k.mask).Err()
 		switch {
 		case err != nil:
 			k.AddErr(err, kubeletargs.Source{})
@@ -202,6 +206,10 @@ func (k *k3sReader) arguments(reading *Reading) (prepended, appended []kubeletar
 			p := NotJudged(entry.Source, "RKE2 takes this flag for itself, so it is left out; under k3s, kubelet refuses it")
 			p.Flag = name
 			k.Add(p)
+			continue
+		}
+		if hasHole(k.mask, marked) { // it may be any entry
+			appended = append(appended, kubeletargs.Word{Text: "--" + entry.Text, Source: entry.Source})
 			continue
 		}
 		if !hasValue {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -27,6 +29,9 @@ type Phase struct {
 
 	// ControlPlane says that the Node is one of the control plane.
 	ControlPlane bool
+
+	// Mask is what hid the placeholders in Node, if it had any.
+	Mask *hole.Mask
 }
 
 // kubeadmKinds holds, for each kind of Cluster API's, the path to its phases.
@@ -133,6 +138,7 @@ func (p Phase) Registration(r *report.Report) Registration {
 		}
 	}
 	registration := DecodeRegistration(p.Node.Get(registrationKey), p.API, r)
+	registration.Mask = p.Mask
 	registration.ControlPlane = p.ControlPlane
 	registration.Worker = p.Name == Join && !p.ControlPlane
 	if folder := p.Node.Get("patches").Get("directory"); folder.Text != "" {

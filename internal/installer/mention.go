@@ -7,17 +7,35 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
 // settingKeys are the keys under which installers take kubelet's settings, folded.
 var settingKeys = [...]string{
 	"kubeletextraargs", "kubeletextraconfig", "kubeletarg", "kubeletargs", "kubeletflags", "kubeletconfig",
-	"kubeletconfiguration", "extrakubeletargs",
+	"kubeletconfiguration", "extrakubeletargs", "kubeletextraflags", "kubeletextraopts", "kubeletcustomflags",
+	"kubeletconfigextraargs", "kubeletconfigs", "kubeletarguments",
+}
+
+// MayMention reports whether a YAML document can have [Mentions], without parsing it.
+func MayMention(text string) bool {
+	for rest := text; ; {
+		before, after, found := strings.Cut(rest, "ubelet")
+		if !found {
+			return strings.Contains(text, "KUBELET_") || strings.Contains(text, "NodeConfig") || strings.Contains(text, "kind.x-k8s.io")
+		}
+		isInPath := strings.HasSuffix(before, "/lib/k") // as in the many pods that mount /var/lib/kubelet
+		if !isInPath {
+			return true
+		}
+		rest = after
+	}
 }
 
 // settingTexts are what a script, a patch or an embedded file has if it configures kubelet.
 var settingTexts = [...]string{
-	"kubeletExtraArgs", ExtraArgs, KubeadmArgs, BootstrapOption, "KubeletExtraArgs", "KubeletConfiguration", K3sArgs,
+	"kubeletExtraArgs", "KubeletExtraArgs", "kubelet_extra_args", ExtraArgs, KubeadmArgs, BootstrapOption, K3sArgs,
+	"KubeletConfiguration", "kind: NodeConfig", "[settings.kubernetes", "/machine/kubelet", "kubelet:\n",
 }
 
 // Mentions returns the nodes within n that look like kubelet's settings: values
@@ -42,8 +60,12 @@ func mentions(n document.Node) bool {
 	if n.Kind == document.Null || len(n.Children) == 0 && n.Text == "" {
 		return false
 	}
-	if n.Key == "kubelet" {
-		return n.Kind == document.Map
+	if n.Key == "kubelet" && n.Kind == document.Map {
+		// Many charts have a "kubelet" that is about scraping its metrics.
+		return slices.ContainsFunc(n.Children, func(field document.Node) bool {
+			isList := slices.Contains([]string{"extraArgs", "extra_args", "extraConfig", "args", "flags", "config"}, field.Key)
+			return isList || len(field.Key) > len("enabled") && kubelet.ByField(field.Key) != kubelet.None
+		})
 	}
 	if len(n.Key) >= len("kubeletarg") && slices.Contains(settingKeys[:], chars.Fold(n.Key)) {
 		return true

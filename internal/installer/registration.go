@@ -104,14 +104,7 @@ func (n Registration) arguments(r *report.Report) []kubeletargs.Word {
 	var words []kubeletargs.Word
 	for i := 0; i < len(n.Args) && !r.Full(); i++ {
 		arg := n.Args[i]
-		if arg.Name == "" || arg.Name[0] == '-' || strings.Contains(arg.Name, "=") {
-			name, _, _ := cutArgument(arg.Name)
-			r.Add(kubeletargs.Problem{
-				Code:   kubeletargs.Syntax,
-				Source: arg.Source,
-				Cause:  `kubeadm writes --name=value, so a name must not be empty or have dashes or "=" of its own`,
-				Fix:    setting.Lookup(setting.PlainName(name)).Setting.FlagName(),
-			})
+		if !checkName(arg, "kubeadm", r) {
 			continue
 		}
 		if value, ok := withoutQuotes(arg.Value); ok && !n.Literal {
@@ -127,15 +120,30 @@ func (n Registration) arguments(r *report.Report) []kubeletargs.Word {
 	return words
 }
 
+// checkName reports whether an installer can make --name=value of an argument's name.
+func checkName(arg Arg, installer string, r *report.Report) bool {
+	if arg.Name != "" && arg.Name[0] != '-' && !strings.Contains(arg.Name, "=") {
+		return true
+	}
+	name, _, _ := cutArgument(arg.Name)
+	r.Add(kubeletargs.Problem{
+		Code:   kubeletargs.Syntax,
+		Source: arg.Source,
+		Cause:  installer + ` writes --name=value, so a name must not be empty or have dashes or "=" of its own`,
+		Fix:    setting.Lookup(setting.PlainName(name)).Setting.FlagName(),
+	})
+	return false
+}
+
 // checkOrder refuses repeats whose order matters, since kubeadm's ArgumentsToCommand sorts them.
 func (n Registration) checkOrder(words []kubeletargs.Word, r *report.Report) {
-	hasHole := map[string]bool{} // by name; how such values sort is not known
+	isOpen := map[string]bool{} // by name; how such values sort is not known
 	for _, word := range words {
 		name, value, _ := cutArgument(word.Text)
 		name = setting.PlainName(name)
-		hasHole[name] = hasHole[name] || n.Mask != nil && !n.Mask.Restore(value).Known()
+		isOpen[name] = isOpen[name] || hasHole(n.Mask, value)
 	}
-	if len(hasHole) == len(words) {
+	if len(isOpen) == len(words) {
 		return
 	}
 	byText := func(a, b kubeletargs.Word) int { return strings.Compare(a.Text, b.Text) }
@@ -145,7 +153,7 @@ func (n Registration) checkOrder(words []kubeletargs.Word, r *report.Report) {
 		return
 	}
 	for _, g := range asWritten.Given() {
-		if sorted := asSorted.Find(g.Name); !hasHole[g.Name] && (sorted == nil || !g.Same(sorted)) {
+		if sorted := asSorted.Find(g.Name); !isOpen[g.Name] && (sorted == nil || !g.Same(sorted)) {
 			r.Add(g.Locate(kubeletargs.Problem{
 				Code:  kubeletargs.Dropped,
 				Cause: "kubeadm up to 1.34 sorts the repeats of a flag by value, which changes what they come to; give the flag once",

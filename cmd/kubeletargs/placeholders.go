@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/formats"
+)
+
+func parsePlaceholders(names []string) (formats.Placeholders, error) {
+	var kinds formats.Placeholders
+	for _, name := range names {
+		switch strings.TrimSpace(name) {
+		case "jinja":
+			kinds |= formats.Jinja
+		case "variables":
+			kinds |= formats.Variables
+		default:
+			return 0, fmt.Errorf("--placeholders: %q is not jinja or variables", name)
+		}
+	}
+	return kinds, nil
+}
+
+// renderTemplate merges inputs whose values have placeholders, and writes them in a format.
+func (c *command) renderTemplate() (int, error) {
+	layers, err := c.readInputs()
+	if err != nil {
+		return misuse, err
+	}
+	var templates []formats.Template
+	for _, l := range layers {
+		templates = append(templates, l.template.Over(l.set))
+	}
+	last, _ := formats.ParseTemplate(c.argv, c.placeholders) // the template remembers its errors
+	template := formats.MergeTemplates(append(templates, last)...)
+
+	problems := slices.Concat(warningsOf(layers), template.Check(c.to.Target(c.target)))
+	var text string
+	if problems.Err() == nil {
+		text, err = template.Encode(c.to, c.target)
+		problems = append(problems, kubeletargs.ProblemsOf(err)...)
+	}
+	fmt.Fprint(c.stderr, describe(problems))
+	if code := exitCode(problems); code != fine {
+		return code, nil
+	}
+	if c.to != formats.NUL && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return c.print(text)
+}

@@ -1,0 +1,83 @@
+package installer
+
+import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// talosFlags are those that Talos's KubeletSpecController refuses to merge.
+var talosFlags = [...]string{
+	"bootstrap-kubeconfig", "cert-dir", "config", "container-runtime", "container-runtime-endpoint", "kubeconfig",
+}
+
+// talosFields are Talos's ProtectedConfigurationFields.
+var talosFields = [...]string{
+	"apiVersion", "authentication", "authorization", "cgroupRoot", "kind", "kubeletCgroups", "port",
+	"protectKernelDefaults", "resolvConf", "rotateCertificates", "seccompDefault", "staticPodPath", "systemCgroups",
+}
+
+// ReadTalos reads machine.kubelet of a Talos machine config. Its arguments reach
+// kubelet with no shell between.
+func ReadTalos(options document.Node) Reading {
+	var r report.Report
+	var reading Reading
+	if !options.Is(&r, document.Map, document.Null) {
+		return Reading{Problems: r.Problems()}
+	}
+	for field := range options.Fields(&r) {
+		switch {
+		case field.Key == "extraArgs" && field.Is(&r, document.Map, document.Null):
+			reading.Words = talosArguments(field, &r)
+		case field.Key == "extraConfig" && field.Is(&r, document.Map, document.Null):
+			reading.Config = field
+			checkTalosFields(field, &r)
+		case field.Key == "clusterDNS" && field.Kind == document.List && len(field.Children) > 0:
+			field.Kind, field.Text = document.Scalar, joinTexts(stringsIn(field, &r))
+			reading.Own = ownArgument("cluster-dns", field)
+		case field.Key != "extraArgs" && field.Key != "extraConfig" && resembles(field.Key, "extraArgs", "extraConfig"):
+			r.Add(dropped(field.Source, "Talos takes kubelet's settings only from extraArgs and extraConfig"))
+		}
+	}
+	reading.Problems = r.Problems()
+	return reading
+}
+
+// talosArguments reads a map of names to a value or, from Talos 1.13, to a list of
+// them. Talos's decoder takes a number or a boolean as its text.
+func talosArguments(args document.Node, r *report.Report) []kubeletargs.Word {
+	var words []kubeletargs.Word
+	for arg := range args.Items(r) {
+		values := []document.Node{arg}
+		if arg.Kind == document.List {
+			values = slices.Collect(arg.Items(r))
+		}
+		switch {
+		case arg.Key == "$patch" || arg.Get("$patch").Line > 0: // which deletes
+			continue
+		case !checkName(Arg{Name: arg.Key, Source: arg.Source}, "Talos", r):
+			continue
+		case slices.Contains(talosFlags[:], arg.Key):
+			const cause = "Talos sets this flag itself, and starts no kubelet if extraArgs has it"
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Forbidden, Source: arg.Source, Flag: arg.Key, Cause: cause})
+			continue
+		}
+		for _, value := range values {
+			if value.Is(r, document.Scalar, document.Null) {
+				words = append(words, argument(arg.Key, value.Text, value.Source))
+			}
+		}
+	}
+	return words
+}
+
+func checkTalosFields(config document.Node, r *report.Report) {
+	for _, name := range talosFields {
+		if field := config.Get(name); field.Line > 0 {
+			const cause = "Talos sets this field itself, and refuses it in extraConfig"
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Forbidden, Source: field.Source, Field: name, Cause: cause})
+		}
+	}
+}

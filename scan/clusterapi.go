@@ -1,0 +1,197 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// readKubeadmSpec judges a KubeadmConfigSpec: its init and its join, each alone, and its files.
+func (s *scanner) readKubeadmSpec(o object, spec document.Node) {
+	o.jinja = spec.Get("format").Text != "ignition"
+	s.hideScriptMarkers(spec)
+	for _, key := range [...]string{"initConfiguration", "joinConfiguration"} {
+		registration := get(spec, key, "nodeRegistration")
+		o.windows = o.windows || installer.IsNamedPipe(registration.Get("criSocket").Text)
+	}
+	folder := cmp.Or(
+		get(spec, "initConfiguration", "patches", "directory").Text,
+		get(spec, "joinConfiguration", "patches", "directory").Text)
+	if s.readFiles(o.site, spec.Get("files"), folder) {
+		take(spec, "initConfiguration", "patches")
+		take(spec, "joinConfiguration", "patches")
+	}
+	s.readPhases(o, nil)
+}
+
+// readPhases judges kubeadm's init and join in an object, each over the config files.
+func (s *scanner) readPhases(o object, configs []document.Node) {
+	var r report.Report
+	phases := installer.Phases(o.Node, &r)
+	s.note(r.Problems()...)
+	for _, phase := range phases {
+		registration := find(&phase.Node, "nodeRegistration")
+		isOtherPhase := (s.phase == installer.Init || s.phase == installer.Join) && phase.Name != "" && phase.Name != s.phase
+		if !isOtherPhase && (registration != nil || !o.isPatch) {
+			s.readPhase(o, phase, configs)
+		}
+		take(phase.Node, "nodeRegistration")
+	}
+	if r.Failed() {
+		clear(o.Children) // an error has named what is misplaced
+	}
+}
+
+func (s *scanner) readPhase(o object, phase installer.Phase, configs []document.Node) {
+	at := o.site
+	if phase.Node.Line != o.Line || at.name == "" {
+		at = at.called(cmp.Or(phase.Name, "nodeRegistration"))
+	}
+	if s.forced == formats.ClusterAPI && phase.API == (installer.API{}) {
+		phase.API.Limited, o.jinja = true, true
+	}
+	if registration := find(&phase.Node, "nodeRegistration"); registration != nil && o.jinja {
+		mapScalars(registration, s.hideJinja)
+	}
+	if phase.API.ClusterAPI || o.isPatch {
+		dropDeletions(&phase.Node)
+	}
+	s.dropUnknown(&phase.Node, at)
+
+	phase.Mask = s.mask
+	reading := phase.Read()
+	for _, p := range kubeletargs.ProblemsOf(phase.API.CheckRelease(s.version(at), kubeletargs.InvalidValue)) {
+		p.Source = o.Get("apiVersion").Source
+		reading.Problems = append(reading.Problems, p)
+	}
+	if o.isPatch { // the object that says which platform it is for is not seen
+		isForWindows := func(w kubeletargs.Word) bool { return strings.HasPrefix(w.Text, "--windows-") }
+		reading.Windows = reading.Windows || slices.ContainsFunc(reading.Words, isForWindows)
+	}
+	if len(configs) > 0 {
+		reading.Config = configs[0]
+	}
+	s.judge(at, phase.Node.Line, reading)
+	if reading.Problems.Err() != nil {
+		clear(phase.Node.Children) // an error has named what is misplaced
+	}
+}
+
+// dropDeletions removes a merge patch's directives, and the null values that delete
+// keys. The API server drops those from a whole object too.
+func dropDeletions(n *document.Node) {
+	if n.Kind == document.Map {
+		n.Children = slices.DeleteFunc(n.Children, func(child document.Node) bool {
+			return child.Key == "$patch" || n.Key == "kubeletExtraArgs" && child.Kind == document.Null
+		})
+	}
+	for i := range n.Children {
+		dropDeletions(&n.Children[i])
+	}
+}
+
+// hideScriptMarkers makes unknown each marker in a nodeRegistration, such as
+// @@NODE_IP@@ or $NODE_IP, that the node's own commands replace in kubeadm's file.
+func (s *scanner) hideScriptMarkers(spec document.Node) {
+	var scripts []string
+	for _, command := range spec.Get("preKubeadmCommands").Children {
+		scripts = append(scripts, command.Text)
+	}
+	for _, file := range spec.Get("files").Children {
+		scripts = append(scripts, file.Get("content").Text)
+	}
+	editsConfig := func(script string) bool { return strings.Contains(script, "kubeadm") && strings.Contains(script, ".y") }
+	scripts = slices.DeleteFunc(scripts, func(script string) bool {
+		return !editsConfig(script) || !strings.Contains(script, "sed ") && !strings.Contains(script, "envsubst")
+	})
+	if len(scripts) == 0 {
+		return
+	}
+	named := map[string]bool{}
+	usesEnvsubst := false
+	for _, script := range scripts {
+		usesEnvsubst = usesEnvsubst || strings.Contains(script, "envsubst")
+		for marker := range strings.FieldsFuncSeq(script, isOutsideMarker) {
+			named[marker] = true
+		}
+	}
+	hide := func(value string) string {
+		for marker := range strings.FieldsFuncSeq(value, isOutsideMarker) {
+			isLong := len(strings.Trim(marker, "0123456789")) >= len("$IP")
+			if isLong && (named[marker] || usesEnvsubst && marker[0] == '$') {
+				return s.token(s.show(value))
+			}
+		}
+		return value
+	}
+	for _, key := range [...]string{"initConfiguration", "joinConfiguration"} {
+		if registration := find(&spec, key, "nodeRegistration"); registration != nil {
+			mapScalars(registration, hide)
+		}
+	}
+}
+
+func isOutsideMarker(r rune) bool {
+	return !strings.ContainsRune("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@$", r)
+}
+
+// readEKSSpec judges the spec of an EKSConfig.
+func (s *scanner) readEKSSpec(o object, spec document.Node) {
+	s.readFiles(o.site, spec.Get("files"), "")
+	s.dropUnknown(&spec, o.site)
+	if args := take(spec, "kubeletExtraArgs"); args.Line > 0 || !o.isPatch {
+		s.judge(o.site, o.Line, installer.ReadEKSConfig(args))
+	}
+}
+
+// readNodeadmSpec judges the spec of a NodeadmConfig, whose kubelet is a NodeConfig's.
+func (s *scanner) readNodeadmSpec(o object, spec document.Node) {
+	s.readFiles(o.site, spec.Get("files"), "")
+	s.dropUnknown(&spec, o.site)
+	if options := take(spec, "kubelet"); options.Line > 0 || !o.isPatch {
+		s.judgeNodeConfigs(o.site, o.Line, []installer.Reading{installer.ReadNodeConfig(options)})
+	}
+}
+
+// readRKE2Spec judges the spec of an RKE2Config or an RKE2ControlPlane.
+func (s *scanner) readRKE2Spec(o object, spec document.Node) {
+	agent := take(spec, "agentConfig")
+	o.jinja = agent.Get("format").Text != "ignition"
+	o.version = cmp.Or(release(agent.Get("version").Text), o.version)
+	s.readFiles(o.site, spec.Get("files"), "")
+	if o.jinja {
+		mapScalars(&agent, s.hideJinja)
+	}
+	s.dropUnknown(&agent, o.site)
+	if agent.Line > 0 || !o.isPatch {
+		s.judge(o.site, o.Line, installer.ReadRKE2Config(agent, spec.Get("serverConfig"), s.mask))
+	}
+}
+
+// readPatchedSpec judges what a patch adds to an object whose kind is not known.
+func (s *scanner) readPatchedSpec(o object) {
+	spec := o.Get("spec")
+	for _, key := range [...]string{"template", "spec", "kubeadmConfigSpec"} {
+		if inner := spec.Get(key); inner.Kind == document.Map {
+			spec = inner
+		}
+	}
+	switch {
+	case o.Get("nodeRegistration").Line > 0:
+		s.readPhases(o, nil)
+	case spec.Get("agentConfig").Line > 0:
+		s.readRKE2Spec(o, spec)
+	case spec.Get("kubeletExtraArgs").Line > 0:
+		s.readEKSSpec(o, spec)
+	case get(spec, "kubelet", "flags").Line > 0:
+		s.readNodeadmSpec(o, spec)
+	default:
+		s.readKubeadmSpec(o, spec)
+	}
+}

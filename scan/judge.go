@@ -1,0 +1,124 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+)
+
+// A scanner finds and judges the places of one file, or of one group of files.
+type scanner struct {
+	options *Options
+	forced  formats.Format // the format that the caller gave the file, without its option
+	phase   string         // that option, for kubeadm and Cluster API
+
+	source string     // the file's text, in which no token may be found
+	mask   *hole.Mask // nil until there is a placeholder
+
+	places   []Place
+	unjudged kubeletargs.Problems
+}
+
+func (s *scanner) result() Result {
+	slices.SortStableFunc(s.places, func(a, b Place) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return Result{Places: s.places, Unjudged: s.unjudged}
+}
+
+// note records problems that belong to no place.
+func (s *scanner) note(problems ...kubeletargs.Problem) {
+	for _, p := range s.shown(problems) {
+		s.unjudged = append(s.unjudged, report.Foreign(p))
+	}
+}
+
+// notJudged warns of settings that were not judged. The reason continues "settings ".
+func (s *scanner) notJudged(around site, at kubeletargs.Source, reason string) {
+	cause := "these look like kubelet's settings " + reason + ", and were not judged"
+	if around.name != "" {
+		cause = around.name + ": " + cause
+	}
+	at.Path = ""
+	s.note(installer.NotJudged(at, cause))
+}
+
+// shown returns problems with their placeholders as they were written.
+func (s *scanner) shown(problems kubeletargs.Problems) kubeletargs.Problems {
+	if s.mask == nil {
+		return problems
+	}
+	problems = slices.Clone(problems)
+	for i := range problems {
+		p := &problems[i]
+		if s.hasToken(p.Text) {
+			p.Offset = len(s.show(p.Text[:min(p.Offset, len(p.Text))]))
+		}
+		for _, text := range []*string{&p.Path, &p.Key, &p.Text, &p.Cause, &p.Fix} {
+			*text = s.show(*text)
+		}
+	}
+	return problems
+}
+
+// version returns the release that a site is judged for, or "" for any.
+func (s *scanner) version(at site) string { return cmp.Or(s.options.Target.Version, at.version) }
+
+// judge records a place: what an installer's reader made of it.
+func (s *scanner) judge(at site, line int, reading installer.Reading) {
+	if len(reading.Config.Children) > 0 {
+		const cause = "these fields of kubelet's config file were not judged"
+		reading.Problems = append(reading.Problems, installer.NotJudged(reading.Config.Source, cause))
+	}
+	route := flags.Target{Partial: true, Windows: at.windows || reading.Windows}
+	s.judgeSet(at, line, flags.Set(reading.Flags(s.mask)), route)
+}
+
+func (s *scanner) judgeNodeConfigs(at site, line int, readings []installer.Reading) {
+	var all installer.Reading
+	for _, reading := range readings {
+		all.Words = append(all.Words, reading.Words...)
+		all.Problems = append(all.Problems, reading.Problems...)
+	}
+	s.judge(at, line, all)
+}
+
+func (s *scanner) readKubeletConfig(o object, n neighbours) {
+	if !n.hasPhase {
+		s.judge(o.site, o.Line, installer.Reading{Config: o.Node})
+	}
+}
+
+func (s *scanner) judgeSpec(o object) {
+	set, _ := flags.ParseSpec(o.file, []byte(s.source)) // the set remembers its errors
+	s.judgeSet(o.called("spec"), 1, set, flags.Target{})
+	clear(o.Children)
+}
+
+// judgeSet records a place. The route says what the place itself adds to the caller's target.
+func (s *scanner) judgeSet(at site, line int, set flags.Set, route flags.Target) {
+	target := s.options.Target
+	target.Version = s.version(at)
+	target.Partial = target.Partial || route.Partial
+	target.Windows = target.Windows || route.Windows
+	set = flags.Merge(set, s.options.Over)
+	place := Place{File: at.file, Line: line, Name: at.name, Flags: set, Target: target}
+	place.Problems = s.shown(set.Check(target))
+	for _, g := range setting.Set(set).Given() {
+		if g.Open() { // whose placeholder no one may take for its value
+			p := g.Locate(kubeletargs.Problem{Code: kubeletargs.Unresolved, Cause: "the value is filled in later, so it can only be checked"})
+			place.Flags = flags.Set(setting.Failed(s.shown(kubeletargs.Problems{p})))
+			break
+		}
+	}
+	s.places = append(s.places, place)
+}

@@ -1,0 +1,127 @@
+package scan
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+const k3sFile, k3sDropIns = "config.yaml", "config.yaml.d"
+
+// k3sMainFile returns the config.yaml that a file is a drop-in of, or else the file.
+func k3sMainFile(name string) string {
+	if folder := path.Dir(name); path.Base(folder) == k3sDropIns && hasExtension(name, ".yaml", ".yml") {
+		return strings.TrimSuffix(folder, ".d")
+	}
+	return name
+}
+
+// isK3sPath reports whether k3s or RKE2 reads the file at a path on a node.
+func isK3sPath(name string) bool {
+	main := k3sMainFile(name)
+	return main == "/etc/rancher/k3s/"+k3sFile || main == "/etc/rancher/rke2/"+k3sFile
+}
+
+// isK3sConfig reports whether a document has one of k3s's keys for kubelet, or
+// nearly has one beside another of its keys.
+func isK3sConfig(n document.Node) bool {
+	isOurs := func(field document.Node) bool { return installer.IsK3sKubeletKey(field.Key) }
+	isKnown := func(field document.Node) bool { return installer.IsK3sKey(field.Key) }
+	isNear := func(field document.Node) bool {
+		ours := []string{installer.K3sArgs, installer.K3sLabels, installer.K3sTaints}
+		return strings.Contains(field.Key, "-") && report.Nearest(field.Key, slices.Values(ours)) != ""
+	}
+	has := func(test func(document.Node) bool) bool { return slices.ContainsFunc(n.Children, test) }
+	return n.Kind == document.Map && (has(isOurs) || has(isNear) && (has(isKnown) || len(n.Children) == 1))
+}
+
+// readK3sFiles judges a config file and its drop-ins as one place, and reports
+// whether they are k3s's.
+func (s *scanner) readK3sFiles(texts []text) bool {
+	var files []document.Node
+	var unparsed kubeletargs.Problems
+	for _, t := range texts {
+		root, err := document.ParseOneYAML([]byte(t.content))
+		for _, p := range kubeletargs.ProblemsOf(err) {
+			p.Source = t.place(p.Source)
+			p.Text, p.Offset = "", 0
+			unparsed = append(unparsed, p)
+		}
+		moveLines(&root, t)
+		root.File = t.file
+		files = append(files, root)
+	}
+	if s.forced != formats.K3s && !slices.ContainsFunc(files, isK3sConfig) {
+		return false
+	}
+	reading := installer.ReadK3sFiles(s.mask, files...)
+	reading.Problems = append(unparsed, reading.Problems...)
+	name := "k3s or RKE2 config"
+	if len(texts) > 1 {
+		name += " in " + strconv.Itoa(len(texts)) + " files"
+	}
+	s.judge(texts[0].called(name), texts[0].line, reading)
+	return true
+}
+
+// readK3sWithDropIns judges a named file together with the drop-ins beside it, and
+// reports whether it has some and they are k3s's.
+func (s *scanner) readK3sWithDropIns(fsys fs.FS, name string, main text) bool {
+	if s.options.Format != "" && s.options.Format != formats.K3s {
+		return false
+	}
+	entries, err := fs.ReadDir(fsys, name+".d")
+	if errors.Is(err, fs.ErrPermission) {
+		s.note(unreadable(s.options.show(name+".d"), err))
+	}
+	texts := []text{main}
+	for _, entry := range entries {
+		dropIn := path.Join(name+".d", entry.Name())
+		if entry.IsDir() || !hasExtension(dropIn, ".yaml", ".yml") {
+			continue
+		}
+		if !entry.Type().IsRegular() {
+			at := kubeletargs.Source{File: s.options.show(dropIn)}
+			s.note(installer.NotJudged(at, "this drop-in is a link or a special file, and was not read"))
+		} else if t, ok := s.load(fsys, dropIn); ok {
+			texts = append(texts, t)
+		}
+	}
+	s.forced = s.options.Format
+	return len(texts) > 1 && s.readK3sFiles(texts)
+}
+
+// readK3sNodeFiles judges the config files of k3s or RKE2 that an object gives a
+// node. The name of each text is its path there.
+func (s *scanner) readK3sNodeFiles(around site, texts []text) {
+	slices.SortStableFunc(texts, func(a, b text) int { return strings.Compare(a.name, b.name) })
+	for i := range texts {
+		texts[i].name = around.name
+	}
+	if len(texts) > 0 && !s.readK3sFiles(texts) {
+		for _, t := range texts {
+			s.warnOfMention(t, "in YAML that cannot be parsed")
+		}
+	}
+}
+
+// readTalos judges the kubelet of a Talos machine config, or of a patch for one.
+func (s *scanner) readTalos(o object) {
+	options := take(o.Node, "machine", "kubelet")
+	if options.Line == 0 {
+		return
+	}
+	o.version = cmp.Or(imageRelease(options.Get("image").Text), o.version)
+	s.dropUnknown(&options, o.site)
+	s.judge(o.called("Talos machine config"), options.Line, installer.ReadTalos(options))
+}

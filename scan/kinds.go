@@ -1,0 +1,227 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// A kind is one kind of object that configures kubelets.
+type kind struct {
+	group, name string
+	spec        string // the path, with spaces between its keys, of the part that read takes
+	version     string // the path of the object's Kubernetes version, if it has one
+	read        reader
+}
+
+// A reader names the way in which a kind's settings are read.
+type reader int
+
+const (
+	kubeadmSpec reader = iota
+	kubeadmPhase
+	kubeletConfig
+	eksSpec
+	nodeadmSpec
+	rke2Spec
+	clusterClass
+	nodeConfig
+	nodeClass
+	kindCluster
+)
+
+const (
+	bootstrap    = "bootstrap.cluster.x-k8s.io"
+	controlPlane = "controlplane.cluster.x-k8s.io"
+)
+
+// kinds holds a row for each kind.
+var kinds = [...]kind{
+	{group: bootstrap, name: "KubeadmConfig", spec: "spec", read: kubeadmSpec},
+	{group: bootstrap, name: "KubeadmConfigTemplate", spec: "spec template spec", read: kubeadmSpec},
+	{group: controlPlane, name: "KubeadmControlPlane", spec: "spec kubeadmConfigSpec", version: "spec version", read: kubeadmSpec},
+	{group: controlPlane, name: "KubeadmControlPlaneTemplate", spec: "spec template spec kubeadmConfigSpec", read: kubeadmSpec},
+	{group: bootstrap, name: "EKSConfig", spec: "spec", read: eksSpec},
+	{group: bootstrap, name: "EKSConfigTemplate", spec: "spec template spec", read: eksSpec},
+	{group: bootstrap, name: "NodeadmConfig", spec: "spec", read: nodeadmSpec},
+	{group: bootstrap, name: "NodeadmConfigTemplate", spec: "spec template spec", read: nodeadmSpec},
+	{group: bootstrap, name: "RKE2Config", spec: "spec", read: rke2Spec},
+	{group: bootstrap, name: "RKE2ConfigTemplate", spec: "spec template spec", read: rke2Spec},
+	{group: controlPlane, name: "RKE2ControlPlane", spec: "spec", version: "spec version", read: rke2Spec},
+	{group: controlPlane, name: "RKE2ControlPlaneTemplate", spec: "spec template spec", read: rke2Spec},
+	{group: "cluster.x-k8s.io", name: "ClusterClass", spec: "spec", read: clusterClass},
+	{group: "node.eks.aws", name: "NodeConfig", read: nodeConfig},
+	{group: "karpenter.k8s.aws", name: "EC2NodeClass", spec: "spec", read: nodeClass},
+	{group: "kubeadm.k8s.io", name: "InitConfiguration", read: kubeadmPhase},
+	{group: "kubeadm.k8s.io", name: "JoinConfiguration", read: kubeadmPhase},
+	{group: "kubelet.config.k8s.io", name: "KubeletConfiguration", read: kubeletConfig},
+	{group: "kind.x-k8s.io", name: "Cluster", read: kindCluster},
+}
+
+// rowOf returns the row for a kind. A group that is missing or misspelt still finds
+// it, so that its reader can say so; but "Cluster" is many projects' kind.
+func rowOf(apiVersion, name string) (kind, bool) {
+	group, _, _ := strings.Cut(apiVersion, "/")
+	for _, row := range kinds {
+		if row.name != name {
+			continue
+		}
+		isNear := group == "" || report.Nearest(group, slices.Values([]string{row.group})) != ""
+		if row.group == group || isNear && row.read != kindCluster {
+			return row, true
+		}
+	}
+	return kind{}, false
+}
+
+func hasRow(name string) bool {
+	return name != "Cluster" && slices.ContainsFunc(kinds[:], func(row kind) bool { return row.name == name })
+}
+
+func isOfKnownKind(content string) bool {
+	_, ok := rowOf(topLevel(content, "apiVersion"), kindOf(content))
+	return ok
+}
+
+// readObject judges one object.
+func (s *scanner) readObject(o object, n neighbours) {
+	kindName := o.Get("kind").Text
+	objectName := s.show(get(o.Node, "metadata", "name").Text)
+	o.site = o.called(strings.TrimSpace(printable(s.show(kindName)) + " " + printable(objectName)))
+
+	row, isKnown := rowOf(o.Get("apiVersion").Text, kindName)
+	if !isKnown {
+		s.readByShape(o)
+		s.readRest(o)
+		return
+	}
+	o.version = cmp.Or(n.versions[reference{kindName, objectName}], o.version)
+	if row.version != "" {
+		o.version = cmp.Or(release(get(o.Node, strings.Fields(row.version)...).Text), o.version)
+	}
+	spec := get(o.Node, strings.Fields(row.spec)...)
+	switch row.read {
+	case kubeadmSpec:
+		s.readKubeadmSpec(o, spec)
+	case kubeadmPhase:
+		o.version = cmp.Or(n.kubeadmVersion, o.version)
+		s.readPhases(o, n.configs)
+	case kubeletConfig:
+		o.version = cmp.Or(n.kubeadmVersion, o.version)
+		s.readKubeletConfig(o, n)
+		return
+	case eksSpec:
+		s.readEKSSpec(o, spec)
+	case nodeadmSpec:
+		s.readNodeadmSpec(o, spec)
+	case rke2Spec:
+		s.readRKE2Spec(o, spec)
+	case clusterClass:
+		s.readClusterClass(o, spec)
+	case nodeConfig:
+		s.judgeNodeConfigs(o.site, o.Line, []installer.Reading{installer.ReadNodeConfig(o.Node)})
+		return
+	case nodeClass:
+		s.readNodeClass(o, spec)
+	case kindCluster:
+		s.readKindCluster(o)
+	}
+	s.readRest(o)
+}
+
+// readByShape judges a document that has no kind of ours, if its keys say what it is.
+func (s *scanner) readByShape(o object) {
+	hasKind := o.Get("kind").Line > 0
+	switch {
+	case s.forced != "" && !o.isPatch:
+		s.readPhases(o, nil)
+	case o.Get("machine").Kind == document.Map && !hasKind:
+		s.readTalos(o)
+	case strings.HasPrefix(o.Get("apiVersion").Text, "kubeadm.k8s.io/"):
+		s.readPhases(o, nil) // which finds a nodeRegistration in the wrong kind
+	case hasKind:
+	case o.isPatch:
+		s.readPatchedSpec(o)
+	case o.Get("nodeRegistration").Kind == document.Map:
+		s.readPhases(o, nil)
+	case o.Get("write_files").Kind == document.List:
+		s.readFiles(o.site, o.Get("write_files"), "")
+	case isK3sConfig(o.Node):
+		s.judge(o.called("k3s or RKE2 config"), o.Line, installer.ReadK3sFiles(s.mask, o.Node))
+		clear(o.Children)
+	case isSpec(o.Node) && o.depth == 0:
+		s.judgeSpec(o)
+	}
+}
+
+// isSpec reports whether a document is evidently a spec of package flags.
+func isSpec(n document.Node) bool {
+	isOtherKey := func(field document.Node) bool {
+		return !slices.Contains([]string{"labels", "taints", "sysctls", "flags"}, field.Key)
+	}
+	isFlag := func(field document.Node) bool {
+		return kubelet.ByFlag(strings.TrimLeft(field.Key, "-")) != kubelet.None
+	}
+	return !slices.ContainsFunc(n.Children, isOtherKey) && slices.ContainsFunc(n.Get("flags").Children, isFlag)
+}
+
+// neighbours holds what the objects of one text say about each other.
+type neighbours struct {
+	versions       map[reference]string // of the bootstrap objects that machines refer to
+	kubeadmVersion string               // of a ClusterConfiguration
+	configs        []document.Node      // KubeletConfigurations
+	hasPhase       bool                 // of kubeadm's, which is judged with those
+}
+
+type reference struct{ kind, name string }
+
+func (s *scanner) neighboursOf(objects []object) neighbours {
+	n := neighbours{versions: map[reference]string{}}
+	for _, o := range objects {
+		machine := get(o.Node, "spec", "template", "spec")
+		switch o.Get("kind").Text {
+		case "Machine":
+			machine = o.Get("spec")
+			fallthrough
+		case "MachineDeployment", "MachinePool":
+			ref := get(machine, "bootstrap", "configRef")
+			n.versions[reference{ref.Get("kind").Text, s.show(ref.Get("name").Text)}] = release(machine.Get("version").Text)
+		case "ClusterConfiguration":
+			n.kubeadmVersion = release(o.Get("kubernetesVersion").Text)
+		case "KubeletConfiguration":
+			n.configs = append(n.configs, o.Node)
+		case "InitConfiguration", "JoinConfiguration":
+			n.hasPhase = true
+		}
+	}
+	if len(n.configs) > 1 { // no longer one file for kubeadm
+		n.configs, n.hasPhase = nil, false
+	}
+	return n
+}
+
+// release returns the "1.34" of a version such as "v1.34.3+rke2r1", or "" if it is none.
+func release(version string) string {
+	minor, err := kubelet.ParseRelease(version)
+	if err != nil {
+		return ""
+	}
+	return kubelet.ReleaseName(minor)
+}
+
+// imageRelease returns the release in an image's tag, or "".
+func imageRelease(image string) string {
+	name, _, _ := strings.Cut(image, "@")
+	return release(name[strings.LastIndexByte(name, ':')+1:])
+}
+
+// printable returns a name as a message shows it: short, and with no control characters.
+func printable(name string) string {
+	quoted := report.Quote(name)
+	return quoted[1 : len(quoted)-1]
+}

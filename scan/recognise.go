@@ -1,0 +1,266 @@
+package scan
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/shellquote"
+)
+
+// markers are texts of which anything that configures a kubelet has at least one.
+// What has none is not parsed.
+var markers = [...]string{
+	"ubelet", "UBELET", "kublet", "nodeReg", "NodeConfig", "NodeadmConfig", "EC2NodeClass", "eks/bootstrap.sh",
+	"node-label", "node-taint", "agentConfig", "kubeadmConfigPatches", "kind.x-k8s.io", "InitConfiguration",
+	"JoinConfiguration", "initConfiguration", "joinConfiguration", "[settings.kubernetes", "node.eks.aws", "base64",
+}
+
+func hasMarker(content string) bool {
+	return slices.ContainsFunc(markers[:], func(marker string) bool { return strings.Contains(content, marker) })
+}
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
+}
+
+// isProse reports whether a file is documentation or a program's source. These may
+// speak of kubelet's settings, and give none.
+func isProse(name string) bool {
+	return hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".html", ".go", ".py", ".js", ".ts", ".java", ".rs", ".log")
+}
+
+// isTemplate reports whether a file's name says that a tool such as Terraform or
+// Ansible fills in its placeholders before anything else reads it.
+func isTemplate(name string) bool {
+	return hasExtension(name, ".tpl", ".tftpl", ".tmpl", ".template", ".j2", ".jinja", ".envsubst")
+}
+
+// isForeign reports whether a file is in a language that may configure a kubelet,
+// and that we do not read.
+func isForeign(name string) bool {
+	return hasExtension(name, ".tf", ".tfvars", ".hcl", ".toml", ".jsonnet", ".libsonnet", ".cue", ".nix", ".bicep")
+}
+
+// A language is what a text is written in.
+type language int
+
+const (
+	unknown language = iota
+	yamlText
+	shellScript
+	powerShell
+	mimeMessage
+	unitFile
+	envFile
+)
+
+// languageOf returns what a text says that it is or, failing that, its name does.
+func languageOf(name, content string) language {
+	content = strings.TrimLeft(content, " \t\n")
+	first := firstStatement(content)
+	header, _, _ := strings.Cut(first, ":")
+	switch {
+	case strings.HasPrefix(content, "#!"):
+		return interpreterOf(content)
+	case strings.HasPrefix(content, "#cloud-boothook"):
+		return shellScript
+	case strings.EqualFold(header, "Content-Type") || strings.EqualFold(header, "MIME-Version"):
+		return mimeMessage
+	case strings.HasPrefix(first, "<powershell>") || hasExtension(name, ".ps1"):
+		return powerShell
+	case header == "apiVersion" || header == "kind" || strings.HasPrefix(content, "#cloud-config"):
+		return yamlText
+	case hasExtension(name, ".yaml", ".yml", ".json"):
+		return yamlText
+	case hasExtension(name, ".sh", ".bash"):
+		return shellScript
+	case first == "[Unit]" || first == "[Service]":
+		return unitFile
+	case strings.HasPrefix(first, "KUBELET_") || path.Base(name) == "kubelet" && strings.Contains(first, "="):
+		return envFile
+	case strings.HasPrefix(first, "{") && strings.Contains(content, `"apiVersion"`):
+		return yamlText
+	}
+	return unknown
+}
+
+// firstStatement returns the first line that is not blank, a comment or "---".
+func firstStatement(content string) string {
+	for line := range strings.Lines(content) {
+		if line = strings.TrimSpace(line); line != "" && line != "---" && line[0] != '#' {
+			return line
+		}
+	}
+	return ""
+}
+
+func interpreterOf(script string) language {
+	line, _, _ := strings.Cut(script, "\n")
+	for word := range strings.FieldsSeq(line[len("#!"):]) {
+		switch path.Base(word) {
+		case "sh", "bash", "dash", "ash", "ksh":
+			return shellScript
+		case "pwsh":
+			return powerShell
+		}
+	}
+	return unknown
+}
+
+// mayBeOurs reports whether a file that was found in a folder is worth reading, by its start.
+func mayBeOurs(name, head string) bool {
+	if strings.ContainsRune(head, 0) {
+		return false
+	}
+	isPlain := hasExtension(name, ".txt", ".conf", ".cfg", ".env", ".ini") // whose mentions of kubelet get a warning
+	return isPlain || isTemplate(name) || isForeign(name) || languageOf(name, head) != unknown
+}
+
+// readFoundFile judges a file of a folder, which need not be about kubelet.
+func (s *scanner) readFoundFile(t text) {
+	s.source = t.content
+	switch {
+	case isForeign(t.file):
+		s.warnOfMention(t, "in a language that is not read")
+	case isTemplate(t.file):
+		s.readTemplate(t)
+	default:
+		s.read(t, languageOf(t.file, t.content))
+	}
+}
+
+// readNamedFile judges a file that the caller named, and so expects to be about kubelet.
+func (s *scanner) readNamedFile(name string, data []byte) {
+	if len(data) > MaxFile {
+		s.note(tooLarge(name))
+		return
+	}
+	t := fileText(name, data)
+	s.source = t.content
+	switch {
+	case s.options.Format != "":
+		s.readAs(s.options.Format, t, data)
+	case isForeign(name) || isTemplate(name) || languageOf(name, t.content) != unknown:
+		s.readFoundFile(t)
+	case strings.Contains(t.content, "bootstrap.sh "):
+		s.read(t, shellScript)
+	default:
+		s.read(t, yamlText)
+	}
+
+	// What says nothing of itself may be a spec, whose reader names its faults.
+	isSilent := len(s.places) == 0 && len(s.unjudged) == 0 && kindOf(t.content) == ""
+	isBlank := firstStatement(t.content) == "" && len(data) <= kubeletargs.MaxText
+	language := languageOf(name, t.content)
+	if isSilent && !isBlank && s.options.Format == "" && (language == yamlText || language == unknown) {
+		set, _ := flags.ParseSpec(name, data) // the set remembers its errors
+		s.judgeSet(t.called("spec"), 1, set, flags.Target{})
+	}
+}
+
+// readAs judges a file that the caller says is of a format.
+func (s *scanner) readAs(format formats.Format, t text, data []byte) {
+	if _, err := formats.Parse(string(format)); err != nil {
+		s.note(kubeletargs.ProblemsOf(err)...)
+		return
+	}
+	name, option, _ := strings.Cut(string(format), "=")
+	language := languageOf("", t.content)
+	_, splitErr := shellquote.Split(t.content)
+	switch formats.Format(name) {
+	case formats.Kubeadm, formats.ClusterAPI:
+		s.forced, s.phase = formats.Format(name), option
+		s.readYAML(t)
+		return
+	case formats.K3s:
+		s.forced = formats.K3s
+		s.readK3sFiles([]text{t})
+		return
+	case formats.Nodeadm:
+		if language == mimeMessage {
+			s.readMIME(t)
+		} else {
+			s.readNodeadmSources(t.site, []text{t})
+		}
+		return
+	case formats.EKSBootstrap:
+		if language == mimeMessage {
+			s.readMIME(t)
+			return
+		}
+		if language == shellScript || splitErr != nil && strings.Contains(t.content, "bootstrap.sh") {
+			s.readScript(t)
+			return
+		}
+	case formats.EKSWindows:
+		if strings.Contains(t.content, installer.WindowsOption+" ") {
+			s.readPowerShell(t)
+			return
+		}
+	}
+	set, _ := format.Decode(t.file, data) // the set remembers its errors
+	s.judgeSet(t.called(name), 1, set, format.Target(flags.Target{}))
+}
+
+// read judges a text in a language.
+func (s *scanner) read(t text, l language) {
+	if t.depth > maxDepth {
+		s.warnOfMention(t, "within too many other texts")
+		return
+	}
+	if strings.HasPrefix(t.content, "## template: jinja") {
+		_, rest, _ := strings.Cut(t.content, "\n")
+		t = t.within(2, s.hideJinja(rest))
+		l = cmp.Or(languageOf("", t.content), yamlText)
+	}
+	if l != yamlText && !hasMarker(t.content) {
+		return
+	}
+	switch l {
+	case yamlText:
+		s.readYAML(t)
+	case shellScript:
+		s.readScript(t)
+	case powerShell:
+		s.readPowerShell(t)
+	case mimeMessage:
+		s.readMIME(t)
+	case unitFile:
+		s.readUnit(t)
+	case envFile:
+		s.readEnvFile(t)
+	default:
+		s.warnOfMention(t, "in a form that is not known")
+	}
+}
+
+// readEmbedded judges a text that lies within another, and has no name to know it by.
+func (s *scanner) readEmbedded(t text) {
+	l := languageOf("", t.content)
+	if l == unknown && hasMarker(t.content) {
+		l = shellScript
+		if documents, _ := document.ParseYAML([]byte(t.content)); len(documents) > 0 && documents[0].Kind != document.Scalar {
+			l = yamlText
+		}
+	}
+	s.read(t, l)
+}
+
+// warnOfMention warns of the first thing in a text that looks like kubelet's settings.
+func (s *scanner) warnOfMention(t text, why string) {
+	number := 0
+	for line := range strings.Lines(t.content) {
+		number++
+		if !strings.HasPrefix(strings.TrimSpace(line), "#") && installer.IndexMention(line) >= 0 {
+			s.notJudged(t.site, t.at(number), why)
+			return
+		}
+	}
+}

@@ -1,0 +1,264 @@
+package scan
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// A script is a shell script that is being read. It is never run: a variable is
+// known only where an assignment that always runs has given it a value.
+type script struct {
+	*scanner
+	text      text
+	variables map[string]value
+	expanded  int          // bytes that variables have expanded to
+	judged    map[int]bool // the lines whose settings were handed on
+}
+
+// readScript judges a script's calls of bootstrap.sh and kubelet and the files that
+// it writes, and warns of anything else in it that looks like kubelet's settings.
+func (s *scanner) readScript(t text) {
+	var file *syntax.File
+	err := report.CheckSize(len(t.content))
+	if err == nil && !isTooNested(t.content) {
+		file, err = syntax.NewParser().Parse(strings.NewReader(t.content), "")
+	}
+	var parseErr syntax.ParseError
+	switch {
+	case errors.As(err, &parseErr) && t.depth == 0 && strings.Contains(t.content, "eks/bootstrap.sh"):
+		const cause = "the script is not valid Bash; a quote or bracket that opens here may not be closed"
+		s.note(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: t.at(int(parseErr.Pos.Line())), Cause: cause})
+		return
+	case err != nil || file == nil:
+		s.warnOfMention(t, "in a script that cannot be parsed")
+		return
+	}
+	sh := script{scanner: s, text: t, variables: map[string]value{}, judged: map[int]bool{}}
+	for _, statement := range file.Stmts {
+		sh.readStatement(statement)
+	}
+	sh.warnOfRest(file)
+}
+
+// isTooNested reports whether a text opens more brackets than any script would. The
+// parser takes a call for each, with no limit of its own.
+func isTooNested(content string) bool {
+	const deepest = 1000
+	return strings.Count(content, "(")-strings.Count(content, ")") > deepest || strings.Contains(content, strings.Repeat("(", deepest))
+}
+
+func (sh *script) readStatement(statement *syntax.Stmt) {
+	switch command := statement.Cmd.(type) {
+	case *syntax.CallExpr:
+		if len(command.Args) == 0 {
+			sh.assign(command.Assigns)
+		}
+		sh.readCall(command, statement.Redirs)
+		sh.readHeredocs(command, statement.Redirs)
+	case *syntax.DeclClause:
+		sh.assign(command.Args)
+	case nil:
+	default:
+		sh.readCompound(command)
+	}
+}
+
+// readCompound reads the statements within a condition, a loop, a function or a
+// pipeline. What they assign is known to those after them, and unknown in the end.
+func (sh *script) readCompound(command syntax.Command) {
+	var assigned []string
+	syntax.Walk(command, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.WordIter:
+			delete(sh.variables, node.Name.Value)
+		case *syntax.Stmt:
+			for _, assignment := range assignmentsOf(node.Cmd) {
+				if assignment.Name != nil {
+					assigned = append(assigned, assignment.Name.Value)
+				}
+			}
+			switch node.Cmd.(type) {
+			case *syntax.CallExpr, *syntax.DeclClause:
+				sh.readStatement(node)
+				return false
+			}
+		}
+		return true
+	})
+	for _, name := range assigned {
+		delete(sh.variables, name)
+	}
+}
+
+func assignmentsOf(command syntax.Command) []*syntax.Assign {
+	switch command := command.(type) {
+	case *syntax.CallExpr:
+		return command.Assigns
+	case *syntax.DeclClause:
+		return command.Args
+	}
+	return nil
+}
+
+func (sh *script) assign(assignments []*syntax.Assign) {
+	for _, a := range assignments {
+		if a.Name == nil || a.Naked {
+			continue
+		}
+		old, isKnown := sh.variables[a.Name.Value]
+		switch {
+		case a.Array != nil || a.Index != nil || a.Append && !isKnown:
+			delete(sh.variables, a.Name.Value)
+		case a.Append:
+			sh.variables[a.Name.Value] = append(old, sh.expand(a.Value)...)
+		default:
+			sh.variables[a.Name.Value] = sh.expand(a.Value)
+		}
+	}
+}
+
+// readCall judges a command if it is bootstrap.sh or kubelet, or echoes into a file of kubelet's.
+func (sh *script) readCall(call *syntax.CallExpr, redirects []*syntax.Redirect) {
+	var fields []value
+	for _, word := range call.Args {
+		fields = append(fields, sh.fields(word)...)
+	}
+	words := make([]kubeletargs.Word, len(fields))
+	for i, field := range fields {
+		words[i] = kubeletargs.Word{Text: field.String(), Source: kubeletargs.Source{Line: field.line()}}
+	}
+	if len(words) == 0 {
+		return
+	}
+	line := sh.text.at(words[0].Line).Line
+	program := path.Base(words[0].Text)
+	switch start := indexBootstrap(words); {
+	case program == "echo":
+		if name := sh.destination(call, redirects); languageAt(name) != unknown && len(words) == 2 {
+			sh.readNodeFile(sh.inner(words[1].Line, words[1].Text), name)
+			sh.markJudged(fields)
+		}
+	case program == "read":
+		for _, word := range words {
+			delete(sh.variables, word.Text)
+		}
+	case start >= 0:
+		sh.judge(sh.text.called("bootstrap.sh"), line, sh.readBootstrap(words[start:], fields[start:]).Place(sh.text.place))
+		sh.markJudged(fields)
+	case installer.StartsKubelet(words):
+		sh.judge(sh.text.called("kubelet"), line, installer.ReadCommand(words, "").Place(sh.text.place))
+		sh.markJudged(fields)
+	}
+}
+
+// indexBootstrap returns the index of the first argument for EKS's bootstrap.sh, or
+// -1 if the words are no call of it.
+func indexBootstrap(words []kubeletargs.Word) int {
+	isOption := func(w kubeletargs.Word) bool { return w.Text == installer.BootstrapOption }
+	for i, word := range words {
+		switch program := path.Base(word.Text); {
+		case strings.HasSuffix(word.Text, "eks/bootstrap.sh"):
+			return i + 1
+		case slices.Contains([]string{"sudo", "exec", "bash", "sh", "env", "time"}, program), strings.HasPrefix(word.Text, "-"):
+		case (program == "bootstrap.sh" || len(words) > 2 && isOption(words[2])) && slices.ContainsFunc(words, isOption):
+			return i + 1
+		default:
+			return -1
+		}
+	}
+	return -1
+}
+
+// readBootstrap reads the arguments of bootstrap.sh, and gives each flag the line on
+// which it was typed, which may be that of a variable.
+func (sh *script) readBootstrap(words []kubeletargs.Word, fields []value) installer.Reading {
+	reading := installer.ReadBootstrapCall(words)
+	for i := 1; i < len(words); i++ {
+		switch previous := words[i-1].Text; {
+		case previous == installer.BootstrapOption:
+			fields[i].locate(reading.Words)
+		case sh.isToken(words[i].Text) && !strings.HasPrefix(previous, "--"):
+			const cause = "this expansion may give bootstrap.sh flags for kubelet, which were not judged"
+			reading.Problems = append(reading.Problems, installer.NotJudged(words[i].Source, cause))
+		}
+	}
+	return reading
+}
+
+// readHeredocs judges the texts that a command is given on standard input.
+func (sh *script) readHeredocs(call *syntax.CallExpr, redirects []*syntax.Redirect) {
+	for _, redirect := range redirects {
+		if redirect.Hdoc == nil {
+			continue
+		}
+		content := sh.heredoc(redirect)
+		first := int(redirect.Hdoc.Pos().Line())
+		sh.readNodeFile(sh.inner(first, content), sh.destination(call, redirects))
+		for line := first; line <= int(redirect.Hdoc.End().Line()); line++ {
+			sh.judged[line] = true
+		}
+	}
+}
+
+// inner returns a text that starts on a line of the script.
+func (sh *script) inner(line int, content string) text {
+	t := sh.text.within(line, content)
+	t.depth++
+	return t
+}
+
+// destination returns the file that a command writes, by a redirection or as tee, or "".
+func (sh *script) destination(call *syntax.CallExpr, redirects []*syntax.Redirect) string {
+	if slices.ContainsFunc(call.Args, func(w *syntax.Word) bool { return w.Lit() == "tee" }) {
+		return sh.expand(call.Args[len(call.Args)-1]).String()
+	}
+	for _, redirect := range redirects {
+		if redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut {
+			return sh.expand(redirect.Word).String()
+		}
+	}
+	return ""
+}
+
+func (sh *script) markJudged(fields []value) {
+	for _, field := range fields {
+		for _, p := range field {
+			for i := range strings.Count(p.text, "\n") + 1 {
+				sh.judged[p.line+i] = true
+			}
+		}
+	}
+}
+
+// warnOfRest warns of each line that speaks of kubelet's settings and was not judged.
+func (sh *script) warnOfRest(file *syntax.File) {
+	warnings := 0
+	syntax.Walk(file, func(node syntax.Node) bool {
+		var content string
+		switch node := node.(type) {
+		case *syntax.ParamExp: // which reads a variable, and sets nothing
+			return false
+		case *syntax.Lit:
+			content = node.Value
+		case *syntax.SglQuoted:
+			content = node.Value
+		}
+		if offset := installer.IndexMention(content); offset >= 0 && warnings < report.MaxProblems {
+			line := int(node.Pos().Line()) + strings.Count(content[:offset], "\n")
+			if !sh.judged[line] {
+				sh.notJudged(sh.text.site, sh.text.at(line), "in a command that is not read")
+				sh.judged[line] = true
+				warnings++
+			}
+		}
+		return true
+	})
+}

@@ -1,0 +1,253 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// An object is one YAML document, or one item of a list of objects.
+type object struct {
+	document.Node
+	site
+
+	// isPatch says that it holds only what a patch adds to an object that is not seen.
+	isPatch bool
+}
+
+// readYAML judges the documents of a text. Each is parsed alone, so that one that
+// is not valid hides no other.
+func (s *scanner) readYAML(t text) {
+	documents := splitDocuments(t)
+	if len(documents) > 0 && isNodeConfig(documents[0].content) {
+		s.readNodeadmSources(t.site, []text{t})
+		return
+	}
+	var objects []object
+	for _, doc := range documents {
+		if s.isWanted(doc.content) {
+			objects = append(objects, s.parse(doc)...)
+		}
+	}
+	neighbours := s.neighboursOf(objects)
+	for _, o := range objects {
+		s.readObject(o, neighbours)
+	}
+}
+
+// splitDocuments returns the documents of a text that are not empty. In YAML, a line
+// that starts with "---" starts a document, whatever came before it.
+func splitDocuments(t text) []text {
+	var documents []text
+	start, offset := 0, 0
+	startLine, number := 1, 1
+	flush := func() {
+		if content := t.content[start:offset]; firstStatement(content) != "" {
+			documents = append(documents, t.within(startLine, content))
+		}
+		start, startLine = offset, number
+	}
+	for line := range strings.Lines(t.content) {
+		if rest, ok := strings.CutPrefix(line, "---"); ok && (rest == "" || strings.ContainsAny(rest[:1], " \t\n")) {
+			flush()
+		}
+		offset += len(line)
+		number++
+	}
+	flush()
+	return documents
+}
+
+// topLevel returns the value of a key at the top of a document in block style,
+// without parsing it.
+func topLevel(content, key string) string {
+	for line := range strings.Lines(content) {
+		if rest, ok := strings.CutPrefix(line, key); ok && strings.HasPrefix(rest, ":") {
+			value, _, _ := strings.Cut(rest[1:], " #")
+			return strings.Trim(value, " \t\n\"'")
+		}
+	}
+	return ""
+}
+
+func kindOf(content string) string { return topLevel(content, "kind") }
+
+// isWanted reports whether a document is worth parsing.
+func (s *scanner) isWanted(content string) bool {
+	switch kind := kindOf(content); kind {
+	case "CustomResourceDefinition": // which describes settings, and gives none
+		return false
+	case "MachineDeployment", "MachinePool", "Machine":
+		return s.options.Target.Version == "" && strings.Contains(content, "v1.")
+	case "ClusterConfiguration":
+		return true
+	case "":
+		return s.forced != "" || hasMarker(content) || strings.Contains(content, "flags") || strings.Contains(content, "/files")
+	default:
+		return hasRow(kind) || installer.MayMention(content)
+	}
+}
+
+// parse returns the objects in a document, with the lines of its file.
+func (s *scanner) parse(t text) []object {
+	content := t.content
+	passesClusterctl := s.forced == formats.ClusterAPI || isClusterctlTemplate(content)
+	if passesClusterctl {
+		content = s.hideVariables(t.content, true)
+	}
+	root, unknownLines, err := s.parseAround(content)
+	if err != nil && passesClusterctl {
+		// A default that breaks the YAML is one that nobody uses.
+		root, unknownLines, err = s.parseAround(s.hideVariables(t.content, false))
+	}
+	if err != nil {
+		s.reportUnparsed(t, content, err)
+		return nil
+	}
+	for _, line := range unknownLines[:min(len(unknownLines), report.MaxProblems)] {
+		if installer.IndexMention(content) >= 0 {
+			s.note(installer.NotJudged(t.at(line), "the lines that this placeholder stands for were not judged"))
+		}
+	}
+	moveLines(&root, t)
+	root.File = t.file
+
+	var r report.Report
+	var objects []object
+	for _, n := range installer.Objects([]document.Node{root}, &r) {
+		objects = append(objects, object{Node: n, site: t.site})
+	}
+	return objects
+}
+
+// parseAround parses a document. If placeholders that stand for whole lines keep it
+// from being valid, it parses what is around them, and returns their lines.
+func (s *scanner) parseAround(content string) (root document.Node, unknownLines []int, err error) {
+	root, err = document.ParseOneYAML([]byte(content))
+	if err == nil || s.mask == nil {
+		return root, nil, err
+	}
+	var around []byte
+	number := 0
+	for line := range strings.Lines(content) {
+		number++
+		if s.isToken(line) {
+			unknownLines = append(unknownLines, number)
+			line = "\n"
+		}
+		around = append(around, line...)
+	}
+	root, err = document.ParseOneYAML(around)
+	return root, unknownLines, err
+}
+
+// isClusterctlTemplate reports whether a document is one of Cluster API's, or a patch for one.
+func isClusterctlTemplate(content string) bool {
+	if !strings.Contains(content, "$") {
+		return false
+	}
+	isPatch := strings.Contains(content, "op:") && strings.Contains(content, "/spec/")
+	return isPatch || strings.Contains(content, "cluster.x-k8s.io/")
+}
+
+func moveLines(n *document.Node, t text) {
+	n.Line = t.at(n.Line).Line
+	n.Block = n.Block && !t.flat
+	for i := range n.Children {
+		moveLines(&n.Children[i], t)
+	}
+}
+
+// reportUnparsed reports a document that is not valid YAML. That is an error if it
+// says that it is one of ours, unless it is a template that may become valid.
+func (s *scanner) reportUnparsed(t text, masked string, err error) {
+	isOurs := s.forced != "" || isOfKnownKind(t.content)
+	switch {
+	case s.needsRendering(masked):
+		s.warnOfMention(t, "in a template that must be rendered first")
+	case !isOurs:
+		s.warnOfMention(t, "in YAML that cannot be parsed")
+	default:
+		for _, p := range kubeletargs.ProblemsOf(err) {
+			p.Source = t.place(p.Source)
+			p.Text, p.Offset = "", 0
+			s.note(p)
+		}
+	}
+}
+
+// needsRendering reports whether a text has Helm's or Jinja's statements, or a
+// placeholder that stands for whole lines.
+func (s *scanner) needsRendering(content string) bool {
+	for _, start := range [...]string{"{{-", "{{ .", "{{.", "{{ $", "{{ include", "{{ if", "{{ range", "{%"} {
+		if strings.Contains(content, start) {
+			return true
+		}
+	}
+	for line := range strings.Lines(content) {
+		if s.isToken(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// find returns the node at the end of the keys, or nil.
+func find(n *document.Node, keys ...string) *document.Node {
+	for _, key := range keys {
+		i := slices.IndexFunc(n.Children, func(child document.Node) bool { return child.Key == key })
+		if i < 0 || n.Kind != document.Map {
+			return nil
+		}
+		n = &n.Children[i]
+	}
+	return n
+}
+
+// get returns the node at the end of the keys, with its file and path, or a null node.
+func get(n document.Node, keys ...string) document.Node {
+	for _, key := range keys {
+		n = n.Get(key)
+	}
+	return n
+}
+
+// take is get for a node that is about to be judged. It leaves a null in its place,
+// so that what remains of an object in the end is what was not judged.
+func take(n document.Node, keys ...string) document.Node {
+	taken := get(n, keys...)
+	if inTree := find(&n, keys...); inTree != nil {
+		*inTree = document.Node{Key: inTree.Key, Source: inTree.Source}
+	}
+	return taken
+}
+
+// items returns the items of a list with their files and paths, or none for anything else.
+func items(list document.Node) []document.Node {
+	if list.Kind != document.List {
+		return nil
+	}
+	return slices.Collect(list.Items(new(report.Report)))
+}
+
+// readRest looks through what is left of an object. It judges the patches and the
+// embedded texts that it finds, and warns of anything else that looks like settings.
+func (s *scanner) readRest(o object) {
+	s.readPatchLists(&o.Node, o.site)
+	mentions := installer.Mentions(o.Node)
+	for _, n := range mentions[:min(len(mentions), report.MaxProblems)] {
+		isText := n.Kind == document.Scalar && strings.ContainsAny(strings.TrimSpace(n.Text), " \n")
+		switch {
+		case n.Key == "description":
+		case isText && installer.IndexMention(n.Text) >= 0:
+			s.readEmbedded(textOf(n, o.site))
+		default:
+			s.notJudged(o.site, kubeletargs.Source{File: o.file, Line: n.Line}, "in a kind or place that is not known")
+		}
+	}
+}
