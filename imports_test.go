@@ -19,9 +19,10 @@ var mayImport = map[string][]string{
 	"/internal/document":   plus(wording, "/internal/list"),
 	"/internal/grammar":    plus(wording, "/internal/list", "/internal/hole"),
 	"/internal/kubelet":    plus(wording, "/internal/grammar"),
-	"/internal/setting":    facts,
-	"/internal/configfile": facts,
-	"/internal/check":      plus(facts, "/internal/setting"),
+	"/internal/setting":    plus(facts, "/internal/configfile"),
+	"/internal/rootfs":     wording,
+	"/internal/configfile": plus(facts, "/internal/rootfs"),
+	"/internal/check":      plus(facts, "/internal/setting", "/internal/configfile"),
 	"/labels":              values,
 	"/taints":              values,
 	"/sysctls":             values,
@@ -29,7 +30,7 @@ var mayImport = map[string][]string{
 	"/flags":               plus(middle, "/labels", "/taints", "/sysctls"),
 	"/shellquote":          wording,
 	"/shellquote/windows":  wording,
-	"/systemd":             wording,
+	"/systemd":             plus(wording, "/internal/rootfs"),
 	"/internal/installer":  plus(middle, quotersAndFlags...),
 	"/formats":             plus(plus(middle, quotersAndFlags...), "/internal/installer"),
 	"/scan":                plus(plus(middle, quotersAndFlags...), "/internal/installer", "/formats"),
@@ -41,7 +42,7 @@ var (
 	wording         = []string{"/internal/chars", "/internal/report"}
 	values          = plus(wording, "/internal/list", "/internal/document")
 	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet")
-	middle          = plus(facts, "/internal/setting", "/internal/check")
+	middle          = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/effective")
 	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/flags"}
 
 	impure      = []string{"os", "os/exec", "log", "log/slog", "net", "net/http", "math/rand", "math/rand/v2", "unsafe", "regexp", "C"}

@@ -22,8 +22,6 @@ const (
 
 // Linux's limits.
 const (
-	maxFileName = 255
-	maxPath     = 4095
 	maxCommand  = 2 << 20 // for all arguments together, with the usual 8 MiB stack
 	pointerSize = 8       // what an argument takes of that, besides its bytes and a NUL
 )
@@ -142,14 +140,4 @@ func pastLimit(length, size int) string {
 		return fmt.Sprintf("takes the command past Linux's limit of %d bytes", maxCommand)
 	}
 	return ""
-}
-
-// fitsPath reports whether Linux has room for the path and for each name in it.
-func fitsPath(path string) bool {
-	for name := range strings.SplitSeq(path, "/") {
-		if len(name) > maxFileName {
-			return false
-		}
-	}
-	return len(path) <= maxPath
 }

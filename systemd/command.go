@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 // A command is one command of an ExecStart= line, with its variables not yet expanded.
@@ -168,7 +169,7 @@ func badProgram(program string) string {
 		return "is a directory"
 	case program[0] != '/' && strings.Contains(program, "/"):
 		return "is neither an absolute path nor a bare name"
-	case !fitsPath(program):
+	case !rootfs.FitsPath(program):
 		return "is too long for a path"
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 // Resolve returns the arguments, program first, with which the system's manager
@@ -26,14 +27,14 @@ import (
 // out of root. Only regular files are opened.
 func Resolve(root fs.FS, unit string) ([]kubeletargs.Word, kubeletargs.Problems) {
 	s := newService()
-	s.root = newNode(root)
+	s.root = rootfs.New(root)
 	var argv []kubeletargs.Word
 	s.load(unit)
 	if !s.refused {
 		argv = s.argv()
 	}
-	if s.root.exhausted() && !s.refused {
-		s.noteFile("", "the unit", errTooMuch)
+	if s.root.Exhausted() && !s.refused {
+		s.noteFile("", "the unit", rootfs.ErrTooMuch)
 		argv = nil
 	}
 	return argv, s.report.Problems()
@@ -56,18 +57,18 @@ func (s *service) load(unit string) {
 	file, name, err := index.find(asked)
 	var content string
 	if err == nil {
-		file, content, err = s.root.read(file)
+		file, content, err = s.root.Read(file)
 	}
 	if err == nil && content == "" {
-		err = fileError("is masked: its file is empty, or a link to /dev/null")
+		err = rootfs.Error("is masked: its file is empty, or a link to /dev/null")
 	}
 	if err != nil {
-		s.refuse(fileProblem(kubeletargs.Source{File: file}, "the unit "+report.Clip(unit), err))
+		s.refuse(rootfs.Problem(kubeletargs.Source{File: file}, "the unit "+report.Clip(unit), err))
 		return
 	}
 	s.asked, s.name, s.files = asked, name, []*unitFile{{name: file, content: content}}
 	for _, file := range s.findDropIns(index.dropInDirs(s.root, name)) {
-		if file, content, err := s.root.read(file); err != nil {
+		if file, content, err := s.root.Read(file); err != nil {
 			s.noteFile(file, "the drop-in", err)
 		} else {
 			s.files = append(s.files, &unitFile{name: file, content: content})
@@ -76,18 +77,18 @@ func (s *service) load(unit string) {
 }
 
 func (s *service) noteFile(file, subject string, err error) {
-	s.noteUnread(fileProblem(kubeletargs.Source{File: file}, subject, err), err)
+	s.noteUnread(rootfs.Problem(kubeletargs.Source{File: file}, subject, err), err)
 }
 
 // noteUnread reports a file that systemd can do without. That is an error if
 // the file may hold something.
 func (s *service) noteUnread(p kubeletargs.Problem, err error) {
 	switch {
-	case s.refused && errors.Is(err, errTooMuch): // once is enough
+	case s.refused && errors.Is(err, rootfs.ErrTooMuch): // once is enough
 	case p.Code == kubeletargs.Limit:
 		s.refuse(p)
 	default:
-		s.note(p, !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errDirectory))
+		s.note(p, !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, rootfs.ErrDirectory))
 	}
 }
 
@@ -101,7 +102,7 @@ func (s *service) readEnvironmentFiles(st setting) {
 		if end := strings.IndexAny(name, blanks); end >= 0 {
 			name = name[:end+1] + "..." // the rest may be a comment
 		}
-		p := fileProblem(st.source(0), "the environment file "+report.Quote(name), err)
+		p := rootfs.Problem(st.source(0), "the environment file "+report.Quote(name), err)
 		p.Text, p.Offset = st.s, st.value
 		switch missing := errors.Is(err, fs.ErrNotExist); {
 		case !optional && p.Code != kubeletargs.Limit:
@@ -114,7 +115,7 @@ func (s *service) readEnvironmentFiles(st setting) {
 			s.fail(p)
 		}
 	}
-	names, err := s.root.glob(path.Clean("." + pattern))
+	names, err := s.root.Glob(path.Clean("." + pattern))
 	if err == nil && names == nil {
 		err = fs.ErrNotExist
 	}
@@ -122,7 +123,7 @@ func (s *service) readEnvironmentFiles(st setting) {
 		unread(pattern, err)
 	}
 	for _, name := range names {
-		if file, content, err := s.root.read(name); err != nil {
+		if file, content, err := s.root.Read(name); err != nil {
 			unread("/"+name, err)
 		} else if p := unloadable(file, content); p == nil {
 			s.readEnvironmentFile(file, content)
@@ -149,7 +150,7 @@ func (s *service) environmentFilePattern(st setting) (pattern string, optional, 
 			return "", false, false
 		case !path.IsAbs(pattern):
 			why = `the path starts with ` + report.Char(pattern) + `, and not with "/"`
-		case slices.Contains(strings.Split(pattern, "/"), "..") || !fitsPath(pattern):
+		case slices.Contains(strings.Split(pattern, "/"), "..") || !rootfs.FitsPath(pattern):
 			why = `the path holds "..", or is too long`
 		default:
 			return pattern, optional, true
@@ -168,9 +169,9 @@ func (s *service) mayAssign(value string) bool {
 			continue
 		}
 		named = true
-		names, _ := s.root.glob(path.Clean("." + path.Clean(field)))
+		names, _ := s.root.Glob(path.Clean("." + path.Clean(field)))
 		for _, name := range names {
-			if _, content, _ := s.root.read(name); s.mentioned(content) != "" {
+			if _, content, _ := s.root.Read(name); s.mentioned(content) != "" {
 				return true
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 // searchPath is where the system's manager looks for units, the strongest first.
@@ -40,7 +41,7 @@ func (s *service) indexUnits() *unitIndex {
 	x := &unitIndex{files: map[unitName]string{}, aliases: map[unitName]unitName{}, dropIns: map[string]bool{}}
 	var listings [][]fs.DirEntry
 	for _, dir := range searchPath {
-		dir, entries, err := s.root.list(dir)
+		dir, entries, err := s.root.List(dir)
 		if err != nil {
 			s.noteFile(dir, "the directory", err)
 		}
@@ -67,7 +68,7 @@ func (x *unitIndex) has(name unitName) bool {
 
 // add records an entry of dir. A link into the search path is only another name
 // for a unit: what it points at is then sought afresh.
-func (x *unitIndex) add(root *node, name unitName, dir string, e fs.DirEntry) {
+func (x *unitIndex) add(root *rootfs.Root, name unitName, dir string, e fs.DirEntry) {
 	file := dir + "/" + e.Name()
 	if e.Type() != fs.ModeSymlink {
 		if e.Type().IsRegular() {
@@ -75,12 +76,12 @@ func (x *unitIndex) add(root *node, name unitName, dir string, e fs.DirEntry) {
 		}
 		return
 	}
-	if target, ok := root.linkTarget(file); ok {
+	if target, ok := root.LinkTarget(file); ok {
 		if !path.IsAbs(target) {
 			target = "/" + dir + "/" + target
 		}
 		parent, base := path.Split(target)
-		resolved, _, err := root.resolve(parent)
+		resolved, _, err := root.Resolve(parent)
 		if err != nil {
 			resolved = path.Clean(parent)[1:]
 		}
@@ -113,12 +114,12 @@ func (x *unitIndex) find(name unitName) (file string, proper unitName, err error
 			return "", name, fs.ErrNotExist
 		}
 	}
-	return "", name, errLoop
+	return "", name, rootfs.ErrLoop
 }
 
 // dropInDirs returns the folders of drop-ins for a unit, the strongest first:
 // those of its proper name, of each other name, and of all services.
-func (x *unitIndex) dropInDirs(root *node, proper unitName) []string {
+func (x *unitIndex) dropInDirs(root *rootfs.Root, proper unitName) []string {
 	var others []unitName
 	for alias := range x.aliases {
 		alias = alias.with(proper.instance)
@@ -131,7 +132,7 @@ func (x *unitIndex) dropInDirs(root *node, proper unitName) []string {
 	var dirs []string
 	taken := map[string]bool{}
 	add := func(names []string) {
-		root.steps += len(names)
+		root.Spend(len(names))
 		for _, dir := range x.dirs {
 			for _, name := range names {
 				if dir := dir + "/" + name; x.dropIns[dir] && !taken[dir] {
@@ -142,7 +143,7 @@ func (x *unitIndex) dropInDirs(root *node, proper unitName) []string {
 	}
 	add(proper.dropInDirs(nil))
 	for _, name := range others {
-		if !root.exhausted() {
+		if !root.Exhausted() {
 			add(name.dropInDirs(nil))
 		}
 	}
@@ -159,7 +160,7 @@ func (s *service) findDropIns(dirs []string) []string {
 			s.fail(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: dir}, Cause: "systemd ignores a drop-in directory that is a relative symbolic link"})
 			continue
 		}
-		dir, entries, err := s.root.list(dir)
+		dir, entries, err := s.root.List(dir)
 		if err != nil {
 			s.noteFile(dir, "the directory", err)
 		}
@@ -188,12 +189,12 @@ func (s *service) findDropIns(dirs []string) []string {
 
 // isIgnoredLink reports whether dir is a sound link that systemd does not take
 // for a folder, since it follows it from the root, and not from where the link is.
-func isIgnoredLink(root *node, dir string) bool {
-	target, ok := root.linkTarget(dir)
+func isIgnoredLink(root *rootfs.Root, dir string) bool {
+	target, ok := root.LinkTarget(dir)
 	if !ok || path.IsAbs(target) {
 		return false
 	}
-	_, _, err := root.resolve(dir)
-	_, fromRoot, _ := root.resolve(target)
+	_, _, err := root.Resolve(dir)
+	_, fromRoot, _ := root.Resolve(target)
 	return err == nil && !fromRoot.IsDir()
 }

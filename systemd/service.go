@@ -7,12 +7,13 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 // A service is what is known of one unit. Its commands are read before its
 // environment, because a fault in a variable is an error only if a command uses it.
 type service struct {
-	root  *node // nil when one text is read alone
+	root  *rootfs.Root // nil when one text is read alone
 	asked unitName
 	name  unitName    // the same, unless that is an alias
 	files []*unitFile // the main file, then the drop-ins in order

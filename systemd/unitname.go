@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 const serviceSuffix = ".service"
@@ -23,7 +24,7 @@ func parseUnitName(s string) (unitName, bool) {
 		ok = chars.Name.Has(stem[i]) || strings.ContainsAny(stem[i:i+1], `:\@`)
 	}
 	prefix, instance, templated := strings.Cut(stem, "@")
-	return unitName{prefix, templated, instance}, ok && prefix != "" && len(s) <= maxFileName
+	return unitName{prefix, templated, instance}, ok && prefix != "" && len(s) <= rootfs.MaxFileName
 }
 
 func (n unitName) String() string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 // FlagVariables returns the name and line of each variable whose value starts with
@@ -49,10 +50,10 @@ func namesOf(variables []*variable) []kubeletargs.Word {
 // A variable that has the same flags from elsewhere is no problem.
 func Unread(root fs.FS, unit string, files ...string) kubeletargs.Problems {
 	written := newService()
-	written.root = newNode(root)
+	written.root = rootfs.New(root)
 	var variables []*variable
 	for _, name := range files {
-		if file, content, err := written.root.read(name); err == nil {
+		if file, content, err := written.root.Read(name); err == nil {
 			clear(written.vars)
 			written.readEnvironmentFile(file, content)
 			variables = append(variables, written.flagVariables()...)
@@ -63,7 +64,7 @@ func Unread(root fs.FS, unit string, files ...string) kubeletargs.Problems {
 	}
 
 	s := newService()
-	s.root = newNode(root)
+	s.root = rootfs.New(root)
 	s.load(unit)
 	if s.refused || s.argv() == nil {
 		return nil // Resolve says why

@@ -1,8 +1,6 @@
 package configfile
 
 import (
-	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"strings"
@@ -10,51 +8,76 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
-// ReadFile reads the file that a node knows by the name, which is taken from its root.
-func ReadFile(root fs.FS, name string, namedAt kubeletargs.Source) File {
+// ReadFile reads the file that a node knows by the name. A relative name starts at the
+// root, where systemd starts a service. If it cannot be read, the problem is placed at namedAt.
+func ReadFile(root *rootfs.Root, name string, namedAt kubeletargs.Source) File {
 	name = path.Clean("/" + name)
-	file, err := root.Open(name[1:])
+	resolved, text, err := root.Read(name)
 	if err != nil {
-		return unread(name, namedAt, err)
+		return unread("the config file", name, namedAt, err)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, report.MaxText+1))
-	if err != nil {
-		return unread(name, namedAt, err)
-	}
-	f := Parse(name[1:], data)
+	f := Parse(resolved, []byte(text))
 	f.Folder = path.Dir(name)
 	return f
 }
 
-func unread(name string, namedAt kubeletargs.Source, err error) File {
-	p := kubeletargs.Problem{Code: kubeletargs.Unreadable, Source: namedAt, Cause: report.Quote(name) + " cannot be read"}
-	if errors.Is(err, fs.ErrNotExist) {
-		p.Cause = report.Quote(name) + " does not exist"
-	}
+func unread(noun, name string, namedAt kubeletargs.Source, err error) File {
+	p := rootfs.Problem(namedAt, noun+" "+report.Quote(name), err)
 	return File{Root: document.Node{Source: namedAt}, Unread: report.Fail(p)}
 }
 
-// ReadDir reads the drop-ins under a folder in kubelet's order, and returns a warning for each other file.
-func ReadDir(root fs.FS, dir string, namedAt kubeletargs.Source) ([]File, kubeletargs.Problems) {
-	var files []File
-	var warnings report.Report
-	err := fs.WalkDir(root, path.Join(".", path.Clean("/"+dir)), func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || entry.IsDir():
-			return err
-		case strings.HasSuffix(name, ".conf"):
-			files = append(files, ReadFile(root, name, namedAt))
-		default:
-			warnings.Add(kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: kubeletargs.Source{File: name},
-				Cause: `kubelet never reads this file, because its name does not end in ".conf"`})
-		}
-		return nil
-	})
-	if err != nil {
-		files = append(files, unread(dir, namedAt, err))
+// ReadDir reads the drop-ins under a folder in kubelet's order. It also returns a
+// warning for each file there that kubelet passes over.
+func ReadDir(root *rootfs.Root, dir string, namedAt kubeletargs.Source) ([]File, kubeletargs.Problems) {
+	w := walker{root: root, namedAt: namedAt}
+	parent, base := path.Split(dir)
+	resolved, _, err := root.Resolve(parent)
+	name := path.Join(resolved, base)
+	mode := fs.ModeSymlink
+	if _, isLink := root.LinkTarget(name); err == nil && !isLink {
+		name, mode, err = root.Resolve(dir)
 	}
-	return files, warnings.Problems()
+	if err != nil {
+		return []File{unread("the drop-in folder", dir, namedAt, err)}, nil
+	}
+	w.visit(name, mode)
+	if root.Exhausted() {
+		return []File{unread("the drop-in folder", dir, namedAt, rootfs.ErrTooMuch)}, nil
+	}
+	return w.files, w.warnings.Problems()
+}
+
+// A walker mirrors filepath.WalkDir, which follows no link to a folder, not even the first.
+type walker struct {
+	root     *rootfs.Root
+	namedAt  kubeletargs.Source
+	files    []File
+	warnings report.Report
+}
+
+func (w *walker) visit(name string, mode fs.FileMode) {
+	switch {
+	case mode.IsDir():
+		_, entries, err := w.root.List(name)
+		if err != nil {
+			w.files = append(w.files, unread("the drop-in folder", "/"+name, w.namedAt, err))
+			return
+		}
+		for _, entry := range entries {
+			if !w.root.Exhausted() {
+				w.visit(path.Join(name, entry.Name()), entry.Type())
+			}
+		}
+	case strings.HasSuffix(name, ".conf"):
+		w.files = append(w.files, ReadFile(w.root, name, w.namedAt))
+	default:
+		cause := `kubelet never reads this file, because its name does not end in ".conf"`
+		if _, target, _ := w.root.Resolve(name); target.IsDir() {
+			cause = "kubelet never reads the drop-ins behind this link, because it follows no link to a folder"
+		}
+		w.warnings.Add(kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: kubeletargs.Source{File: name}, Cause: cause})
+	}
 }

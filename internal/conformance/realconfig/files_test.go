@@ -14,6 +14,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 func (n node) root() fstest.MapFS {
@@ -33,11 +34,11 @@ func TestFilesAreReadAsKubeletReadsThem(t *testing.T) {
 				var problems report.Report
 				in := configfile.Input{Release: r.Minor}
 				if _, ok := n.files[mainFile]; ok {
-					main := configfile.ReadFile(n.root(), "/run/"+mainFile, kubeletargs.Source{})
+					main := configfile.ReadFile(rootfs.New(n.root()), "/run/"+mainFile, kubeletargs.Source{})
 					in.Main = &main
 				}
 				if _, in.HasDir = n.files[dropInDir+"/README"]; in.HasDir {
-					in.DropIns, _ = configfile.ReadDir(n.root(), "/run/"+dropInDir, kubeletargs.Source{})
+					in.DropIns, _ = configfile.ReadDir(rootfs.New(n.root()), "/run/"+dropInDir, kubeletargs.Source{})
 				}
 				config := configfile.Load(in, &problems)
 
