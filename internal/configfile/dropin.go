@@ -52,10 +52,10 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 	merged := map[string]document.Node{}
 	v.Node = document.Node{}
 	switch {
-	case base.Kind == document.Null:
 	case d.release < versionedMerge:
 		v.Node = base
 		merged[internalPath(s, f)] = base
+	case base.Kind == document.Null:
 	case !f.Traits.Has(kubelet.OmittedIfZero) || !isZero(f.Type, base):
 		merged[s.FieldPath()] = base
 	case base.Kind == document.List && patches == nil && f.Default == "":
