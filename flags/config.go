@@ -1,13 +1,11 @@
 package flags
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -51,7 +49,7 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 		if !movable(g, t, release) {
 			return true
 		}
-		setField(&file, g.Setting.FieldPath(), fieldOf(g))
+		setField(&file, g.Setting.FieldPath(), g.Field())
 		return false
 	})
 	rest, _ := Set(kept).With("config", path)
@@ -129,68 +127,4 @@ func setField(parent *document.Node, path string, value document.Node) {
 	child := document.Object()
 	setField(&child, rest, value)
 	setField(parent, name, child)
-}
-
-// fieldOf returns the flag's value as a config file spells it.
-func fieldOf(g *setting.Given) document.Node {
-	switch g.Grammar {
-	case &grammar.Bool:
-		return document.Literal(g.Value)
-	case &grammar.Int32, &grammar.Int64:
-		n, _ := strconv.ParseInt(g.Value, 0, 64)
-		return document.Literal(strconv.FormatInt(n, 10))
-	case &grammar.Level:
-		return decimal(g.Value)
-	case &grammar.ReservedMemory:
-		return memoryField(g.Value)
-	}
-	items := g.Grammar.Items
-	if items == nil {
-		return document.String(g.Value)
-	}
-	n := document.Node{Kind: document.List}
-	if items.Sep != 0 && items.Keyed() && !items.HasEffect {
-		n.Kind = document.Map
-	}
-	for it := range items.Items(g.Value) {
-		item := document.String(it.Value).Named(it.Key)
-		switch {
-		case items.Sep == 0:
-			item = document.String(it.Key)
-		case g.Grammar == &grammar.Taints:
-			item = document.Taint(it)
-		case g.Grammar == &grammar.Verbosities:
-			item = document.Object(document.String(it.Key).Named("filePattern"), decimal(it.Value).Named("verbosity"))
-		case g.Grammar == &grammar.Gates:
-			item.Bare = true
-		case g.Grammar == &grammar.Headers:
-			if last := len(n.Children) - 1; last >= 0 && n.Children[last].Key == it.Key {
-				n.Children[last].Children = append(n.Children[last].Children, document.String(it.Value))
-				continue
-			}
-			item = document.Strings([]string{it.Value}).Named(it.Key)
-		}
-		n.Children = append(n.Children, item)
-	}
-	return n
-}
-
-// decimal drops the leading zeros at which YAML would read octal.
-func decimal(digits string) document.Node {
-	n, _ := strconv.Atoi(digits)
-	return document.Literal(strconv.Itoa(n))
-}
-
-func memoryField(value string) document.Node {
-	nodes := document.Node{Kind: document.List}
-	previous := ""
-	for it := range grammar.ReservedMemory.Items.Items(value) {
-		node, kind, _ := strings.Cut(it.Key, ":")
-		if node != previous {
-			nodes.Children = append(nodes.Children, document.Object(decimal(node).Named("numaNode"), document.Object().Named("limits")))
-		}
-		limits := &nodes.Children[len(nodes.Children)-1].Children[1]
-		limits.Children, previous = append(limits.Children, document.String(it.Value).Named(kind)), node
-	}
-	return nodes
 }

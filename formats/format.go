@@ -127,10 +127,6 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	if reading.Problems == nil {
 		reading = r.read(string(data), r.option)
 	}
-	if len(reading.Config.Children) > 0 {
-		const cause = "these fields of kubelet's config file are not flags, and were not read"
-		reading.Problems = append(reading.Problems, installer.NotJudged(reading.Config.Source, cause))
-	}
 	set := reading.Place(func(inner kubeletargs.Source) kubeletargs.Source {
 		return report.Within(kubeletargs.Source{File: file}, inner)
 	}).Flags(nil)

@@ -17,6 +17,7 @@ import (
 // A Node is what systemd would give a machine's kubelet.
 type Node struct {
 	// Flags has the file and line of each flag, for the problems of [flags.Set.Check].
+	// It carries the config file and drop-ins that the flags name, which the check and package config read.
 	Flags flags.Set
 	// Words are the arguments as systemd passes them, for people to read. Only
 	// the values of known flags that are not secret are shown.
@@ -38,7 +39,7 @@ func ReadNode(root fs.FS) (Node, error) {
 	if errors.Is(reading.Problems, kubeletargs.Unresolved) {
 		reading.Words = slices.DeleteFunc(reading.Words, hasSpecifier) // whose value would be misjudged
 	}
-	node.Flags = flags.Set(reading.Flags(nil))
+	node.Flags = flags.Set(reading.Flags(nil).WithFilesFrom(root))
 	return node, node.Flags.Err()
 }
 

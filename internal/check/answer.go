@@ -23,8 +23,9 @@ type answer struct {
 	// only the items of a list that no filling can change.
 	text string
 
-	open   bool // it has a placeholder, so a rule that depends on it stays silent
-	unseen bool // flags or a file that were not shown may change it, so such a rule only warns
+	byField bool // messages call the setting by its field
+	open    bool // it has a placeholder, so a rule that depends on it stays silent
+	unseen  bool // flags or a file that were not shown may change it, so such a rule only warns
 }
 
 // get returns the answer for a setting.
@@ -36,12 +37,21 @@ func (c *checker) get(s kubelet.Setting) answer {
 		a.text = a.given.Value
 		a.open = a.given.Verbatim != nil
 		a.unseen = moreFlags && a.given.Keyed() // a flag replaces a file's field whole
+		if a.given.Name == "" {
+			a.byField = true
+			a.unseen = c.namesFile || c.config.Incomplete || slices.Contains(c.files.Unknown, s)
+		}
 		return a
+	}
+	if c.config != nil && s.Field(c.release) != nil {
+		return c.fileDefault(s)
 	}
 	if flag := s.Flag(c.release); flag != nil {
 		a.text = flag.Default
 	}
-	a.unseen = moreFlags || c.namesFile && s.Field(c.release) != nil
+	// Files that no flag names come without the rest of the command line.
+	lacksCommand := c.config != nil && !c.gives(kubelet.Config) && !c.gives(kubelet.ConfigDir)
+	a.unseen = moreFlags || lacksCommand || c.namesFile && s.Field(c.release) != nil
 	return a
 }
 
@@ -56,7 +66,12 @@ func (c *checker) mayHaveMoreFlags(s kubelet.Setting) bool {
 }
 
 // name returns what messages call the setting.
-func (a answer) name() string { return "--" + a.setting.FlagName() }
+func (a answer) name() string {
+	if a.byField || a.setting.FlagName() == "" {
+		return a.setting.FieldPath()
+	}
+	return "--" + a.setting.FlagName()
+}
 
 // is reports whether the value is surely the given one.
 func (a answer) is(value string) bool { return !a.open && a.text == value }
@@ -69,6 +84,9 @@ func (a answer) isFilled() bool { return a.text != "" || a.open && a.written().L
 
 // written returns the value with its holes. Of repeats that are kept apart, it is the last.
 func (a answer) written() hole.Text {
+	if a.open && a.given == nil {
+		return hole.Of("...")
+	}
 	if a.open {
 		return a.given.Verbatim[len(a.given.Verbatim)-1].Value
 	}

@@ -23,6 +23,10 @@ func (c *checker) checkCgroups() {
 	for _, r := range reservations {
 		if cgroup := c.get(r.cgroup); cgroup.isFilled() {
 			c.conflict(cgroup, "", "the setting cannot be used with "+cpus.name())
+			if cgroup.given == nil {
+				c.conflict(cpus, "", "the setting cannot be used with the "+cgroup.name()+" that the installer sets; "+
+					"give an empty --"+r.cgroup.FlagName()+"= as well", cgroup)
+			}
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -26,20 +27,27 @@ type Input struct {
 
 // Run returns the problems of reading the input, and then those that its kubelet would have.
 func Run(in Input) kubeletargs.Problems {
-	problems := runForRelease(in)
+	problems, _ := Judge(in)
+	return problems
+}
+
+// Judge is [Run], and also returns the release of the catalogue whose problems those are.
+func Judge(in Input) (problems kubeletargs.Problems, release int) {
+	problems, release = runForRelease(in)
 	beside := in.Flags.Beside()
 	if len(beside) == 0 {
-		return problems
+		return problems, release
 	}
 	var r report.Report
 	own := Input{Flags: setting.Of(beside...), Target: in.Target, ErrorsOnly: in.ErrorsOnly}
 	own.Target.Partial = true
-	for _, p := range slices.Concat(problems, runForRelease(own)) {
+	ownProblems, _ := runForRelease(own)
+	for _, p := range slices.Concat(problems, ownProblems) {
 		if !slices.Contains(r.Problems(), p) { // what is said of the target is said twice
 			r.Add(p)
 		}
 	}
-	return r.Problems()
+	return r.Problems(), release
 }
 
 // Errors returns the errors that Run finds in flags alone, or nil.
@@ -47,18 +55,18 @@ func Errors(flags setting.Set, t Target) error {
 	return Run(Input{Flags: flags, Target: t, ErrorsOnly: true}).Err()
 }
 
-func runForRelease(in Input) kubeletargs.Problems {
+func runForRelease(in Input) (kubeletargs.Problems, int) {
 	minor := kubelet.Newest
 	if in.Target.Version != "" {
 		var err error
 		if minor, err = kubelet.ParseRelease(in.Target.Version); err != nil {
-			return slices.Concat(in.Flags.Problems(), kubeletargs.ProblemsOf(err))
+			return slices.Concat(in.Flags.Problems(), kubeletargs.ProblemsOf(err)), kubelet.Newest
 		}
 	}
 	best := newChecker(in, minor)
 	best.checkLengths()
 	if best.foundErrors() {
-		return best.Problems() // what is too long is not worth reading
+		return best.Problems(), best.release // what is too long is not worth reading
 	}
 	best.run()
 	// With no version, the release that finds the fewest errors speaks for all.
@@ -69,7 +77,7 @@ func runForRelease(in Input) kubeletargs.Problems {
 			best = c
 		}
 	}
-	return best.Problems()
+	return best.Problems(), best.release
 }
 
 // A checker judges one input for one release.
@@ -85,6 +93,9 @@ type checker struct {
 	readErrors int                         // the errors that the input came with
 	unread     kubeletargs.Problems        // those of its problems that leave something unseen
 	namesFile  bool                        // the flags name a config file or folder, which is not seen
+
+	files  configfile.Files
+	config *configfile.Config // nil with no files
 }
 
 func newChecker(in Input, minor int) *checker {
@@ -99,7 +110,11 @@ func newChecker(in Input, minor int) *checker {
 		}
 	}
 	c.readErrors = c.Errors()
-	c.namesFile = !c.get(kubelet.Config).isEmpty() || !c.get(kubelet.ConfigDir).isEmpty()
+	c.files = in.Flags.Files()
+	if c.files.Main != nil && c.files.Main.Own && !c.get(kubelet.Config).isEmpty() {
+		c.files.Main = nil // the flag replaces the installer's file
+	}
+	c.namesFile = !c.get(kubelet.Config).isEmpty() && c.files.Main == nil || !c.get(kubelet.ConfigDir).isEmpty() && !c.files.HasDir
 	return c
 }
 
@@ -117,13 +132,14 @@ func (c *checker) foundErrors() bool { return c.Errors() > c.readErrors }
 
 func (c *checker) run() {
 	c.noteUnknownRelease()
+	c.loadFiles()
 	for i := 0; i < len(c.given) && !c.Full(); i++ {
-		if g := &c.given[i]; c.exists(g) {
+		if g := &c.given[i]; g.Name == "" || c.exists(g) {
 			c.checkValue(c.get(g.Setting))
 		}
 	}
 	for _, r := range rules {
-		if c.minor >= r.since {
+		if c.minor >= r.since && (c.config != nil || !r.needsFile) {
 			r.check(c)
 		}
 	}
@@ -168,6 +184,10 @@ func (c *checker) add(g *setting.Given, p kubeletargs.Problem) {
 	if g != nil {
 		p.Flag = g.Name
 	}
+	if g != nil && g.Name == "" {
+		// A waiver may name either. Locating the problem leaves only the field.
+		p.Flag, p.Field = g.Setting.FlagName(), g.Setting.FieldPath()
+	}
 	if c.Target.Waives(p) {
 		if !p.Strict {
 			return
@@ -178,7 +198,7 @@ func (c *checker) add(g *setting.Given, p kubeletargs.Problem) {
 		return
 	}
 	if g != nil {
-		p = g.Locate(p)
+		p = c.locate(g, p)
 	}
 	c.Add(p)
 }

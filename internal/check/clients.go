@@ -14,10 +14,12 @@ import (
 // checkKubeconfig covers what needs a client of the API server. Without one, BuildAuthn
 // and BuildAuthz fail, and run skips bootstrapping.
 func (c *checker) checkKubeconfig() {
-	if webhook := c.get(kubelet.AuthenticationTokenWebhook); webhook.is("true") {
+	// Nearly every config file has the webhooks, so a flag that was not shown is no reason to speak of them.
+	matters := func(a answer) bool { return !a.byField || !c.get(kubelet.Kubeconfig).unseen }
+	if webhook := c.get(kubelet.AuthenticationTokenWebhook); webhook.is("true") && matters(webhook) {
 		c.needs(webhook, "webhook authentication", kubelet.Kubeconfig)
 	}
-	if mode := c.get(kubelet.AuthorizationMode); mode.is("Webhook") {
+	if mode := c.get(kubelet.AuthorizationMode); mode.is("Webhook") && matters(mode) {
 		c.needs(mode, "webhook authorization", kubelet.Kubeconfig)
 	}
 	if bootstrap := c.get(kubelet.BootstrapKubeconfig); bootstrap.isFilled() {

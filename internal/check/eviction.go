@@ -48,9 +48,12 @@ func (c *checker) checkHardThresholds() {
 			lost = append(lost, signal)
 		}
 	}
-	if lost != nil && !hard.open {
-		c.warn(hard, kubeletargs.DefaultsChanged, "",
-			"any one hard threshold switches off the defaults and a config file's, so there is none for "+report.Or(lost))
+	off := "the defaults and a config file's"
+	if hard.byField {
+		off = "the defaults"
+	}
+	if lost != nil && !hard.open && !(hard.byField && c.files.Main != nil && c.files.Main.Own) {
+		c.warn(hard, kubeletargs.DefaultsChanged, "", "any one hard threshold switches off "+off+", so there is none for "+report.Or(lost))
 	}
 }
 

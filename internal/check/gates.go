@@ -1,26 +1,39 @@
 package check
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // gate returns the answer for a feature gate, whose text is true or false. Alone of
 // all maps, gates merge by key with a config file's.
 func (c *checker) gate(name string) answer {
-	a := c.gateOfFlags(name)
-	a.unseen = a.unseen || c.namesFile && !c.isSettled(name)
+	gates := c.get(kubelet.FeatureGates)
+	a := c.gateIn(gates, name)
+	a.unseen = a.unseen || (c.namesFile || c.files.Partial) && !c.isSettled(gates, name)
 	return a
 }
 
-// gateOfFlags returns the answer for a gate before kubelet has read any config file.
-func (c *checker) gateOfFlags(name string) answer {
-	gates := c.get(kubelet.FeatureGates)
+// gatesOfFlags returns the answer for the gates before kubelet has read any config file.
+func (c *checker) gatesOfFlags() answer {
+	a := answer{setting: kubelet.FeatureGates, given: c.flag(kubelet.FeatureGates)}
+	if a.given != nil {
+		a.text, a.open = a.given.Value, a.given.Open()
+	}
+	return a
+}
+
+// gateIn returns the answer for one of the gates.
+func (c *checker) gateIn(gates answer, name string) answer {
 	stage := kubelet.FindGate(name).At(c.release)
 	value, isNamed := gates.lookup(name)
 	switch {
@@ -42,9 +55,9 @@ func (c *checker) gateOfFlags(name string) answer {
 }
 
 // isSettled reports whether nothing else can change a gate: it is absent, locked or named.
-func (c *checker) isSettled(name string) bool {
+func (c *checker) isSettled(gates answer, name string) bool {
 	stage := kubelet.FindGate(name).At(c.release)
-	_, isNamed := c.get(kubelet.FeatureGates).lookup(name)
+	_, isNamed := gates.lookup(name)
 	return isNamed || stage == kubelet.Absent || stage.Locked()
 }
 
@@ -57,8 +70,9 @@ func (c *checker) needsGate(subject answer, key, what, name string) {
 
 // checkGateNames mirrors featureGate.SetFromMap, which refuses a gate that it does
 // not know, and a locked one with another value.
-func (c *checker) checkGateNames() {
-	gates := c.get(kubelet.FeatureGates)
+func (c *checker) checkGateNames() { c.checkNamesIn(c.get(kubelet.FeatureGates)) }
+
+func (c *checker) checkNamesIn(gates answer) {
 	if gates.given == nil {
 		return
 	}
@@ -106,7 +120,49 @@ func (c *checker) absentGate(gates answer, name string) {
 // checkGateDependencies mirrors featureGate.unsafeSetFromMap, which refuses a gate that
 // is on while one that it needs is off. Kubelet checks its flags so before it reads a file.
 func (c *checker) checkGateDependencies() {
-	gates := c.get(kubelet.FeatureGates)
+	before := c.Errors()
+	flags := c.gatesOfFlags()
+	c.checkDependenciesIn(flags)
+	if all := c.get(kubelet.FeatureGates); all.text != flags.text && c.Errors() == before {
+		c.checkDependenciesIn(all)
+	}
+}
+
+// checkFileGates mirrors SetDefaults_KubeletConfiguration, which panics at gates that SetFromMap refuses.
+// It runs on the main file and again on the drop-ins, and both times the files beat the flags.
+func (c *checker) checkFileGates() {
+	if c.config.Refused {
+		return
+	}
+	for _, stage := range [...]document.Node{c.config.MainGates, c.config.Node(kubelet.FeatureGates)} {
+		text, _ := readField(&grammar.Gates, stage)
+		text = grammar.Gates.Items.Merge(c.gatesOfFlags().text, text)
+		if len(stage.Children) == 0 || text == c.get(kubelet.FeatureGates).text {
+			continue
+		}
+		early := checker{Input: c.Input, minor: c.minor, release: c.release}
+		early.ErrorsOnly = true
+		given := setting.Given{Flag: setting.FlagOf(kubelet.FeatureGates), Value: text}
+		gates := answer{setting: kubelet.FeatureGates, given: &given, text: text, open: c.get(kubelet.FeatureGates).open}
+		early.checkNamesIn(gates)
+		early.checkDependenciesIn(gates)
+		for _, p := range early.Problems() {
+			isKnown := func(known kubeletargs.Problem) bool { return known.Code == p.Code && known.Key == p.Key }
+			if slices.ContainsFunc(c.Problems(), isKnown) {
+				continue
+			}
+			p.Source = stage.Source
+			if i := stage.Find(p.Key); i >= 0 {
+				p.Source = stage.Children[i].Source
+			}
+			p.Flag, p.Field, p.Fix = "", kubelet.FeatureGates.FieldPath(), ""
+			p.Cause += "; kubelet checks this file's gates before anything overrides them"
+			c.Add(p)
+		}
+	}
+}
+
+func (c *checker) checkDependenciesIn(gates answer) {
 	if gates.text == "" {
 		return
 	}
@@ -117,14 +173,14 @@ func (c *checker) checkGateDependencies() {
 		if !d.Has(c.release) || !hasGroup && !strings.Contains(gates.text, d.Gate) && !strings.Contains(gates.text, d.Needs) {
 			continue
 		}
-		gate := c.gateOfFlags(d.Gate)
-		needed := c.gateOfFlags(d.Needs)
+		gate := c.gateIn(gates, d.Gate)
+		needed := c.gateIn(gates, d.Needs)
 		if !gate.is("true") || !needed.is("false") {
 			continue
 		}
 		p := kubeletargs.Problem{Code: kubeletargs.NeedsGate, Key: d.Needs,
 			Cause: "gate " + d.Gate + " is on, and needs the gate " + d.Needs + ", which is off"}
-		if c.isSettled(d.Gate) {
+		if c.isSettled(gates, d.Gate) {
 			p.Key = d.Gate
 		}
 		c.broken(gates, p, gate, needed)
@@ -137,13 +193,13 @@ func (c *checker) checkGateDependencies() {
 func (c *checker) checkDefaultingGates() {
 	gates := c.get(kubelet.FeatureGates)
 	file := c.get(kubelet.Config)
-	if gates.text == "" || !file.isEmpty() || c.AsFile {
+	if gates.text == "" || !file.isEmpty() || c.AsFile || c.config != nil {
 		return
 	}
 	file.unseen = file.unseen || c.namesFile // a drop-in could give the field
 	for _, name := range [...]string{"KubeletCrashLoopBackOffMax", "KubeletEnsureSecretPulledImages"} {
 		stage := kubelet.FindGate(name).At(c.release)
-		gate := c.gateOfFlags(name)
+		gate := c.gateIn(gates, name)
 		isChanged := stage != kubelet.Absent && gate.is(strconv.FormatBool(!stage.On()))
 		dropInsGiveDefault := c.namesFile && gate.is("true")
 		if isChanged && !dropInsGiveDefault {

@@ -1,7 +1,10 @@
 package check
 
 import (
+	"strings"
+
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -37,6 +40,11 @@ func (c *checker) absentFlag(g *setting.Given) {
 	if successor := g.Setting.Row().Successor; successor != "" {
 		p.Cause += "; use " + successor
 	}
+	if field := c.fieldNamed(g); field != "" {
+		p.Cause += "; only the config field " + field + " gives this setting"
+		c.add(g, p)
+		return
+	}
 	if g.Setting != kubelet.None {
 		c.add(g, p)
 		return
@@ -51,6 +59,22 @@ func (c *checker) absentFlag(g *setting.Given) {
 		}
 	}
 	c.Add(p)
+}
+
+// fieldNamed returns the path of the field, with no flag in this release, that a flag is named after, or "".
+func (c *checker) fieldNamed(g *setting.Given) string {
+	name := chars.Fold(g.Name)
+	for s := range kubelet.WithFields("") {
+		if s.Field(c.release) == nil || s.Flag(c.release) != nil {
+			continue
+		}
+		path := strings.ToLower(s.FieldPath())
+		group, last, _ := strings.Cut(path, ".")
+		if s == g.Setting || name == group+last || name == last || name == path {
+			return s.FieldPath()
+		}
+	}
+	return ""
 }
 
 // absence returns the problem of a flag or gate that the release lacks. The span

@@ -4,8 +4,9 @@ import "github.com/kubeletargs/kubeletargs/internal/kubelet"
 
 // A rule concerns several settings.
 type rule struct {
-	check func(*checker)
-	since int // the first release that has it, if an older one is known not to
+	check     func(*checker)
+	since     int  // the first release that has it, if an older one is known not to
+	needsFile bool // it cannot be broken without a config file
 }
 
 // rules are applied in this order, after each value has been checked alone.
@@ -38,6 +39,15 @@ var rules = [...]rule{
 	{check: (*checker).checkCPUManager},
 	{check: (*checker).checkTopologyManager},
 	{check: (*checker).checkMemoryManager, since: 22},
+	{check: (*checker).checkFileGates, since: 32, needsFile: true},
+	{check: (*checker).checkGatedFields, needsFile: true},
+	{check: (*checker).checkWebhookDefaults, needsFile: true},
+	{check: (*checker).checkImageAge, needsFile: true},
+	{check: (*checker).checkParallelPulls, needsFile: true},
+	{check: (*checker).checkShutdown, needsFile: true},
+	{check: (*checker).checkLogQuery, needsFile: true},
+	{check: (*checker).checkPreloadedImages, needsFile: true},
+	{check: (*checker).checkNeededFiles},
 }
 
 // valueRules holds what one setting's value must meet, beyond what its row says.
@@ -54,4 +64,19 @@ var valueRules = [kubelet.NumSettings]func(*checker, answer){
 	kubelet.Runonce:                  (*checker).checkRunOnce,
 	kubelet.TLSCipherSuites:          (*checker).checkCipherNames,
 	kubelet.Version:                  (*checker).checkInformational,
+
+	kubelet.CrashLoopBackOffMaxContainerRestartPeriod: (*checker).checkRestartPeriod,
+
+	kubelet.DefaultPodSysctls:             (*checker).checkPodSysctls,
+	kubelet.MemoryReservationPolicy:       (*checker).checkReservationPolicy,
+	kubelet.MemorySwapSwapBehavior:        (*checker).checkSwapBehavior,
+	kubelet.MemoryThrottlingFactor:        (*checker).checkThrottlingFactor,
+	kubelet.PodLogsDir:                    (*checker).checkPodLogsDir,
+	kubelet.RegisterWithTaints:            (*checker).checkTaintTimes,
+	kubelet.ShowHiddenMetricsForVersion:   (*checker).checkHiddenMetrics,
+	kubelet.SingleProcessOOMKill:          (*checker).checkLinuxOnly,
+	kubelet.TLSCurvePreferences:           (*checker).checkCurves,
+	kubelet.TracingEndpoint:               (*checker).checkTracing,
+	kubelet.TracingSamplingRatePerMillion: (*checker).checkTracing,
+	kubelet.UserNamespacesIDsPerPod:       (*checker).checkIDsPerPod,
 }

@@ -21,7 +21,7 @@ func (t Target) Waives(p kubeletargs.Problem) bool {
 	return slices.ContainsFunc(t.Waive, func(waiver kubeletargs.Code) bool {
 		code, name, isNamed := strings.Cut(string(waiver), "=")
 		coversCode := code == string(p.Code) || code == string(kubeletargs.Strictness) && p.Strict
-		coversName := !isNamed || name != "" && (name == p.Key || setting.PlainName(name) == p.Flag)
+		coversName := !isNamed || name != "" && (name == p.Key || name == p.Field || setting.PlainName(name) == p.Flag)
 		return coversCode && coversName
 	})
 }

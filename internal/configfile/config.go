@@ -12,10 +12,7 @@ import (
 type Input struct {
 	Release int
 	Windows bool
-	Main    *File // nil with no --config
-	// HasDir says that there is a --config-dir, which has an effect even if it is empty.
-	HasDir  bool
-	DropIns []File
+	Files
 	// Gates returns what the flags say of a feature gate. It may be nil.
 	Gates func(name string) (on, given bool)
 }
@@ -41,10 +38,12 @@ type Value struct {
 	// Node has its scalars as Go prints them, and is null for no value. The
 	// entries of a map each have their own Source, which is zero for a default.
 	document.Node
-	// Default says that kubelet chose the value, though a file may have given a zero or a null.
+	// Default says that kubelet or an installer chose the value, though a file may have given a zero or a null.
 	Default bool
 	// Invalid says that kubelet cannot decode what was written.
 	Invalid bool
+	// Open says that a part of the value is a placeholder, and was left out.
+	Open bool
 	// Written holds what each file said of the field, in order.
 	Written []document.Node
 }
@@ -63,6 +62,9 @@ func Load(in Input, r *report.Report) *Config {
 		c.loadDropIns(&d)
 	}
 	c.resetFields(&d)
+	for _, p := range in.Skipped {
+		r.Add(p)
+	}
 	return c
 }
 
@@ -122,8 +124,12 @@ func (c *Config) loadMain(d *decoder) {
 	c.Values = make([]Value, 0, min(len(main.Root.Children), int(kubelet.NumSettings))+8)
 	d.readFile(main, func(a assignment) {
 		v := c.entry(a.setting)
+		v.Open = a.open
 		v.Node = d.decodeField(v, a.node)
-		v.Written = append(v.Written, v.Node)
+		v.Default = main.Own
+		if !main.Own {
+			v.Written = append(v.Written, v.Node)
+		}
 	})
 	c.MainGates = c.Node(kubelet.FeatureGates)
 	c.setDefaults(true)

@@ -22,7 +22,7 @@ func load(release int, main string, dropIns ...string) (*configfile.Config, *rep
 		}
 		return configfile.Parse(name, []byte(text))
 	}
-	in := configfile.Input{Release: release, HasDir: dropIns != nil}
+	in := configfile.Input{Release: release, Files: configfile.Files{HasDir: dropIns != nil}}
 	if main != "" {
 		file := parse("m", main)
 		file.Folder = "/etc/k"

@@ -14,13 +14,19 @@ import (
 func (d *decoder) decodeField(v *Value, n document.Node) document.Node {
 	f := v.Setting.Field(d.release)
 	d.value = v
-	if n.Kind == document.Null && (f.Traits.Has(kubelet.Pointer) || f.Type != "Duration") {
+	if n.Kind == document.Null && (f.Traits.Has(kubelet.Pointer) || f.Type != "Duration" || v.Open) {
 		if f.Traits.Has(kubelet.Pointer) || v.Kind != document.Scalar {
 			return document.Node{Source: n.Source}
 		}
 		return v.Node
 	}
 	return d.decode(f.Type, n, v.Node).Named("")
+}
+
+// Decoded returns a valid value of a field with its scalars as Go prints them.
+func Decoded(s kubelet.Setting, release int, n document.Node) document.Node {
+	d := decoder{config: &Config{}, report: &report.Report{}, release: release}
+	return d.decodeField(&Value{Setting: s}, n)
 }
 
 // decode mirrors encoding/json, which decodes into what is already there: a map keeps
@@ -136,7 +142,7 @@ func (d *decoder) member(t kubelet.FieldType, n document.Node) *kubelet.Member {
 			names = append(names, m.Name)
 		}
 	}
-	d.report.Add(kubeletargs.Problem{Code: kubeletargs.UnknownField, Source: n.Source, Field: d.value.Setting.FieldPath(),
+	d.ignored(kubeletargs.Problem{Code: kubeletargs.UnknownField, Source: n.Source, Field: d.value.Setting.FieldPath(),
 		Cause: "kubelet ignores the key " + report.Quote(report.PathKey(n.Key)) + ", which is not " + report.Or(names),
 		Fix:   report.Nearest(n.Key, slices.Values(names))})
 	return nil

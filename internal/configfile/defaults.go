@@ -65,7 +65,7 @@ func isZero(t kubelet.FieldType, n document.Node) bool {
 // lacksValue reports whether kubelet takes v for a field that was left out.
 func (c *Config) lacksValue(v *Value) bool {
 	f := v.Setting.Field(c.in.Release)
-	return !v.Invalid && (v.Kind == document.Null || f.Traits.Has(kubelet.ZeroIsDefault) && isZero(f.Type, v.Node))
+	return !v.Invalid && !v.Open && (v.Kind == document.Null || f.Traits.Has(kubelet.ZeroIsDefault) && isZero(f.Type, v.Node))
 }
 
 func (c *Config) setDefault(s kubelet.Setting, n document.Node) {
@@ -161,10 +161,10 @@ func (c *Config) resetFields(d *decoder) {
 	for i := range c.Values {
 		v := &c.Values[i]
 		f := v.Setting.Field(c.in.Release)
-		if !f.Traits.Has(kubelet.Reset) || v.Invalid || v.Text == f.Default {
+		if !f.Traits.Has(kubelet.Reset) || v.Invalid || v.Open || v.Text == f.Default {
 			continue
 		}
-		d.report.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: v.Source, Field: v.Setting.FieldPath(),
+		d.ignored(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: v.Source, Field: v.Setting.FieldPath(),
 			Cause: "kubelet resets this field after it has read its files; only --" + v.Setting.FlagName() + " has an effect"})
 		c.setDefault(v.Setting, fieldDefault(f))
 	}

@@ -42,6 +42,7 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 	v := c.entry(s)
 	for _, a := range patches {
 		v.Written = append(v.Written, a.node)
+		v.Open = a.open || v.Open && a.node.Kind == document.Map
 	}
 	if v.Invalid {
 		return // kubelet has stopped at the main file
@@ -73,6 +74,8 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 	}
 
 	switch {
+	case v.Open:
+		v.Default = false
 	case d.release < versionedMerge:
 		d.warnOfOldMerge(v, base, patches)
 	case patches == nil && v.Kind == document.Null:

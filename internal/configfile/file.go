@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -22,6 +23,12 @@ type File struct {
 	Root document.Node
 	// Folder is where the file lies on the node. If it is empty, relative paths are left as they are.
 	Folder string
+	// Data is the text of a file that stands alone.
+	Data []byte
+	// Mask, if it is set, hid the placeholders in Root.
+	Mask *hole.Mask
+	// Own says that an installer writes the file from its own knowledge, so its values count as defaults.
+	Own bool
 	// Unread says why there is no Root.
 	Unread error
 
@@ -32,7 +39,7 @@ type File struct {
 
 // Parse parses a file, whose name is for messages.
 func Parse(name string, data []byte) File {
-	f := File{isJSON: document.IsJSON(data)}
+	f := File{Data: data, isJSON: document.IsJSON(data)}
 	var err error
 	if f.isJSON {
 		f.Root, err = parseJSON(data)
@@ -54,7 +61,7 @@ func Parse(name string, data []byte) File {
 // Embedded returns the file that an installer writes from a map in its own input. The map's
 // Source says where it is. The installer adds apiVersion and kind, so the map may lack them.
 func Embedded(root document.Node) File {
-	f := File{Root: clone(root), embedded: true}
+	f := File{Root: root.Placed(func(at kubeletargs.Source) kubeletargs.Source { return at }), embedded: true}
 	if root.Kind == document.Null {
 		f.Root.Kind = document.Map
 	}
@@ -99,20 +106,14 @@ func notAMap(f File) error {
 	return report.Fail(p)
 }
 
+// IsEmbedded reports whether the file is a part of an installer's input, and not yet a file of its own.
+func (f *File) IsEmbedded() bool { return f.embedded }
+
 func setFile(n *document.Node, name string) {
 	n.File = name
 	for i := range n.Children {
 		setFile(&n.Children[i], name)
 	}
-}
-
-func clone(n document.Node) document.Node {
-	children := n.Children
-	n.Children = make([]document.Node, len(children))
-	for i := range children {
-		n.Children[i] = clone(children[i])
-	}
-	return n
 }
 
 // checkHeader reports a file that does not say what it is, and returns whether kubelet reads on.

@@ -21,7 +21,7 @@ func (d *decoder) reportRepeat(first, last document.Node, path string) {
 		return
 	}
 	p.Cause += ", and kubelet lets the last one win"
-	d.report.Add(p)
+	d.ignored(p)
 }
 
 func (d *decoder) reportCase(n document.Node, at kubeletargs.Source, name string) {
@@ -33,11 +33,11 @@ func (d *decoder) reportCase(n document.Node, at kubeletargs.Source, name string
 	} else if name != "apiVersion" && name != "kind" {
 		p.Cause += ", so kubelet ignores it"
 	}
-	d.report.Add(p)
+	d.ignored(p)
 }
 
 func (d *decoder) reportUnmatched(n document.Node, s kubelet.Setting) {
-	d.report.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: d.place(n, s.FieldPath()), Field: s.FieldPath(),
+	d.ignored(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: d.place(n, s.FieldPath()), Field: s.FieldPath(),
 		Cause: "before 1.32 kubelet ignores this field in a drop-in; put it in the main file"})
 }
 
@@ -81,7 +81,7 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 	default:
 		p.Fix = d.nearestAnywhere(n.Key)
 	}
-	d.report.Add(p)
+	d.ignored(p)
 }
 
 // spanOf returns the releases that have a field or a group.

@@ -1,6 +1,7 @@
 package configfile
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"strings"
@@ -11,9 +12,9 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
-// ReadFile reads the file that a node knows by the name. A relative name starts at the
+// readFile reads the file that a node knows by the name. A relative name starts at the
 // root, where systemd starts a service. If it cannot be read, the problem is placed at namedAt.
-func ReadFile(root *rootfs.Root, name string, namedAt kubeletargs.Source) File {
+func readFile(root *rootfs.Root, name string, namedAt kubeletargs.Source) File {
 	name = path.Clean("/" + name)
 	resolved, text, err := root.Read(name)
 	if err != nil {
@@ -29,9 +30,9 @@ func unread(noun, name string, namedAt kubeletargs.Source, err error) File {
 	return File{Root: document.Node{Source: namedAt}, Unread: report.Fail(p)}
 }
 
-// ReadDir reads the drop-ins under a folder in kubelet's order. It also returns a
+// readDir reads the drop-ins under a folder in kubelet's order. It also returns a
 // warning for each file there that kubelet passes over.
-func ReadDir(root *rootfs.Root, dir string, namedAt kubeletargs.Source) ([]File, kubeletargs.Problems) {
+func readDir(root *rootfs.Root, dir string, namedAt kubeletargs.Source) ([]File, kubeletargs.Problems) {
 	w := walker{root: root, namedAt: namedAt}
 	parent, base := path.Split(dir)
 	resolved, _, err := root.Resolve(parent)
@@ -72,7 +73,7 @@ func (w *walker) visit(name string, mode fs.FileMode) {
 			}
 		}
 	case strings.HasSuffix(name, ".conf"):
-		w.files = append(w.files, ReadFile(w.root, name, w.namedAt))
+		w.files = append(w.files, readFile(w.root, name, w.namedAt))
 	default:
 		cause := `kubelet never reads this file, because its name does not end in ".conf"`
 		if _, target, _ := w.root.Resolve(name); target.IsDir() {
@@ -80,4 +81,22 @@ func (w *walker) visit(name string, mode fs.FileMode) {
 		}
 		w.warnings.Add(kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: kubeletargs.Source{File: name}, Cause: cause})
 	}
+}
+
+// Read returns the files that the values of --config and --config-dir name on a node. Either may be empty.
+func Read(fsys fs.FS, main, dir kubeletargs.Word) Files {
+	root := rootfs.New(fsys)
+	files := Files{MainFor: main.Text, DirFor: dir.Text, HasDir: dir.Text != ""}
+	if main.Text != "" {
+		file := readFile(root, main.Text, main.Source)
+		files.Main = &file
+	}
+	if files.HasDir {
+		files.DropIns, files.Skipped = readDir(root, dir.Text, dir.Source)
+	}
+	files.Lacks = func(name string) bool {
+		_, _, err := rootfs.New(fsys).Resolve(name)
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return files
 }

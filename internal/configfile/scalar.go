@@ -6,10 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
@@ -129,9 +128,6 @@ func (d *decoder) convert(t kubelet.FieldType, n document.Node) (string, bool) {
 	return "", false
 }
 
-// maxQuantity bounds the text of a quantity, whose parser takes more than linear time.
-const maxQuantity = 64
-
 func convertText(t kubelet.FieldType, text string) (string, bool) {
 	switch t {
 	case "string":
@@ -143,13 +139,8 @@ func convertText(t kubelet.FieldType, text string) (string, bool) {
 		when, err := time.Parse(time.RFC3339, text)
 		return when.UTC().Format(time.RFC3339), err == nil
 	case "Quantity":
-		text = strings.TrimSpace(text)
-		// So does an exponent, by its value.
-		if e := strings.IndexAny(text, "eE"); len(text) > maxQuantity || e >= 0 && len(text)-e > len("e-999") {
-			return "", false
-		}
-		quantity, err := resource.ParseQuantity(text)
-		return quantity.String(), err == nil
+		quantity, fault := grammar.ParseQuantity(strings.TrimSpace(text))
+		return quantity.String(), fault == nil
 	}
 	return "", false
 }

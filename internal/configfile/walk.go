@@ -1,11 +1,13 @@
 package configfile
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
@@ -20,7 +22,8 @@ type decoder struct {
 	isJSON bool // the main file is JSON, so numbers are taken as written and repeated keys are all decoded
 
 	within kubeletargs.Source // where the file's root is
-	value  *Value             // the field that is being decoded
+	mask   *hole.Mask
+	value  *Value // the field that is being decoded
 }
 
 // An assignment is what one file says of one field.
@@ -30,17 +33,24 @@ type assignment struct {
 	// group of fields it is that of the group, and ends in a dot.
 	spelling string
 	node     document.Node
+	open     bool // the parts that have placeholders were taken out of node
 }
 
 func (d *decoder) refuse(p kubeletargs.Problem) {
 	d.config.Refused = true
+	d.ignored(p)
+}
+
+// ignored records an error with which kubelet would start all the same.
+func (d *decoder) ignored(p kubeletargs.Problem) {
+	p.Strict = true
 	d.report.Add(p)
 }
 
 // readFile reports what is wrong with a file's keys, and passes on each field that kubelet finds in it.
 func (d *decoder) readFile(f *File, found func(assignment)) {
 	d.isJSON = f.isJSON && !d.dropIn
-	d.within = f.Root.Source
+	d.within, d.mask = f.Root.Source, f.Mask
 	d.report.AddErr(f.Unread, kubeletargs.Source{})
 	if f.Unread != nil || !d.checkHeader(f) {
 		d.config.Refused, d.config.Incomplete = true, true
@@ -48,7 +58,7 @@ func (d *decoder) readFile(f *File, found func(assignment)) {
 	}
 	d.walk(d.withoutRepeats(f.Root, ""), "", "", found)
 	if f.moreAt > 0 {
-		d.report.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: f.Root.File, Line: f.moreAt},
+		d.ignored(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: f.Root.File, Line: f.moreAt},
 			Cause: "a second YAML document starts here, and kubelet ignores it"})
 	}
 }
@@ -99,6 +109,12 @@ func (d *decoder) walk(group document.Node, prefix, spelt string, found func(ass
 		if prefix == "" && (child.Key == "apiVersion" || child.Key == "kind") {
 			continue
 		}
+		if d.hasHole(child.Key) {
+			d.config.Incomplete = true
+			d.report.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Warning: true, Source: d.place(child, ""),
+				Cause: "the name of this field is filled in later, so it was not judged"})
+			continue
+		}
 		path := d.recognize(child, prefix)
 		if path == "" {
 			continue
@@ -107,20 +123,52 @@ func (d *decoder) walk(group document.Node, prefix, spelt string, found func(ass
 		spelling := spelt + child.Key
 		switch {
 		case !strings.HasSuffix(path, "."):
-			found(assignment{setting: kubelet.ByField(path), spelling: spelling, node: child})
+			known, open := d.withoutHoles(child)
+			found(assignment{setting: kubelet.ByField(path), spelling: spelling, node: known, open: open})
+		case d.hasHole(child.Text):
+			for s := range d.fieldsUnder(path) {
+				found(assignment{setting: s, spelling: spelling + ".", node: document.Node{Source: child.Source}, open: true})
+			}
 		case child.Kind == document.Map:
 			d.walk(child, path, spelling+".", found)
 		case child.Kind != document.Null:
 			d.refuse(kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: child.Source,
 				Field: strings.TrimSuffix(path, "."), Cause: "expected a map, found " + describe(child)})
 		case d.dropIn:
-			for s := range kubelet.WithFields(path) {
-				if s.Field(d.release) != nil {
-					found(assignment{setting: s, spelling: spelling + ".", node: child})
-				}
+			for s := range d.fieldsUnder(path) {
+				found(assignment{setting: s, spelling: spelling + ".", node: child})
 			}
 		}
 	}
+}
+
+// fieldsUnder yields the release's fields whose paths start with the prefix.
+func (d *decoder) fieldsUnder(prefix string) iter.Seq[kubelet.Setting] {
+	return func(yield func(kubelet.Setting) bool) {
+		for s := range kubelet.WithFields(prefix) {
+			if s.Field(d.release) != nil && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+func (d *decoder) hasHole(text string) bool { return d.mask != nil && !d.mask.Restore(text).Known() }
+
+func (d *decoder) holdsHole(n document.Node) bool {
+	return d.hasHole(n.Key) || d.hasHole(n.Text) || slices.ContainsFunc(n.Children, d.holdsHole)
+}
+
+// withoutHoles returns a value without its items that hold a placeholder, or null if it is one itself.
+func (d *decoder) withoutHoles(n document.Node) (known document.Node, open bool) {
+	if d.mask == nil || !d.holdsHole(n) {
+		return n, false
+	}
+	if n.Kind == document.Scalar {
+		return document.Node{Source: n.Source}, true
+	}
+	n.Children = slices.DeleteFunc(slices.Clone(n.Children), d.holdsHole)
+	return n, true
 }
 
 func (d *decoder) place(n document.Node, path string) kubeletargs.Source {
@@ -167,10 +215,8 @@ func (d *decoder) recognize(n document.Node, prefix string) string {
 }
 
 func (d *decoder) isGroup(prefix string) bool {
-	for s := range kubelet.WithFields(prefix) {
-		if s.Field(d.release) != nil {
-			return true
-		}
+	for range d.fieldsUnder(prefix) {
+		return true
 	}
 	return false
 }
@@ -181,11 +227,9 @@ func (d *decoder) names(prefix string) []string {
 	if prefix == "" {
 		names = []string{"apiVersion", "kind"}
 	}
-	for s := range kubelet.WithFields(prefix) {
-		if s.Field(d.release) != nil {
-			name, _, _ := strings.Cut(s.FieldPath()[len(prefix):], ".")
-			names = append(names, name)
-		}
+	for s := range d.fieldsUnder(prefix) {
+		name, _, _ := strings.Cut(s.FieldPath()[len(prefix):], ".")
+		names = append(names, name)
 	}
 	return slices.Compact(names)
 }
@@ -198,8 +242,8 @@ func (d *decoder) isKnownByInternalName(s kubelet.Setting) bool {
 }
 
 func (d *decoder) byInternalName(path string) kubelet.Setting {
-	for s := range kubelet.WithFields("") {
-		if f := s.Field(d.release); f != nil && d.isKnownByInternalName(s) && strings.EqualFold(f.Internal, path) {
+	for s := range d.fieldsUnder("") {
+		if d.isKnownByInternalName(s) && strings.EqualFold(s.Field(d.release).Internal, path) {
 			return s
 		}
 	}

@@ -1,6 +1,10 @@
 package document
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+)
 
 // Find returns the index of a map's last child with the key, or -1.
 func (n Node) Find(key string) int {
@@ -57,4 +61,15 @@ func (n Node) Equal(other Node) bool {
 		}
 	}
 	return true
+}
+
+// Placed returns a copy of n, with each source replaced by what where makes of it. Only n itself keeps a path.
+func (n Node) Placed(where func(kubeletargs.Source) kubeletargs.Source) Node {
+	n.Source = where(n.Source)
+	n.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		n.Children[i] = child.Placed(where)
+		n.Children[i].Path = ""
+	}
+	return n
 }

@@ -37,6 +37,9 @@ func (r Reading) Flags(mask *hole.Mask) setting.Set {
 		own.AddWords(r.Own)
 		set = set.WithBeside(own.Finish())
 	}
+	if files := r.files(mask); !files.IsZero() {
+		set = set.WithFiles(files)
+	}
 	return set
 }
 

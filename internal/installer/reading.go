@@ -35,7 +35,10 @@ type Reading struct {
 	Marks map[string]setting.Marks
 
 	// Config holds fields of a KubeletConfiguration that stand beside the flags.
+	// If it has an apiVersion it is the whole file; otherwise the installer adds fields of its own.
 	Config document.Node
+	// ForNodeadm says that Config is a drop-in over the file that nodeadm writes.
+	ForNodeadm bool
 
 	// Windows says that the settings are evidently for a Windows node.
 	Windows bool
@@ -59,6 +62,9 @@ func (r Reading) Place(where func(kubeletargs.Source) kubeletargs.Source) Readin
 			moved.Places = append(moved.Places, where(at))
 		}
 		r.Taints = &moved
+	}
+	if r.Config.Kind != document.Null {
+		r.Config = r.Config.Placed(where)
 	}
 	r.Problems = slices.Clone(r.Problems)
 	for i, p := range r.Problems {

@@ -130,6 +130,20 @@ var rows = [NumSettings]Row{
 	Version:                     {Grammar: &grammar.Text}, // a boolean, or the name of a release
 	Vmodule:                     {Grammar: &grammar.Verbosities},
 
+	// These have no flag.
+	ContainerLogMaxWorkers:        {Range: &positive},
+	ContainerLogMonitorInterval:   {Range: &Range{Min: int64(3 * time.Second), Max: Unbounded}},
+	ImageMaximumGCAge:             {Range: &notNegative},
+	MaxParallelImagePulls:         {Range: &positive},
+	MemoryReservationPolicy:       {Choices: []string{"None", "TieredReservation"}},
+	NodeLeaseDurationSeconds:      {Range: &positive},
+	TracingSamplingRatePerMillion: {Range: &Range{Min: 0, Max: 1_000_000}},
+
+	ConfigMapAndSecretChangeDetectionStrategy: {Choices: []string{"Get", "Cache", "Watch"}}, // NewMainKubelet
+	ImagePullCredentialsVerificationPolicy: {Choices: []string{
+		"NeverVerify", "NeverVerifyPreloadedImages", "NeverVerifyAllowlistedImages", "AlwaysVerify",
+	}},
+
 	TLSMinVersion: {Optional: true, Choices: []string{"VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13"}},
 	WindowsPriorityclass: {Choices: []string{
 		"IDLE_PRIORITY_CLASS", "BELOW_NORMAL_PRIORITY_CLASS", "NORMAL_PRIORITY_CLASS",
@@ -147,20 +161,25 @@ func (s Setting) FlagType() string {
 }
 
 // Grammar returns how kubelet reads the value of s's flag: as its row says, or else by its type.
+// A field that has no flag is read as a flag of its type would be.
 func (s Setting) Grammar() *grammar.Grammar {
 	if g := s.Row().Grammar; g != nil {
 		return g
 	}
-	switch s.FlagType() {
+	kind := s.FlagType()
+	if runs := fields[s].runs; runs != nil && s.FlagName() == "" {
+		kind = string(runs[0].Type)
+	}
+	switch kind {
 	case "bool":
 		return &grammar.Bool
 	case "int32":
 		return &grammar.Int32
-	case "int":
+	case "int", "int64":
 		return &grammar.Int64
 	case "Level":
 		return &grammar.Level
-	case "duration":
+	case "duration", "Duration":
 		return &grammar.Duration
 	case "quantity":
 		return &grammar.Quantity

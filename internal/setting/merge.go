@@ -1,11 +1,13 @@
 package setting
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
@@ -66,6 +68,10 @@ func merge(layers []Set) *contents {
 		}
 		merged.given = append(merged.given, c.given...)
 		merged.beside = append(merged.beside, c.beside...)
+		if c.files != nil {
+			merged.files = cmp.Or(merged.files, new(configfile.Files))
+			merged.files.Add(*c.files)
+		}
 		for _, p := range c.problems {
 			if !slices.Contains(r.Problems(), p) {
 				r.Add(p)

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -23,9 +24,10 @@ type Set struct {
 }
 
 type contents struct {
-	given    []Given // in order of name
-	implied  []Given // see [Set.Implying]
-	beside   []Given // see [Set.Beside]
+	given    []Given           // in order of name
+	implied  []Given           // see [Set.Implying]
+	beside   []Given           // see [Set.Beside]
+	files    *configfile.Files // see [Set.WithFiles]
 	problems kubeletargs.Problems
 	layers   []Set // in place of all those, until a merge is first read
 }

@@ -1,0 +1,136 @@
+package check
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// override mirrors kubeletConfigFlagPrecedence, which parses the flags again over the files. A
+// flag replaces its field whole, but for gates, which merge by key, and --vmodule, which appends.
+func (c *checker) override(flag *setting.Given, v *configfile.Value) {
+	switch {
+	case v.Invalid || v.Setting.Flag(c.release) == nil:
+	case v.Setting == kubelet.FeatureGates:
+		c.warnOfHiddenEntries(flag, v, false)
+		field := c.givenBy(v)
+		merged := *flag
+		merged.Value = flag.Grammar.Items.Merge(field.Value, flag.Value)
+		if field.Open() && !flag.Open() {
+			merged.Verbatim = withUnknownRest(merged.Flag, merged.Value)
+		}
+		c.set(merged)
+	case v.Setting == kubelet.Vmodule:
+		if field := c.givenBy(v); flag.Value == "" && !flag.Open() {
+			c.set(field)
+		}
+	case v.Setting == kubelet.RegisterWithTaints:
+		c.checkLostTaints(flag, v)
+	case flag.Open() || !c.wantsWarnings():
+	case v.Setting.Field(c.release).Traits.Has(kubelet.BesideFlag):
+		if v.Text == "true" && flag.Value == "false" {
+			c.add(flag, kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true,
+				Cause: "false has no effect, since " + v.Setting.FieldPath() + " is true" + in(v.Source)})
+		}
+	case v.Kind == document.Map:
+		c.warnOfHiddenEntries(flag, v, true)
+	default:
+		c.warnOfHiddenValue(flag, v)
+	}
+}
+
+// in returns a place in a file, for the middle of a message.
+func in(at kubeletargs.Source) string {
+	switch {
+	case at.Line == 0:
+		return ""
+	case at.File == "":
+		return " on line " + strconv.Itoa(at.Line)
+	}
+	return " in " + at.File + ":" + strconv.Itoa(at.Line)
+}
+
+// sameValue reports whether a flag and a field say the same, be it in other words or another order.
+func (c *checker) sameValue(flag *setting.Given, v *configfile.Value) bool {
+	if flag.Grammar.Items == nil || flag.Setting == kubelet.ReservedMemory {
+		return configfile.Decoded(v.Setting, c.release, flag.Field()).Equal(v.Node)
+	}
+	text, _ := readField(flag.Grammar, v.Node)
+	return text == flag.Value
+}
+
+func (c *checker) warnOfHiddenValue(flag *setting.Given, v *configfile.Value) {
+	// Upstream's types write these out whether or not anyone asked for them.
+	saysNothing := v.Text == "" && len(v.Children) == 0 || v.Setting == kubelet.V && v.Text == "0"
+	if saysNothing || v.Open || c.sameValue(flag, v) {
+		return
+	}
+	hidden := v.Setting.FieldPath()
+	if v.Kind == document.Scalar && report.Shown(v.Text, flag.Public()) == v.Text {
+		hidden += ": " + strings.Trim(report.Quote(v.Text), `"`)
+	}
+	c.add(flag, kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Field: v.Setting.FieldPath(),
+		Cause: "the flag hides " + hidden + in(v.Source)})
+}
+
+// warnOfHiddenEntries names the entries of a map that a flag changes or, if it replaces the map, loses.
+func (c *checker) warnOfHiddenEntries(flag *setting.Given, v *configfile.Value, replaces bool) {
+	given := flag.Field()
+	index := given.ByKey()
+	for _, entry := range v.Children {
+		i, stays := index[entry.Key]
+		if entry.Line == 0 || !c.wantsWarnings() || stays && given.Children[i].Equal(entry) || !stays && !replaces {
+			continue
+		}
+		name := report.PathKey(entry.Key) + " of " + v.Setting.FieldPath() + in(entry.Source)
+		p := kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Field: v.Setting.FieldPath(), Key: entry.Key}
+		p.Cause = "the flag replaces the whole map, so " + name + " is lost"
+		if stays {
+			p.Cause = "the flag hides " + name
+		}
+		c.add(flag, p)
+	}
+}
+
+// checkLostTaints refuses a flag that drops one of a file's taints, which would let pods onto the Node.
+func (c *checker) checkLostTaints(flag *setting.Given, v *configfile.Value) {
+	for range flag.OpenKeys {
+		return // it may be any of them
+	}
+	inFile, _ := readField(flag.Grammar, v.Node)
+	for it, node := range setting.FieldItems(flag.Grammar, v.Node) {
+		value, stays := list.Taints.Find(flag.Value, it)
+		if c.Full() || stays && value == it.Value || flag.Open() && hasKey(flag, it.Key) {
+			continue
+		}
+		taint := "the taint " + report.Quote(list.Taints.Join(it)) + in(node.Source)
+		p := kubeletargs.Problem{Code: kubeletargs.Dropped, Field: v.Setting.FieldPath(), Key: it.Key}
+		if stays {
+			p.Warning = true
+			p.Cause = "the flag gives " + taint + " the value " + report.Quote(value)
+		} else {
+			p.Strict = true
+			p.Cause = "the flag replaces all of " + v.Setting.FieldPath() + ", so kubelet would drop " + taint
+		}
+		if !stays && !flag.Open() && len(inFile)+len(flag.Value) <= report.MaxFix {
+			p.Fix = list.Taints.Merge(inFile, flag.Value)
+		}
+		c.add(flag, p)
+	}
+}
+
+func hasKey(g *setting.Given, key string) bool {
+	for k := range g.Keys {
+		if k == key {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,74 @@
+package configfile
+
+import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+)
+
+// Files are the config files of one kubelet, as far as they were seen. The zero Files has none.
+type Files struct {
+	Main *File // nil with no --config
+	// HasDir says that there is a --config-dir, which has an effect even if it is empty.
+	HasDir  bool
+	DropIns []File
+	// Skipped holds a warning for each file in that folder that kubelet passes over.
+	Skipped kubeletargs.Problems
+
+	// MainFor and DirFor are the values of --config and --config-dir that the files
+	// were read for. Where one is empty, the files stand for whatever that flag names.
+	MainFor, DirFor string
+	// Lacks reports whether the node surely has no file at a path. It is nil if the node was not seen.
+	Lacks func(path string) bool
+
+	// Partial says that an installer may give the fields that these files leave out.
+	Partial bool
+	// Unknown holds the fields whose values an installer works out on the node.
+	Unknown []kubelet.Setting
+}
+
+// IsZero reports whether there are no files, and no folder for them.
+func (f *Files) IsZero() bool { return f.Main == nil && !f.HasDir }
+
+// All returns the files in the order in which kubelet reads them.
+func (f *Files) All() []File {
+	if f.Main == nil {
+		return f.DropIns
+	}
+	return append([]File{*f.Main}, f.DropIns...)
+}
+
+// Add lays more files over f. Kubelet has one main file, so a second one counts as a drop-in.
+func (f *Files) Add(over Files) {
+	switch {
+	case f.Main == nil || f.Main.Own && over.Main != nil && !over.Main.Own:
+		f.Main, f.MainFor, f.Partial, f.Unknown = over.Main, over.MainFor, over.Partial, over.Unknown
+	case over.Main != nil && over.Main.Own:
+		f.Partial = f.Partial && over.Partial
+	case over.Main != nil:
+		f.HasDir = true
+		f.DropIns = append(f.DropIns, *over.Main)
+	}
+	f.HasDir = f.HasDir || over.HasDir
+	f.DropIns = append(f.DropIns, over.DropIns...)
+	f.Skipped = append(f.Skipped, over.Skipped...)
+	if over.DirFor != "" {
+		f.DirFor = over.DirFor
+	}
+	if over.Lacks != nil {
+		f.Lacks = over.Lacks
+	}
+}
+
+// For returns the files that a kubelet with the given --config and --config-dir still reads.
+func (f Files) For(main, dir string) Files {
+	if f.MainFor != "" && f.MainFor != main {
+		f.Main = nil
+	}
+	if f.DirFor != "" && f.DirFor != dir {
+		f.HasDir, f.DropIns, f.Skipped = false, nil, nil
+	}
+	f.DropIns = slices.Clip(f.DropIns)
+	return f
+}

@@ -1,0 +1,46 @@
+package installer
+
+import (
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+)
+
+// files returns the config files that the installer makes of the reading.
+func (r Reading) files(mask *hole.Mask) configfile.Files {
+	var files configfile.Files
+	if r.ForNodeadm {
+		files = NodeadmFiles()
+	}
+	if r.Config.Kind == document.Null || r.ForNodeadm && len(r.Config.Children) == 0 {
+		return files
+	}
+	file := configfile.Embedded(r.Config)
+	file.Mask = mask
+	if r.ForNodeadm {
+		files.HasDir, files.DropIns, files.Partial = true, []configfile.File{file}, false
+		return files
+	}
+	return configfile.Files{Main: &file, Partial: r.Config.Find("apiVersion") < 0}
+}
+
+// NodeadmFiles returns what nodeadm's generateKubeletConfig writes on every node, as far as any
+// rule asks for it. They are partial, since a NodeConfig that was not shown may add a drop-in.
+func NodeadmFiles() configfile.Files {
+	main := configfile.Embedded(document.Object(
+		document.String("systemd").Named("cgroupDriver"),
+		document.String("/").Named("cgroupRoot"),
+		document.Object(
+			document.String("100Mi").Named("memory.available"),
+			document.String("10%").Named("nodefs.available"),
+			document.String("5%").Named("nodefs.inodesFree"),
+		).Named("evictionHard"),
+		document.String("/runtime").Named("kubeReservedCgroup"),
+		document.Literal("false").Named("serializeImagePulls"),
+		document.Literal("true").Named("serverTLSBootstrap"),
+		document.String("/system").Named("systemReservedCgroup"),
+	))
+	main.Own = true
+	return configfile.Files{Main: &main, Partial: true, Unknown: []kubelet.Setting{kubelet.KubeReserved}}
+}
