@@ -153,7 +153,7 @@ var decodeCases = []struct {
 	{name: "flags too deep", format: formats.Nodeadm, in: nodeConfig + "spec: {cluster: {kubelet: {flags: [--v=2]}}}", problems: errorAt(kubeletargs.Dropped, 3)},
 	{name: "a capital", format: formats.Nodeadm, in: nodeConfig + "spec: {Kubelet: {flags: [--v=2]}}", problems: errorAt(kubeletargs.Dropped, 3)},
 	{name: "a misspelt field", format: formats.Nodeadm, in: "flag: []", problems: errorAt(kubeletargs.InvalidKey, 1)},
-	{name: "config fields", format: formats.Nodeadm, in: "flags: []\nconfig: {maxPods: 3}", problems: warningAt(kubeletargs.Unresolved, 2)},
+	{name: "config fields", format: formats.Nodeadm, in: "flags: []\nconfig: {maxPods: 3}"},
 	{name: "MIME", format: formats.Nodeadm, in: "MIME-Version: 1.0\n", problems: errorAt(kubeletargs.Syntax, 0)},
 	{name: "a space", format: formats.Nodeadm, in: "flags:\n- --v=2\n- --root-dir=/a b", problems: errorAt(kubeletargs.StrayWord, 3)},
 	{name: "a lone quote", format: formats.Nodeadm, in: "flags:\n- --root-dir='a", problems: errorAt(kubeletargs.Dropped, 2)},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -165,13 +166,18 @@ func readPhases(text, wanted, format string) Reading {
 	}
 	var r report.Report
 	var phases []Phase
+	var config document.Node
 	for _, object := range Objects(documents, &r) {
+		if object.Get("kind").Text == configfile.Kind && config.Kind == document.Null {
+			config = object
+			continue
+		}
 		found := Phases(object, &r)
 		warnOfOthers(object, found, &r)
 		phases = append(phases, found...)
 	}
 	phases = slices.DeleteFunc(phases, func(p Phase) bool { return wanted != "" && p.Name != "" && p.Name != wanted })
-	if len(phases) == 0 {
+	if len(phases) == 0 && config.Kind == document.Null {
 		if wanted == "" {
 			wanted = "init or join"
 		}
@@ -194,7 +200,7 @@ func readPhases(text, wanted, format string) Reading {
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: node.Source, Cause: cause})
 		}
 	}
-	first.Own, first.Problems = own, r.Problems()
+	first.Own, first.Config, first.Problems = own, config, r.Problems()
 	return first
 }
 
@@ -238,7 +244,7 @@ func Objects(documents []document.Node, r *report.Report) []document.Node {
 }
 
 // warnOfOthers names the settings of an object that lie outside its phases, as in a
-// KubeletConfiguration, a ClusterClass's patches or the files that a node is given.
+// second KubeletConfiguration, a ClusterClass's patches or the files that a node is given.
 func warnOfOthers(object document.Node, phases []Phase, r *report.Report) {
 	if r.Failed() {
 		return

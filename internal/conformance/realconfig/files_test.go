@@ -8,13 +8,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
-	"github.com/kubeletargs/kubeletargs/internal/rootfs"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 func (n node) root() fstest.MapFS {
@@ -32,15 +32,9 @@ func TestFilesAreReadAsKubeletReadsThem(t *testing.T) {
 				t.Parallel()
 				n := newGenerator(r, seed).files(r)
 				var problems report.Report
-				in := configfile.Input{Release: r.Minor}
-				if _, ok := n.files[mainFile]; ok {
-					main := configfile.ReadFile(rootfs.New(n.root()), "/run/"+mainFile, kubeletargs.Source{})
-					in.Main = &main
-				}
-				if _, in.HasDir = n.files[dropInDir+"/README"]; in.HasDir {
-					in.DropIns, _ = configfile.ReadDir(rootfs.New(n.root()), "/run/"+dropInDir, kubeletargs.Source{})
-				}
-				config := configfile.Load(in, &problems)
+				set, _ := flags.Parse(n.argv)
+				files := setting.Set(set).WithFilesFrom(n.root()).Files()
+				config := configfile.Load(configfile.Input{Release: r.Minor, Files: files}, &problems)
 
 				result := n.run(t)
 				refused := strings.Contains(result.Log, "failed to load kubelet config file") ||
