@@ -60,7 +60,7 @@ func (s *scanner) shown(problems kubeletargs.Problems) kubeletargs.Problems {
 	problems = slices.Clone(problems)
 	for i := range problems {
 		p := &problems[i]
-		if s.hasToken(p.Text) {
+		if s.mask.Hides(p.Text) {
 			p.Offset = len(s.show(p.Text[:min(p.Offset, len(p.Text))]))
 		}
 		for _, text := range []*string{&p.Path, &p.Key, &p.Text, &p.Cause, &p.Fix} {
@@ -113,6 +113,12 @@ func (s *scanner) judgeSet(at site, line int, set flags.Set, route flags.Target)
 	set = flags.Merge(set, s.options.Over)
 	place := Place{File: at.file, Line: line, Name: at.name, Flags: set, Target: target}
 	place.Problems = s.shown(set.Check(target))
+	for i, p := range place.Problems {
+		isOfCallersTarget := p.Code == kubeletargs.InvalidTarget && s.options.Target.Version != ""
+		if p.Source == (kubeletargs.Source{}) && !isOfCallersTarget {
+			place.Problems[i].Source = kubeletargs.Source{File: at.file, Line: line}
+		}
+	}
 	for _, g := range setting.Set(set).Given() {
 		if g.Open() { // whose placeholder no one may take for its value
 			p := g.Locate(kubeletargs.Problem{Code: kubeletargs.Unresolved, Cause: "the value is filled in later, so it can only be checked"})

@@ -23,14 +23,9 @@ func (s *scanner) token(placeholder string) string {
 	return s.mask.Token(placeholder)
 }
 
-// hasToken reports whether a part of a text is unknown.
-func (s *scanner) hasToken(content string) bool {
-	return s.mask != nil && !s.mask.Restore(content).Known()
-}
-
 // isToken reports whether all of a text is unknown.
 func (s *scanner) isToken(content string) bool {
-	if !s.hasToken(content) {
+	if !s.mask.Hides(content) {
 		return false
 	}
 	for part, isHole := range s.mask.Restore(content).Parts() {
@@ -43,9 +38,6 @@ func (s *scanner) isToken(content string) bool {
 
 // show returns a text with its placeholders as they were written.
 func (s *scanner) show(content string) string {
-	if s.mask == nil {
-		return content
-	}
 	return s.mask.Restore(content).String()
 }
 
@@ -240,7 +232,7 @@ func (s *scanner) dropUnknown(n *document.Node, around site) {
 	holdsObjects := n.Kind == document.List && (n.Key == "kubeletExtraArgs" || n.Key == "taints")
 	n.Children = slices.DeleteFunc(n.Children, func(child document.Node) bool {
 		isCollection := holdsObjects || slices.Contains(collections[:], child.Key)
-		isUnknown := s.hasToken(child.Key) || isCollection && s.isToken(child.Text)
+		isUnknown := s.mask.Hides(child.Key) || isCollection && s.isToken(child.Text)
 		if isUnknown {
 			s.notJudged(around, kubeletargs.Source{File: around.file, Line: child.Line}, "that a placeholder stands for")
 		}

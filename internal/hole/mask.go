@@ -35,8 +35,14 @@ func (m *Mask) Token(placeholder string) string {
 // Hide returns t with a token for each hole.
 func (m *Mask) Hide(t Text) string { return t.Spell(m.Token) }
 
+// Hides reports whether s has one of m's tokens. A nil Mask has none.
+func (m *Mask) Hides(s string) bool { return m != nil && strings.Contains(s, m.start) }
+
 // Restore returns s with a hole for each of m's tokens.
 func (m *Mask) Restore(s string) Text {
+	if !m.Hides(s) {
+		return Literal(s)
+	}
 	var parts []Text
 	for {
 		before, rest, found := strings.Cut(s, m.start)

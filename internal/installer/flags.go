@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -32,9 +33,10 @@ func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	case r.ControlPlane:
 		set = addingTaints(set).Implying(kubelet.RegisterWithTaints, controlPlaneTaint)
 	}
-	if r.Own != nil {
+	isUnknown := func(w kubeletargs.Word) bool { return mask.Hides(w.Text) } // as a node's name mostly is
+	if words := slices.DeleteFunc(slices.Clone(r.Own), isUnknown); len(words) > 0 {
 		own := setting.Masked(mask)
-		own.AddWords(r.Own)
+		own.AddWords(words)
 		set = set.WithBeside(own.Finish())
 	}
 	if files := r.files(mask); !files.IsZero() {
@@ -57,7 +59,7 @@ func knownWords(words []kubeletargs.Word, mask *hole.Mask, b *setting.Builder) [
 		switch {
 		case mayWantValue && !isFlag:
 			mayWantValue = false
-		case !wantsValue && hasHole(mask, name):
+		case !wantsValue && mask.Hides(name):
 			b.Add(NotJudged(word.Source, "a placeholder stands for whole flags here, which were not judged"))
 			mayWantValue = !hasValue
 		default:
@@ -68,9 +70,6 @@ func knownWords(words []kubeletargs.Word, mask *hole.Mask, b *setting.Builder) [
 	}
 	return known
 }
-
-// hasHole reports whether a text has a token of the mask, which may be nil.
-func hasHole(mask *hole.Mask, text string) bool { return mask != nil && !mask.Restore(text).Known() }
 
 // addingTaints returns a set whose taints add to kubeadm's even if they are empty,
 // since MarkControlPlane applies those through the API whatever kubelet was given.

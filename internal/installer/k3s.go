@@ -208,7 +208,7 @@ func (k *k3sReader) arguments(reading *Reading) (prepended, appended []kubeletar
 			k.Add(p)
 			continue
 		}
-		if hasHole(k.mask, marked) { // it may be any entry
+		if k.mask.Hides(marked) { // it may be any entry
 			appended = append(appended, kubeletargs.Word{Text: "--" + entry.Text, Source: entry.Source})
 			continue
 		}

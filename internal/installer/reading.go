@@ -144,7 +144,11 @@ func stringsIn(list document.Node, r *report.Report) []kubeletargs.Word {
 	return words
 }
 
-// resembles reports whether key is likely one of the names, perhaps misspelt.
+// resembles reports whether key is likely one of the names, perhaps misspelt. A slip
+// leaves the first letter or the last four as they are, which spares most comparisons.
 func resembles(key string, names ...string) bool {
-	return report.Nearest(key, slices.Values(names)) != ""
+	return slices.ContainsFunc(names, func(name string) bool {
+		sharesEnd := key != "" && strings.EqualFold(key[:1], name[:1]) || strings.HasSuffix(key, name[len(name)-4:])
+		return sharesEnd && report.Nearest(key, slices.Values([]string{name})) != ""
+	})
 }

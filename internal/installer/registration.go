@@ -141,7 +141,7 @@ func (n Registration) checkOrder(words []kubeletargs.Word, r *report.Report) {
 	for _, word := range words {
 		name, value, _ := cutArgument(word.Text)
 		name = setting.PlainName(name)
-		isOpen[name] = isOpen[name] || hasHole(n.Mask, value)
+		isOpen[name] = isOpen[name] || n.Mask.Hides(value)
 	}
 	if len(isOpen) == len(words) {
 		return
