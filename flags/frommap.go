@@ -2,7 +2,6 @@ package flags
 
 import (
 	"encoding"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -159,8 +158,10 @@ func textOf(v reflect.Value) (string, bool) {
 		return "", false
 	}
 	switch value := v.Interface().(type) {
-	case time.Duration, metav1.Duration:
-		return fmt.Sprint(value), true
+	case time.Duration:
+		return value.String(), true
+	case metav1.Duration:
+		return value.Duration.String(), true
 	case resource.Quantity:
 		return value.String(), true
 	case encoding.TextMarshaler:

@@ -1,10 +1,12 @@
 package flags_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
+	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
@@ -120,4 +122,94 @@ func TestSplitConfig(t *testing.T) {
 		_, err := mustParse(t, line).SplitConfig(flags.Target{}, "/c")
 		tc.Mentions(t, err, want)
 	}
+}
+
+func TestEqualSetsMergeAlike(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 0))
+	equal := 0
+	for range 2000 {
+		a := flags.Merge(randomLayer(t, random), randomLayer(t, random))
+		b := mustParse(t, flat(a))
+		base := randomLayer(t, random)
+		if !a.Equal(b) {
+			continue
+		}
+		equal++
+		if !flags.Merge(base, a).Equal(flags.Merge(base, b)) {
+			t.Fatalf("two sets of %s merge differently over %s", flat(a), flat(base))
+		}
+	}
+	if equal < 100 {
+		t.Errorf("only %d pairs were equal", equal)
+	}
+}
+
+func TestMergingInALoopIsLinear(t *testing.T) {
+	same := mustParse(t, "--node-labels=a=1 --max-pods=1")
+	for _, c := range []struct {
+		name  string
+		round func(s flags.Set, i int) flags.Set
+	}{
+		{name: "one layer", round: func(s flags.Set, _ int) flags.Set { return flags.Merge(s, same) }},
+		{name: "itself", round: func(s flags.Set, _ int) flags.Set { return flags.Merge(s, s, same) }},
+		{name: "new keys and flags", round: func(s flags.Set, i int) flags.Set {
+			return flags.Merge(s, mustParse(t, fmt.Sprintf("--node-labels=k%d=1 --f%[1]d", i)))
+		}},
+		{name: "read in each round", round: func(s flags.Set, i int) flags.Set {
+			s.Names()
+			return flags.Merge(s, mustParse(t, fmt.Sprintf("--node-labels=a=%d", i)))
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			cost := func(rounds int) uint64 {
+				return tc.Allocated(func() {
+					var s flags.Set
+					for i := range rounds {
+						s = c.round(s, i)
+					}
+					if s.Labels().Len() == 0 {
+						t.Error("the labels are lost")
+					}
+				})
+			}
+			if small, large := cost(1000), cost(10_000); large > 20*small {
+				t.Errorf("ten times the rounds take %d bytes, and not about ten times %d", large, small)
+			}
+		})
+	}
+}
+
+func TestOverrideReplacesWholeFlags(t *testing.T) {
+	got := flags.Override(mustParse(t, "--node-labels=a=1 --kube-reserved=cpu=1"), mustParse(t, "--node-labels=b=2"))
+	if want := mustParse(t, "--kube-reserved=cpu=1 --node-labels=b=2"); !got.Equal(want) {
+		t.Errorf("got %s", flat(got))
+	}
+}
+
+func TestOnlyAnEmptyListOrMapClears(t *testing.T) {
+	base := mustParse(t, "--register-with-taints=a:NoSchedule --node-labels=a=1")
+	for _, c := range []struct {
+		name, spec string
+		want       []tc.Finding
+	}{
+		{name: "an empty list", spec: "taints: []"},
+		{name: "an empty map", spec: "labels: {}"},
+		{name: "a blank string over nothing", spec: "sysctls: ''"},
+		{name: "a blank string", spec: "taints: ''", want: []tc.Finding{tc.Error(ka.Dropped, "register-with-taints")}},
+		{name: "a blank item", spec: "taints:\n-", want: []tc.Finding{tc.Error(ka.InvalidValue, "register-with-taints")}},
+		{name: "a null item", spec: `{"sysctls": [null]}`, want: []tc.Finding{tc.Error(ka.InvalidValue, "allowed-unsafe-sysctls")}},
+		{name: "an item of commas", spec: "labels: [',']", want: []tc.Finding{tc.Error(ka.InvalidValue, "node-labels")}},
+		{name: "a blank address", spec: "flags: {cluster-dns: ['']}", want: []tc.Finding{tc.Error(ka.InvalidValue, "cluster-dns")}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			layer, _ := flags.ParseSpec("f", []byte(c.spec))
+			tc.Finds(t, ka.ProblemsOf(flags.Merge(base, layer).Err()), c.want...)
+		})
+	}
+}
+
+func TestForbidReportsANearMiss(t *testing.T) {
+	err := mustParse(t, "--kubeconfig=/k").Forbid("kubeconfg", "our-own-flag")
+	tc.Finds(t, ka.ProblemsOf(err), tc.Error(ka.UnknownFlag, "kubeconfg"))
+	tc.Mentions(t, err, `did you mean "kubeconfig"?`)
 }

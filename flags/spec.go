@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
@@ -37,11 +38,12 @@ func ParseSpec(file string, data []byte) (Set, error) {
 // In JSON a label's value must be a string, since a converter from YAML has by
 // then turned 1.10 into 1.1. go.yaml.in/yaml/v3 keeps each scalar's text and line.
 type Spec struct {
-	stored *stored // nil if null; a pointer, so that no verb of package fmt can print a secret
+	stored *stored // nil if null
 }
 
+// What is stored lies behind two pointers, so that no verb of package fmt can print a secret.
 type stored struct {
-	json string
+	json *string
 	tree *document.Node // if it was decoded from YAML
 	err  error          // of that decoding
 }
@@ -66,7 +68,7 @@ func (s Spec) root() (document.Node, error) {
 	case s.stored.tree != nil:
 		return *s.stored.tree, nil
 	}
-	root, err := document.ParseJSON([]byte(s.stored.json))
+	root, err := document.ParseJSON([]byte(*s.stored.json))
 	return withoutLines(root), err
 }
 
@@ -87,7 +89,7 @@ func (s Spec) Equal(other Spec) bool {
 	if s.IsZero() || other.IsZero() || s.stored.err != nil || other.stored.err != nil {
 		return s.stored == other.stored
 	}
-	return s.stored.json == other.stored.json
+	return *s.stored.json == *other.stored.json
 }
 
 // Hash returns the hash of the set that s builds, or its errors. Libraries such as
@@ -102,14 +104,14 @@ func (s Spec) MarshalJSON() ([]byte, error) {
 	if s.IsZero() {
 		return []byte("null"), nil
 	}
-	return []byte(s.stored.json), s.stored.err
+	return []byte(*s.stored.json), s.stored.err
 }
 
 // UnmarshalJSON implements [json.Unmarshaler]. It never fails.
 func (s *Spec) UnmarshalJSON(data []byte) error {
 	s.stored = nil
 	if len(data) > 0 && string(data) != "null" {
-		s.stored = &stored{json: string(data)}
+		s.stored = &stored{json: ptr.To(string(data))}
 	}
 	return nil
 }
@@ -130,14 +132,14 @@ func (s *Spec) UnmarshalYAML(decode func(any) error) error {
 	if decode(&captured) == nil && captured.node != nil {
 		tree, err := document.FromYAML(captured.node)
 		tree = setting.KeepText(tree)
-		s.stored = &stored{json: string(tree.JSON()), tree: &tree, err: err}
+		s.stored = &stored{json: ptr.To(string(tree.JSON())), tree: &tree, err: err}
 		return nil
 	}
 	// Another YAML library gives only typed values, as JSON does.
 	var plain any
 	decodeErr := decode(&plain)
 	data, encodeErr := json.Marshal(plain)
-	s.stored = &stored{json: string(data)}
+	s.stored = &stored{json: ptr.To(string(data))}
 	if decodeErr != nil || encodeErr != nil {
 		s.stored.err = report.Errorf(kubeletargs.Syntax, "this YAML library cannot decode the spec; use go.yaml.in/yaml/v3")
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
+	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
@@ -43,6 +44,11 @@ var keptAsWritten = []string{
 	"reserved-memory=0:hugepages-2Mi={{ a }},memory={{ b }}",
 	"cgroup-driver={{ a }} | fail-swap-on={{ b }} | image-gc-low-threshold={{ c }} | port={{ d }} | sync-frequency={{ e }}",
 	"cpu-manager-policy={{ a }} | cpu-manager-policy-options=full-pcpus-only={{ b }}",
+	"cpu-cfs-quota-period={{ x }}ms | healthz-port=102{{ x }}",
+	"cluster-dns={{ x }},10.0.0.1,10.0.0.1 | provider-id=a, {{ x }}",
+	"node-labels=a=1 | node-labels={{ k }}=2",
+	"node-labels=b=1,{{ k }}=2",
+	"register-with-taints=a:{{ effect }}",
 	"hostname-override={{ a }}.example.com | provider-id=739100100{{ b }}",
 }
 
@@ -77,25 +83,56 @@ func TestEachFormatWritesPlaceholdersItsOwnWay(t *testing.T) {
 	}
 }
 
-func TestTemplateValidatesAroundPlaceholders(t *testing.T) {
-	for line, want := range map[string]string{
-		"node-labels=a=b {{ x }}":                      `value "b {{ x }}" contains a space`,
-		"node-labels=node-role.kubernetes.io/{{ x }}=": `"node-role.kubernetes.io/{{ x }}"`,
-		"node-labels={{ all }},k8s.io/a=":              "k8s.io/a",
-		"eviction-hard=memory.free<{{ x }}":            "memory.free",
-		"allowed-unsafe-sysctls=vm.{{ x }}":            "namespaced",
-		"max-pod={{ x }}":                              "--max-pod",
-		"register-schedulable={{ x }}":                 "removed",
-		"node-ip=x{{ x }}":                             "IP address",
-		"node-labels=a=${X}":                           `"$"`,
-		"provider-id={{ x":                             "not a plain",
-		"provider-id={% if x %}":                       "not a plain",
-		"register-with-taints=a:x{{ e }}":              "no filling makes it a taint",
-		"eviction-soft={{ a }},memory.available<1Gi":   "needs a period",
+func TestAFaultThatNoFillingCouldMend(t *testing.T) {
+	for _, c := range []struct {
+		name, line string
+		want       tc.Finding
+	}{
+		{name: "a space in a value", line: "node-labels=a=b {{ x }}", want: tc.Error(ka.InvalidValue, "node-labels")},
+		{name: "a bad key", line: "node-labels=_={{ x }}", want: tc.Error(ka.InvalidKey, "node-labels")},
+		{name: "a value too long", line: "node-labels=a=" + strings.Repeat("b", 64) + "{{ x }}", want: tc.Error(ka.InvalidValue, "node-labels")},
+		{name: "a key twice", line: "node-labels=a=1,{{ x }},a=2", want: tc.Error(ka.Duplicate, "node-labels", "a")},
+		{
+			name: "a reserved prefix", line: "node-labels=node-role.kubernetes.io/{{ x }}=",
+			want: tc.Error(ka.ReservedLabel, "node-labels", "node-role.kubernetes.io/{{ x }}"),
+		},
+		{name: "a reserved label beside a hole", line: "node-labels={{ all }},k8s.io/a=", want: tc.Error(ka.ReservedLabel, "node-labels", "k8s.io/a")},
+		{name: "a signal", line: "eviction-hard=memory.free<{{ x }}", want: tc.Error(ka.InvalidKey, "eviction-hard", "memory.free")},
+		{name: "a part of a signal", line: "eviction-hard=disk.{{ x }}<1", want: tc.Error(ka.InvalidKey, "eviction-hard", "disk.{{ x }}")},
+		{name: "a unit", line: "kube-reserved=memory={{ x }}GB", want: tc.Error(ka.InvalidValue, "kube-reserved")},
+		{name: "a sysctl", line: "allowed-unsafe-sysctls=vm.{{ x }}", want: tc.Error(ka.NotNamespaced, "allowed-unsafe-sysctls", "vm.{{ x }}")},
+		{name: "a gate", line: "feature-gates=NoSuch={{ x }}", want: tc.Error(ka.UnknownGate, "feature-gates", "NoSuch")},
+		{name: "a flag's name", line: "max-pod={{ x }}", want: tc.Error(ka.UnknownFlag, "max-pod")},
+		{name: "a removed flag", line: "register-schedulable={{ x }}", want: tc.Error(ka.RemovedFlag, "register-schedulable")},
+		{name: "an address", line: "node-ip=x{{ x }}", want: tc.Error(ka.InvalidValue, "node-ip")},
+		{name: "a port past its range", line: "healthz-port=70000{{ x }}", want: tc.Error(ka.InvalidValue, "healthz-port")},
+		{name: "a choice", line: "cgroup-driver=x{{ x }}", want: tc.Error(ka.InvalidValue, "cgroup-driver")},
+		{name: "an effect", line: "register-with-taints=a:x{{ e }}", want: tc.Error(ka.InvalidValue, "register-with-taints")},
+		{name: "another kind of placeholder", line: "node-labels=a=${X}", want: tc.Error(ka.InvalidValue, "node-labels", "a")},
+		{name: "Jinja with no end", line: "provider-id={{ x", want: tc.Error(ka.Syntax, "provider-id")},
+		{name: "a Jinja statement", line: "provider-id={% if x %}", want: tc.Error(ka.Syntax, "provider-id")},
+		{
+			name: "a threshold beside a hole", line: "eviction-soft={{ a }},memory.available<1Gi",
+			want: tc.Error(ka.Conflict, "eviction-soft", "memory.available"),
+		},
+		{
+			name: "a rule between other flags", line: "kube-reserved={{ x }} | enforce-node-allocatable=pods,kube-reserved",
+			want: tc.Error(ka.Conflict, "enforce-node-allocatable"),
+		},
+		{name: "half of a pair", line: "tls-cert-file=/pki/{{ x }}", want: tc.Error(ka.Conflict, "tls-cert-file")},
+		{
+			name: "a taint that a repeat drops", line: "register-with-taints=a:NoExecute,{{ x }} | register-with-taints=b:NoExecute",
+			want: tc.Error(ka.Dropped, "register-with-taints", "a"),
+		},
 	} {
-		_, err := encode(line, formats.Jinja, formats.Shell)
-		tc.Mentions(t, err, want)
+		t.Run(c.name, func(t *testing.T) {
+			_, err := encode(c.line, formats.Jinja, formats.Shell)
+			tc.Finds(t, ka.ProblemsOf(err), c.want)
+		})
 	}
+}
+
+func TestWhatARouteCannotHoldOfATemplate(t *testing.T) {
 	_, err := encode("provider-id=${X:-y}", formats.Variables, formats.Shell)
 	tc.Mentions(t, err, "plain ${NAME}")
 	_, err = encode("register-with-taints={{ all }}", formats.Jinja, formats.Kubeadm)
@@ -144,33 +181,4 @@ func TestQuotesInAndAroundJinja(t *testing.T) {
 	}
 	_, err := formats.NodeRegistration{KubeletExtraArgs: pairs("provider-id=openstack:///'{{ id }}'")}.Template()
 	tc.Mentions(t, err, `did you mean "openstack:///{{ id }}"?`)
-}
-
-// FuzzTemplate checks that no stand-in is ever written, and that filling in a
-// placeholder gives what the filled text would have given.
-func FuzzTemplate(f *testing.F) {
-	for _, line := range keptAsWritten {
-		f.Add(line)
-	}
-	f.Add("\x95={{")
-	f.Add("node-labels=b={{x}},a=1 | root-dir=/{{x}} {{x}}")
-	f.Fuzz(func(t *testing.T, line string) {
-		text, err := encode(line, formats.Jinja, formats.NUL)
-		if err != nil {
-			tc.WellFormed(t, err)
-			return
-		}
-		for _, standIn := range []string{"7391001", "198.18.73"} {
-			if strings.Contains(text, standIn) && !strings.Contains(line, standIn) {
-				t.Fatalf("%q gives %q", line, text)
-			}
-		}
-		want, err := flags.FromPairs(pairs(strings.ReplaceAll(line, "{{x}}", "5")))
-		if err != nil || strings.Count(line, "{{") != strings.Count(line, "{{x}}") || len(want.Names()) != len(pairs(line)) {
-			return
-		}
-		if got, err := formats.NUL.Decode("", []byte(strings.ReplaceAll(text, "{{x}}", "5"))); err == nil && !got.Equal(want) {
-			t.Errorf("%q gives %q", line, text)
-		}
-	})
 }

@@ -110,6 +110,8 @@ func (g *Grammar) arrange(pieces []Piece) hole.Text {
 func (g *Grammar) staysInPlace(pieces []Piece, i int) bool {
 	p := pieces[i]
 	switch {
+	case g.Items.Twice == list.BothCount:
+		return !p.Text.Known() // even a value may be filled with a further item, whose order counts
 	case p.Key.Known():
 		return false
 	case p.bare || p.Text.Literals() == "":

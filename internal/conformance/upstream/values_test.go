@@ -26,27 +26,27 @@ func text[T fmt.Stringer](parse func(string) (T, error)) func(string) (string, e
 	}
 }
 
-// A list is our parser and upstream's. stricter says whether docs/strictness.md accounts for a problem.
-type list struct {
+// A listKind is our parser and upstream's. stricter says whether docs/strictness.md accounts for a problem.
+type listKind struct {
 	ours, theirs func(string) (string, error)
 	stricter     func(in string, p kubeletargs.Problem) bool
 }
 
 var (
-	labelList = list{text(labels.ParseList), Labels, func(in string, p kubeletargs.Problem) bool {
+	labelList = listKind{text(labels.ParseList), Labels, func(in string, p kubeletargs.Problem) bool {
 		overridden := p.Key != "" && strings.Count(in, strings.TrimSuffix(p.Key, "...")) > 1
 		return p.Code == kubeletargs.Dropped || overridden
 	}}
-	taintList = list{text(taints.ParseList), Taints, func(in string, _ kubeletargs.Problem) bool {
+	taintList = listKind{text(taints.ParseList), Taints, func(in string, _ kubeletargs.Problem) bool {
 		return strings.Contains(in+",", "-,")
 	}}
-	sysctlList = list{text(sysctls.ParseList), SysctlParser(), func(in string, _ kubeletargs.Problem) bool {
+	sysctlList = listKind{text(sysctls.ParseList), SysctlParser(), func(in string, _ kubeletargs.Problem) bool {
 		return strings.ContainsAny(in, "\r\n") // the CSV reader drops all but one line
 	}}
 )
 
 // compare checks that we accept only what upstream does, with the same meaning, and refuse no more than documented.
-func (l list) compare(t *testing.T, in string) {
+func (l listKind) compare(t *testing.T, in string) {
 	got, err := l.ours(in)
 	want, upstreamErr := l.theirs(in)
 	if err == nil && (upstreamErr != nil || got != want) {
@@ -59,7 +59,7 @@ func (l list) compare(t *testing.T, in string) {
 	}
 }
 
-func (l list) fuzz(f *testing.F, kind string) {
+func (l listKind) fuzz(f *testing.F, kind string) {
 	for _, c := range testcases.Values(f, kind) {
 		f.Add(c.In[0])
 	}

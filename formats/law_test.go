@@ -1,0 +1,125 @@
+package formats_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	ka "github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/formats"
+	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
+)
+
+// The law of templates: if some filling is accepted, the template is accepted, and
+// its output, so filled, means what the filled input means. It is tested backwards,
+// by cutting holes into flags that are accepted.
+
+var accepted = []string{
+	"node-labels=z=1,example.com/b=two,a=,node.kubernetes.io/c=3",
+	"node-labels=b=9,kubernetes.io/os=linux",
+	"node-labels=p,q,r=1,example.com/s",
+	"register-with-taints=z=1:NoSchedule,example.com/a:NoExecute,z:PreferNoSchedule",
+	"allowed-unsafe-sysctls=net/ipv4/conf/eth0.10/forwarding,kernel.shm*,fs.mqueue.msg_max",
+	"feature-gates=NodeSwap=T,CustomCPUCFSQuotaPeriod=true | cpu-cfs-quota-period=1.5ms",
+	"feature-gates=AllBeta=false,MemoryQoS=1",
+	"eviction-hard=nodefs.available<10%,memory.available<1e6",
+	"eviction-soft=pid.available<1k,memory.available<0% | eviction-soft-grace-period=pid.available=1h30m",
+	"eviction-minimum-reclaim=imagefs.available=2Gi | qos-reserved=memory=50%",
+	"kube-reserved=pid=9,cpu=100m | kube-reserved-cgroup=/k | enforce-node-allocatable=pods,kube-reserved",
+	"cgroups-per-qos=false | enforce-node-allocatable=none",
+	"cluster-dns=10.0.0.2,fd00::a,10.0.0.2",
+	"cluster-dns=10.0.0.1 | cluster-dns= | cluster-dns=::ffff:10.0.0.9",
+	"node-ip=10.0.0.1,fd00::1 | cloud-provider=external",
+	"address=10.0.0.1 | address=10.0.0.2 | healthz-port=10250",
+	"image-gc-low-threshold=10 | image-gc-high-threshold=0x20",
+	"oom-score-adj=-1000 | max-pods=1_000 | v=010",
+	"cpu-manager-policy=static | reserved-cpus=0-3,8 | cpu-manager-policy-options=strict-cpu-reservation=t | cpu-manager-policy-options=full-pcpus-only=0",
+	"topology-manager-policy=restricted | topology-manager-policy-options=prefer-closest-numa-nodes=true,max-allowable-numa-nodes=9",
+	"memory-manager-policy=Static | reserved-memory=1:memory=1Mi;0:memory=2Mi | system-reserved=memory=3Mi",
+	"tls-cipher-suites=TLS_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 | tls-cert-file=/c | tls-private-key-file=/k",
+	"tls-min-version=VersionTLS13 | logging-format=text | vmodule=b*=2,a=1",
+	"manifest-url-header=B:2,A:x:y,B:1",
+	"hostname-override=Node-1.example | provider-id=a://b,c=d | root-dir=/var/k",
+	"container-runtime-endpoint=unix:///run/a.sock | fail-swap-on=F | fail-swap-on=True",
+}
+
+// cutHoles returns the pairs with up to three placeholders in each value, and the replacer that fills them.
+func cutHoles(filled []flags.Pair, random *rand.Rand) ([]flags.Pair, *strings.Replacer) {
+	var fillings []string
+	var holed []flags.Pair
+	for _, pair := range filled {
+		rest := pair.Value
+		pair.Value = ""
+		for range random.IntN(4) {
+			start := random.IntN(len(rest) + 1)
+			end := start + random.IntN(len(rest)-start+1)
+			// A filling has none of these, and kubelet may trim a space that a filling leaves at an end.
+			if strings.ContainsAny(rest[max(start-1, 0):min(end+1, len(rest))], " \t\"'\\%") {
+				continue
+			}
+			placeholder := fmt.Sprintf("{{ x%d }}", len(fillings))
+			fillings = append(fillings, placeholder, rest[start:end])
+			pair.Value += rest[:start] + placeholder
+			rest = rest[end:]
+		}
+		pair.Value += rest
+		holed = append(holed, pair)
+	}
+	return holed, strings.NewReplacer(fillings...)
+}
+
+// checkLaw reports whether the line is accepted, and so was of use.
+func checkLaw(t *testing.T, line string, random *rand.Rand) bool {
+	target := flags.Target{Version: "1.34"}
+	filled := pairs(line)
+	set, _ := flags.FromPairs(filled)
+	want, err := formats.NUL.Encode(set, target)
+	if err != nil {
+		return false
+	}
+	holed, filler := cutHoles(filled, random)
+	template, _ := formats.NewTemplate(holed, formats.Jinja)
+	text, err := template.Encode(formats.NUL, target)
+	if err != nil {
+		t.Fatalf("%q is refused, though %s is a filling: %v", holed, line, err)
+	}
+	back, _ := formats.NUL.Decode("", []byte(filler.Replace(text)))
+	// Sorting may bring a filling's bare key after a pair, which kubelet reads alike.
+	target.Waive = []ka.Code{ka.Dropped.For("node-labels")}
+	if got, err := formats.NUL.Encode(back, target); err != nil || got != want {
+		t.Fatalf("%q gives %q, which once filled means %q, %v; want %q", holed, text, got, err, want)
+	}
+	return true
+}
+
+func TestATemplateMeansWhatItsFillingsMean(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 0))
+	pick := func() string { return accepted[random.IntN(len(accepted))] }
+	for _, line := range accepted {
+		for range 80 {
+			if !checkLaw(t, line, random) {
+				t.Fatalf("%s is not accepted", line)
+			}
+			checkLaw(t, line+" | "+pick(), random)
+		}
+	}
+}
+
+func FuzzTemplate(f *testing.F) {
+	for i, line := range append(accepted, keptAsWritten...) {
+		f.Add(line, uint64(i))
+	}
+	f.Fuzz(func(t *testing.T, line string, seed uint64) {
+		for _, format := range formats.All() {
+			if _, err := encode(line, formats.Jinja|formats.Variables, format); err != nil {
+				tc.WellFormed(t, err)
+			}
+		}
+		isPlain := !strings.ContainsFunc(line, func(r rune) bool { return r == '{' || r > '~' })
+		if isPlain && len(pairs(line)) < 30 {
+			checkLaw(t, line, rand.New(rand.NewPCG(seed, 0)))
+		}
+	})
+}
