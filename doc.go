@@ -1,16 +1,20 @@
 // Package kubeletargs is the root of a library for safe kubelet flag encoding.
 // It holds the [Problem] that every other package reports.
 //
-// Flags take one way through the library, and readers take it backwards:
+// Settings take one way through the library:
 //
-//	text, maps, API types -> values -> flags.Set -> check -> argv -> text for a destination
+//	flags, specs, installers' files --+
+//	                                  +--> settings --> rules --> text for a destination
+//	a config file and its drop-ins ---+
 //
 // The packages are:
 //
 //   - labels, taints, sysctls and selector: one kind of value each
 //   - flags: a set of kubelet flags, to parse, build, merge, diff and check for a release
-//   - shellquote, shellquote/windows and systemd: one text grammar each, in both directions
+//   - config: what kubelet ends up with when flags lie over its config files
 //   - formats: what kubeadm, Cluster API, EKS, k3s and other installers write and read
+//   - scan: the kubelet settings in a whole folder of files
+//   - shellquote, shellquote/windows and systemd: one text grammar each, in both directions
 //
 // All are pure: no global state, logging, environment, clock, network or process.
 // They keep these laws:
@@ -25,6 +29,10 @@
 //     would silently lose or change what was written, or could not work.
 //  5. Canonical. Equal input gives the same bytes, in every later release.
 //  6. A fix parses. A suggested fix is itself accepted, and is never applied for you.
+//  7. "Ok" means read. Whatever in the input could reach kubelet is either judged,
+//     or named as not judged.
+//  8. A failure stays, and nothing is destroyed. No edit, merge or conversion turns
+//     an error into a success. No write removes what it was not asked to remove.
 package kubeletargs
 
 // MaxText is the size in bytes of the largest text or file that is read.

@@ -32,7 +32,7 @@ type Problem struct {
 	Flag   string `json:"flag,omitempty"`   // without its dashes
 	Field  string `json:"field,omitempty"`  // the path of a config file's field, such as logging.format
 	Key    string `json:"key,omitempty"`    // the label, taint, gate or other entry at fault
-	Text   string `json:"-"`                // the text at fault; not part of the message, and empty for a secret flag
+	Text   string `json:"-"`                // the text at fault; not part of the message, and empty if it may be secret
 	Offset int    `json:"offset,omitempty"` // of the fault in Text, in bytes
 
 	Cause string `json:"cause"`
@@ -108,6 +108,9 @@ func visible(r rune) rune {
 
 // Problems is a list of problems in a stable order. Every error that this
 // module returns is a non-empty Problems.
+//
+// A Problems is an error even when it is empty, or holds only warnings. To return
+// the result of a check as an error, return its [Problems.Err].
 type Problems []Problem
 
 // ProblemsOf returns the problems in err, which may wrap or join them, or nil if
