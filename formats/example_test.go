@@ -61,3 +61,10 @@ func ExampleNewTemplate() {
 	fmt.Println(template.Encode(formats.EKSBootstrap, flags.Target{}))
 	// Output: '--node-labels=example.com/id='"${INSTANCE_ID}"',tier=web' <nil>
 }
+
+func ExampleMergeTemplates() {
+	spec, _ := formats.ParseSpecTemplate("pool.yaml", []byte("labels: {zone: '{{ zone }}'}"), formats.Jinja)
+	argv, _ := formats.ParseTemplate([]string{"--max-pods", "{{ pods }}"}, formats.Jinja)
+	fmt.Println(formats.MergeTemplates(spec, argv).Encode(formats.Shell, flags.Target{}))
+	// Output: '--max-pods={{ pods }}' '--node-labels=zone={{ zone }}' <nil>
+}

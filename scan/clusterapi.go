@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/document"
@@ -20,6 +22,7 @@ func (s *scanner) readKubeadmSpec(o object, spec document.Node) {
 		registration := get(spec, key, "nodeRegistration")
 		o.windows = o.windows || installer.IsNamedPipe(registration.Get("criSocket").Text)
 	}
+	configs := s.takeNamedConfigs(o.site, spec)
 	folder := cmp.Or(
 		get(spec, "initConfiguration", "patches", "directory").Text,
 		get(spec, "joinConfiguration", "patches", "directory").Text)
@@ -27,17 +30,46 @@ func (s *scanner) readKubeadmSpec(o object, spec document.Node) {
 		take(spec, "initConfiguration", "patches")
 		take(spec, "joinConfiguration", "patches")
 	}
-	s.readPhases(o, nil)
+	s.readPhases(o, configs)
+}
+
+// configFiles holds KubeletConfigurations by the --config that names each. Kubeadm's own has the name "".
+type configFiles map[string]document.Node
+
+// takeNamedConfigs takes those of a spec's files that its extra arguments name, if
+// they are KubeletConfigurations.
+func (s *scanner) takeNamedConfigs(around site, spec document.Node) configFiles {
+	named := map[string]bool{}
+	for _, key := range [...]string{"initConfiguration", "joinConfiguration"} {
+		for _, arg := range get(spec, key, "nodeRegistration", "kubeletExtraArgs").Children {
+			if arg.Key == "config" || arg.Get("name").Text == "config" {
+				named[arg.Text+arg.Get("value").Text] = true
+			}
+		}
+	}
+	configs := configFiles{}
+	for _, file := range spec.Get("files").Children {
+		name := file.Get("path").Text
+		if !named[name] || kindOf(file.Get("content").Text) != configfile.Kind {
+			continue
+		}
+		t, _ := s.contentOf(file, around)
+		if objects := s.parse(t); len(objects) > 0 {
+			configs[name] = objects[0].Node
+		}
+	}
+	return configs
 }
 
 // readPhases judges kubeadm's init and join in an object, each over the config files.
-func (s *scanner) readPhases(o object, configs []document.Node) {
+func (s *scanner) readPhases(o object, configs configFiles) {
 	var r report.Report
 	phases := installer.Phases(o.Node, &r)
 	s.note(r.Problems()...)
 	for _, phase := range phases {
 		registration := find(&phase.Node, "nodeRegistration")
-		isOtherPhase := (s.phase == installer.Init || s.phase == installer.Join) && phase.Name != "" && phase.Name != s.phase
+		isChosen := s.phase == installer.Init || s.phase == installer.Join
+		isOtherPhase := isChosen && phase.Name != "" && phase.Name != s.phase
 		if !isOtherPhase && (registration != nil || !o.isPatch) {
 			s.readPhase(o, phase, configs)
 		}
@@ -48,7 +80,7 @@ func (s *scanner) readPhases(o object, configs []document.Node) {
 	}
 }
 
-func (s *scanner) readPhase(o object, phase installer.Phase, configs []document.Node) {
+func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles) {
 	at := o.site
 	if phase.Node.Line != o.Line || at.name == "" {
 		at = at.called(cmp.Or(phase.Name, "nodeRegistration"))
@@ -74,8 +106,11 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs []document.
 		isForWindows := func(w kubeletargs.Word) bool { return strings.HasPrefix(w.Text, "--windows-") }
 		reading.Windows = reading.Windows || slices.ContainsFunc(reading.Words, isForWindows)
 	}
-	if len(configs) > 0 {
-		reading.Config = configs[0]
+	reading.Config = configs[""]
+	for _, word := range reading.Words {
+		if name, ok := strings.CutPrefix(word.Text, "--config="); ok && configs[name].Kind != document.Null {
+			reading.Config = configs[name]
+		}
 	}
 	s.judge(at, phase.Node.Line, reading)
 	if reading.Problems.Err() != nil {
@@ -106,9 +141,10 @@ func (s *scanner) hideScriptMarkers(spec document.Node) {
 	for _, file := range spec.Get("files").Children {
 		scripts = append(scripts, file.Get("content").Text)
 	}
-	editsConfig := func(script string) bool { return strings.Contains(script, "kubeadm") && strings.Contains(script, ".y") }
 	scripts = slices.DeleteFunc(scripts, func(script string) bool {
-		return !editsConfig(script) || !strings.Contains(script, "sed ") && !strings.Contains(script, "envsubst")
+		namesConfig := strings.Contains(script, "kubeadm") && strings.Contains(script, ".y")
+		replaces := strings.Contains(script, "sed ") || strings.Contains(script, "envsubst")
+		return !namesConfig || !replaces
 	})
 	if len(scripts) == 0 {
 		return

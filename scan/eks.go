@@ -105,7 +105,7 @@ func mimeParts(t text) ([]mimePart, error) {
 	reader := multipart.NewReader(message.Body, parameters["boundary"])
 	for {
 		part, err := reader.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF says that the last boundary is missing
+		if err == io.EOF { // a wrapped EOF says that the last boundary is missing
 			return parts, nil
 		}
 		if err != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
@@ -21,7 +23,7 @@ func (s *scanner) readFiles(around site, files document.Node, patchFolder string
 		name := file.Get("path").Text
 		isPatch := patchFolder != "" && path.Dir(name) == path.Clean(patchFolder)
 		hasPatches = hasPatches || isPatch
-		isKubeletPatch := isPatch && strings.HasPrefix(path.Base(name), "kubeletconfiguration")
+		isKubeletPatch := isPatch && isConfigPatch(name)
 
 		t, ok := s.contentOf(file, around)
 		t.site = t.called(printable(s.show(name)))
@@ -113,9 +115,10 @@ func (s *scanner) readUnit(t text) {
 
 // readVariables judges each variable alone that installers give kubelet, or that
 // holds flags and has kubelet in its name.
-func (s *scanner) readVariables(t text, withFlags []kubeletargs.Word, read func(text, variable string) installer.Reading) {
+func (s *scanner) readVariables(t text, withFlags []kubeletargs.Word, read func(string, string) installer.Reading) {
 	const most = 20 // each is a pass over the text
-	variables := slices.DeleteFunc(withFlags, func(v kubeletargs.Word) bool { return !strings.Contains(v.Text, "KUBELET") })
+	isForeign := func(v kubeletargs.Word) bool { return !strings.Contains(v.Text, "KUBELET") }
+	variables := slices.DeleteFunc(withFlags, isForeign)
 	for _, name := range [...]string{installer.ExtraArgs, installer.KubeadmArgs, installer.NodeadmArgs} {
 		isListed := slices.ContainsFunc(variables, func(v kubeletargs.Word) bool { return v.Text == name })
 		if line := lineOfAssignment(t.content, name); line > 0 && !isListed {
@@ -148,12 +151,16 @@ func lineOfAssignment(content, name string) int {
 	return 0
 }
 
+// isConfigPatch reports whether kubeadm takes a file of its patch folder for kubelet's config file.
+func isConfigPatch(name string) bool {
+	return strings.HasPrefix(path.Base(name), "kubeletconfiguration") && hasExtension(name, ".yaml", ".json")
+}
+
 // readConfigPatch judges one of kubeadm's patches for kubelet's config file.
 func (s *scanner) readConfigPatch(t text) {
 	for _, doc := range splitDocuments(t) {
 		root, err := document.ParseOneYAML([]byte(doc.content))
 		if err != nil {
-			s.reportUnparsed(doc, doc.content, err)
 			s.notJudged(t.site, doc.at(1), "in a patch that cannot be parsed")
 			continue
 		}
@@ -176,5 +183,8 @@ func (s *scanner) judgeConfigPatch(around site, patch document.Node) {
 		}
 	}
 	dropDeletions(&fields)
+	// Without its apiVersion, it is not taken for the whole file.
+	isVersion := func(field document.Node) bool { return field.Text == configfile.APIVersion }
+	fields.Children = slices.DeleteFunc(fields.Children, isVersion)
 	s.judge(around, patch.Line, installer.Reading{Config: fields})
 }

@@ -2,8 +2,12 @@ package scan
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/document"
 
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -75,27 +79,36 @@ func (s *scanner) version(at site) string { return cmp.Or(s.options.Target.Versi
 
 // judge records a place: what an installer's reader made of it.
 func (s *scanner) judge(at site, line int, reading installer.Reading) {
-	if len(reading.Config.Children) > 0 {
-		const cause = "these fields of kubelet's config file were not judged"
-		reading.Problems = append(reading.Problems, installer.NotJudged(reading.Config.Source, cause))
-	}
 	route := flags.Target{Partial: true, Windows: at.windows || reading.Windows}
 	s.judgeSet(at, line, flags.Set(reading.Flags(s.mask)), route)
 }
 
+// judgeNodeConfigs records the NodeConfigs of one node as one place. Nodeadm appends
+// their flags, and lays each one's config over those before it.
 func (s *scanner) judgeNodeConfigs(at site, line int, readings []installer.Reading) {
 	var all installer.Reading
+	var layers []setting.Set
 	for _, reading := range readings {
 		all.Words = append(all.Words, reading.Words...)
 		all.Problems = append(all.Problems, reading.Problems...)
+		reading.Words, reading.Problems = nil, nil
+		layers = append(layers, reading.Flags(s.mask))
 	}
-	s.judge(at, line, all)
+	set := setting.Merge(append(layers, all.Flags(s.mask))...)
+	s.judgeSet(at, line, flags.Set(set), flags.Target{Partial: true})
 }
 
-func (s *scanner) readKubeletConfig(o object, n neighbours) {
-	if !n.hasPhase {
-		s.judge(o.site, o.Line, installer.Reading{Config: o.Node})
+// judgeConfigFile records a whole file that is a KubeletConfiguration, as kubelet
+// reads it. One that lies where drop-ins do is judged as a drop-in.
+func (s *scanner) judgeConfigFile(t text) {
+	file := configfile.Parse(t.file, []byte(t.content))
+	file.Mask = s.mask
+	files := configfile.Files{Main: &file}
+	if hasExtension(t.file, ".conf") && strings.HasSuffix(path.Dir(t.file), ".d") {
+		unseen := configfile.Embedded(document.Node{})
+		files = configfile.Files{Main: &unseen, HasDir: true, DropIns: []configfile.File{file}, Partial: true}
 	}
+	s.judgeSet(t.called(configfile.Kind), 1, flags.Set(setting.Set{}.WithFiles(files)), flags.Target{})
 }
 
 func (s *scanner) judgeSpec(o object) {
@@ -121,7 +134,8 @@ func (s *scanner) judgeSet(at site, line int, set flags.Set, route flags.Target)
 	}
 	for _, g := range setting.Set(set).Given() {
 		if g.Open() { // whose placeholder no one may take for its value
-			p := g.Locate(kubeletargs.Problem{Code: kubeletargs.Unresolved, Cause: "the value is filled in later, so it can only be checked"})
+			const cause = "the value is filled in later, so it can only be checked"
+			p := g.Locate(kubeletargs.Problem{Code: kubeletargs.Unresolved, Cause: cause})
 			place.Flags = flags.Set(setting.Failed(s.shown(kubeletargs.Problems{p})))
 			break
 		}

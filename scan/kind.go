@@ -80,7 +80,7 @@ func (s *scanner) readKindPatch(o object, nodes []kindNode) {
 		s.checkApplies(kind, apiVersion, o.Source, nodes)
 	}
 	if kind == "KubeletConfiguration" {
-		take(o.Node, "metadata") // by which old releases of kind matched a patch
+		// Old releases of kind matched a patch by its metadata.
 		o.Children = slices.DeleteFunc(o.Children, func(field document.Node) bool { return field.Key == "metadata" })
 		s.judgeConfigPatch(o.called(kind), o.Node)
 		return
@@ -97,6 +97,7 @@ func (s *scanner) readKindPatch(o object, nodes []kindNode) {
 func (s *scanner) checkApplies(kind, apiVersion string, at kubeletargs.Source, nodes []kindNode) {
 	hasFirst := slices.ContainsFunc(nodes, func(n kindNode) bool { return n.isFirst })
 	hasOther := slices.ContainsFunc(nodes, func(n kindNode) bool { return !n.isFirst })
+	mayMatch := func(n kindNode) bool { return kindMayWrite(apiVersion, s.version(site{version: n.version})) }
 	var why string
 	switch {
 	case kind == "InitConfiguration" && !hasFirst:
@@ -108,12 +109,13 @@ func (s *scanner) checkApplies(kind, apiVersion string, at kubeletargs.Source, n
 	case kind == "KubeletConfiguration":
 	case kind != "InitConfiguration" && kind != "JoinConfiguration":
 		why = "its kind is not InitConfiguration, JoinConfiguration or KubeletConfiguration"
-	case !slices.ContainsFunc(nodes, func(n kindNode) bool { return kindMayWrite(apiVersion, s.version(site{version: n.version})) }):
+	case !slices.ContainsFunc(nodes, mayMatch):
 		why = "kind writes another version of kubeadm's types for this release; leave apiVersion out"
 	}
 	if why != "" {
 		at.Path = ""
-		s.note(kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: at, Cause: "this patch never applies: " + why})
+		cause := "this patch never applies: " + why
+		s.note(kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: at, Cause: cause})
 	}
 }
 

@@ -44,8 +44,14 @@ const (
 var kinds = [...]kind{
 	{group: bootstrap, name: "KubeadmConfig", spec: "spec", read: kubeadmSpec},
 	{group: bootstrap, name: "KubeadmConfigTemplate", spec: "spec template spec", read: kubeadmSpec},
-	{group: controlPlane, name: "KubeadmControlPlane", spec: "spec kubeadmConfigSpec", version: "spec version", read: kubeadmSpec},
-	{group: controlPlane, name: "KubeadmControlPlaneTemplate", spec: "spec template spec kubeadmConfigSpec", read: kubeadmSpec},
+	{
+		group: controlPlane, name: "KubeadmControlPlane",
+		spec: "spec kubeadmConfigSpec", version: "spec version", read: kubeadmSpec,
+	},
+	{
+		group: controlPlane, name: "KubeadmControlPlaneTemplate",
+		spec: "spec template spec kubeadmConfigSpec", read: kubeadmSpec,
+	},
 	{group: bootstrap, name: "EKSConfig", spec: "spec", read: eksSpec},
 	{group: bootstrap, name: "EKSConfigTemplate", spec: "spec template spec", read: eksSpec},
 	{group: bootstrap, name: "NodeadmConfig", spec: "spec", read: nodeadmSpec},
@@ -110,10 +116,12 @@ func (s *scanner) readObject(o object, n neighbours) {
 		s.readKubeadmSpec(o, spec)
 	case kubeadmPhase:
 		o.version = cmp.Or(n.kubeadmVersion, o.version)
-		s.readPhases(o, n.configs)
+		s.readPhases(o, configFiles{"": n.config})
 	case kubeletConfig:
 		o.version = cmp.Or(n.kubeadmVersion, o.version)
-		s.readKubeletConfig(o, n)
+		if !n.hasPhase {
+			s.judge(o.site, o.Line, installer.Reading{Config: o.Node})
+		}
 		return
 	case eksSpec:
 		s.readEKSSpec(o, spec)
@@ -174,14 +182,15 @@ func isSpec(n document.Node) bool {
 type neighbours struct {
 	versions       map[reference]string // of the bootstrap objects that machines refer to
 	kubeadmVersion string               // of a ClusterConfiguration
-	configs        []document.Node      // KubeletConfigurations
-	hasPhase       bool                 // of kubeadm's, which is judged with those
+	config         document.Node        // the one KubeletConfiguration
+	hasPhase       bool                 // of kubeadm's, which is judged over that
 }
 
 type reference struct{ kind, name string }
 
 func (s *scanner) neighboursOf(objects []object) neighbours {
 	n := neighbours{versions: map[reference]string{}}
+	configs := 0
 	for _, o := range objects {
 		machine := get(o.Node, "spec", "template", "spec")
 		switch o.Get("kind").Text {
@@ -190,17 +199,19 @@ func (s *scanner) neighboursOf(objects []object) neighbours {
 			fallthrough
 		case "MachineDeployment", "MachinePool":
 			ref := get(machine, "bootstrap", "configRef")
-			n.versions[reference{ref.Get("kind").Text, s.show(ref.Get("name").Text)}] = release(machine.Get("version").Text)
+			bootstrapObject := reference{kind: ref.Get("kind").Text, name: s.show(ref.Get("name").Text)}
+			n.versions[bootstrapObject] = release(machine.Get("version").Text)
 		case "ClusterConfiguration":
 			n.kubeadmVersion = release(o.Get("kubernetesVersion").Text)
 		case "KubeletConfiguration":
-			n.configs = append(n.configs, o.Node)
+			n.config = o.Node
+			configs++
 		case "InitConfiguration", "JoinConfiguration":
 			n.hasPhase = true
 		}
 	}
-	if len(n.configs) > 1 { // no longer one file for kubeadm
-		n.configs, n.hasPhase = nil, false
+	if configs > 1 { // no longer one file for kubeadm
+		n.config, n.hasPhase = document.Node{}, false
 	}
 	return n
 }

@@ -4,10 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 )
@@ -98,7 +97,8 @@ func bracedSize(s string) int {
 
 // defaultOf returns what follows the name and ":=", ":-" or "=" in a variable.
 func defaultOf(variable string) string {
-	rest := strings.TrimLeftFunc(variable, func(r rune) bool { return r == '_' || r < utf8.RuneSelf && chars.Alnum.Has(byte(r)) })
+	isInName := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	rest := strings.TrimLeftFunc(variable, isInName)
 	for _, operator := range [...]string{":=", ":-", "="} {
 		if fallback, ok := strings.CutPrefix(rest, operator); ok {
 			return fallback

@@ -129,6 +129,9 @@ func (s *scanner) readFoundFile(t text) {
 	switch {
 	case isForeign(t.file):
 		s.warnOfMention(t, "in a language that is not read")
+	case isConfigPatch(t.file):
+		t.name = "patch for kubeadm"
+		s.readConfigPatch(t)
 	case isTemplate(t.file):
 		s.readTemplate(t)
 	default:
@@ -246,7 +249,8 @@ func (s *scanner) readEmbedded(t text) {
 	l := languageOf("", t.content)
 	if l == unknown && hasMarker(t.content) {
 		l = shellScript
-		if documents, _ := document.ParseYAML([]byte(t.content)); len(documents) > 0 && documents[0].Kind != document.Scalar {
+		documents, _ := document.ParseYAML([]byte(t.content))
+		if len(documents) > 0 && documents[0].Kind != document.Scalar {
 			l = yamlText
 		}
 	}

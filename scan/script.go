@@ -13,6 +13,10 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
+// maxScript is the size of the largest script that is parsed. The parser has no limit on
+// nesting, so a larger one could exhaust the stack. EC2's user data has at most 16 KiB.
+const maxScript = 128 << 10
+
 // A script is a shell script that is being read. It is never run: a variable is
 // known only where an assignment that always runs has given it a value.
 type script struct {
@@ -26,18 +30,18 @@ type script struct {
 // readScript judges a script's calls of bootstrap.sh and kubelet and the files that
 // it writes, and warns of anything else in it that looks like kubelet's settings.
 func (s *scanner) readScript(t text) {
-	var file *syntax.File
-	err := report.CheckSize(len(t.content))
-	if err == nil && !isTooNested(t.content) {
-		file, err = syntax.NewParser().Parse(strings.NewReader(t.content), "")
+	if len(t.content) > maxScript {
+		s.warnOfMention(t, "in a script of more than 128 KiB")
+		return
 	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(t.content), "")
 	var parseErr syntax.ParseError
 	switch {
 	case errors.As(err, &parseErr) && t.depth == 0 && strings.Contains(t.content, "eks/bootstrap.sh"):
 		const cause = "the script is not valid Bash; a quote or bracket that opens here may not be closed"
 		s.note(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: t.at(int(parseErr.Pos.Line())), Cause: cause})
 		return
-	case err != nil || file == nil:
+	case err != nil:
 		s.warnOfMention(t, "in a script that cannot be parsed")
 		return
 	}
@@ -46,13 +50,6 @@ func (s *scanner) readScript(t text) {
 		sh.readStatement(statement)
 	}
 	sh.warnOfRest(file)
-}
-
-// isTooNested reports whether a text opens more brackets than any script would. The
-// parser takes a call for each, with no limit of its own.
-func isTooNested(content string) bool {
-	const deepest = 1000
-	return strings.Count(content, "(")-strings.Count(content, ")") > deepest || strings.Contains(content, strings.Repeat("(", deepest))
 }
 
 func (sh *script) readStatement(statement *syntax.Stmt) {
@@ -151,7 +148,8 @@ func (sh *script) readCall(call *syntax.CallExpr, redirects []*syntax.Redirect) 
 			delete(sh.variables, word.Text)
 		}
 	case start >= 0:
-		sh.judge(sh.text.called("bootstrap.sh"), line, sh.readBootstrap(words[start:], fields[start:]).Place(sh.text.place))
+		reading := sh.readBootstrap(words[start:], fields[start:])
+		sh.judge(sh.text.called("bootstrap.sh"), line, reading.Place(sh.text.place))
 		sh.markJudged(fields)
 	case installer.StartsKubelet(words):
 		sh.judge(sh.text.called("kubelet"), line, installer.ReadCommand(words, "").Place(sh.text.place))
@@ -167,7 +165,8 @@ func indexBootstrap(words []kubeletargs.Word) int {
 		switch program := path.Base(word.Text); {
 		case strings.HasSuffix(word.Text, "eks/bootstrap.sh"):
 			return i + 1
-		case slices.Contains([]string{"sudo", "exec", "bash", "sh", "env", "time"}, program), strings.HasPrefix(word.Text, "-"):
+		case slices.Contains([]string{"sudo", "exec", "bash", "sh", "env", "time"}, program):
+		case strings.HasPrefix(word.Text, "-"): // an option of one of those
 		case (program == "bootstrap.sh" || len(words) > 2 && isOption(words[2])) && slices.ContainsFunc(words, isOption):
 			return i + 1
 		default:

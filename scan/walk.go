@@ -100,10 +100,9 @@ func (s *scanner) load(fsys fs.FS, name string) (text, bool) {
 		s.note(unreadable(shown, err))
 	case isWhole:
 		return fileText(shown, data), true
-	case hasMarker(decode(data)) || kindOf(decode(data)) != "":
-		if mayBeOurs(name, decode(data)) {
-			s.note(installer.NotJudged(kubeletargs.Source{File: shown}, "the file is larger than 16 MiB, and was not read"))
-		}
+	case mayBeOurs(name, decode(data)) && (hasMarker(decode(data)) || kindOf(decode(data)) != ""):
+		const cause = "the file is larger than 16 MiB, and was not read"
+		s.note(installer.NotJudged(kubeletargs.Source{File: shown}, cause))
 	}
 	return text{}, false
 }

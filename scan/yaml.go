@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/document"
@@ -26,6 +28,12 @@ func (s *scanner) readYAML(t text) {
 	documents := splitDocuments(t)
 	if len(documents) > 0 && isNodeConfig(documents[0].content) {
 		s.readNodeadmSources(t.site, []text{t})
+		return
+	}
+	isOtherKind := func(doc text) bool { return kindOf(doc.content) != configfile.Kind }
+	isWholeFile := t.depth == 0 && t.line == 1
+	if isWholeFile && len(documents) > 0 && !slices.ContainsFunc(documents, isOtherKind) && !s.needsRendering(t.content) {
+		s.judgeConfigFile(t)
 		return
 	}
 	var objects []object
@@ -87,7 +95,8 @@ func (s *scanner) isWanted(content string) bool {
 	case "ClusterConfiguration":
 		return true
 	case "":
-		return s.forced != "" || hasMarker(content) || strings.Contains(content, "flags") || strings.Contains(content, "/files")
+		maySpecOrPatch := strings.Contains(content, "flags") || strings.Contains(content, "/files")
+		return s.forced != "" || hasMarker(content) || maySpecOrPatch
 	default:
 		return hasRow(kind) || installer.MayMention(content)
 	}

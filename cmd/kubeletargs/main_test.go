@@ -78,11 +78,15 @@ func (f folder) runArgs(args []string, stdin string) (stdout, stderr string, cod
 }
 
 var specs = map[string]string{
-	"a.yaml":    "labels: {tier: web, v: 1.10}\ntaints: []\nflags: {max-pods: 60}\n",
-	"b.yaml":    "labels: {tier: db}\n",
-	"bad.yaml":  "labels: {foo: ' bar'}\n",
-	"soft.yaml": "kubelet-arg: [eviction-soft=pid.available<1]",
-	"huge":      strings.Repeat("#", 1<<20+1),
+	"a.yaml":     "labels: {tier: web, v: 1.10}\ntaints: []\nflags: {max-pods: 60}\n",
+	"b.yaml":     "labels: {tier: db}\n",
+	"bad.yaml":   "labels: {foo: ' bar'}\n",
+	"soft.yaml":  "kubelet-arg: [eviction-soft=pid.available<1]",
+	"talos.yaml": "machine: {kubelet: {extraArgs: {max-pods: 5}}}",
+	"pools.yaml": "nodeRegistration: {kubeletExtraArgs: {v: '1'}}\n---\nnodeRegistration: {kubeletExtraArgs: {v: '2'}}",
+	"open.sh":    `/etc/eks/bootstrap.sh a --kubelet-extra-args "--max-pods=$N"`,
+	"jinja.yaml": "labels: {id: '{{ id }}'}",
+	"huge":       strings.Repeat("#", 1<<20+1),
 }
 
 func TestExitCodesAndStreams(t *testing.T) {
@@ -125,6 +129,13 @@ func TestExitCodesAndStreams(t *testing.T) {
 		{"render --to kubeadm-env -- --register-node=false", 0, "KUBELET_KUBEADM_ARGS=\"--register-node=false\"\n", "waits for the Node"},
 		{"render k3s:soft.yaml", 1, "", "error[conflict]"},
 		{"check a.yaml b.yaml -- --v=2", 0, "ok\n", ""},
+		{"render --to argv talos.yaml", 0, `["--max-pods=5"]` + "\n", ""},
+		{"render pools.yaml", 1, "", "only check takes several"},
+		{"render open.sh", 1, "", "filled in later"},
+		{"render --placeholders jinja b.yaml jinja.yaml -- '--provider-id={{ id }}'", 0, "'--node-labels=id={{ id }},tier=db' '--provider-id={{ id }}'\n", ""},
+		{"render --placeholders variables --to k3s -- '--provider-id=${ID}'", 1, "", "cannot-carry"},
+		{"render --placeholders jinga a.yaml", 2, "", "not jinja or variables"},
+		{"check --strict -- --v=2", 0, "ok\n", ""},
 		{"diff a.yaml", 2, "", "two inputs"},
 	} {
 		stdout, stderr, code := f.run(c.line, "labels: {from: stdin}")

@@ -54,7 +54,8 @@ func ReadBootstrapCall(args []kubeletargs.Word) Reading {
 		i++
 		switch {
 		case i == len(args):
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: option.Source, Cause: option.Text + " needs a word after it"})
+			cause := option.Text + " needs a word after it"
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: option.Source, Cause: cause})
 		case option.Text == "--dns-cluster-ip" && args[i].Text != "":
 			own = []kubeletargs.Word{argument("cluster-dns", args[i].Text, args[i].Source)}
 		case option.Text == BootstrapOption && given:
@@ -75,9 +76,11 @@ func checkIgnoredWord(word kubeletargs.Word, r *report.Report) {
 	switch {
 	case !strings.HasPrefix(word.Text, "-") || slices.Contains(bootstrapOptions[:], "--"+name):
 	case resembles("--"+name, BootstrapOption):
-		r.Add(dropped(word.Source, "bootstrap.sh takes flags only from the word after "+BootstrapOption+", with no \"=\""))
+		const cause = "bootstrap.sh takes flags only from the word after " + BootstrapOption + `, with no "="`
+		r.Add(dropped(word.Source, cause))
 	case hasValue || isKubeletFlag(name):
-		r.Add(dropped(word.Source, "bootstrap.sh ignores this flag: "+BootstrapOption+" takes one word, so quote them together"))
+		const cause = "bootstrap.sh ignores this flag: " + BootstrapOption + " takes one word, so quote them together"
+		r.Add(dropped(word.Source, cause))
 	}
 }
 

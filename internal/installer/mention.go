@@ -22,7 +22,8 @@ func MayMention(text string) bool {
 	for rest := text; ; {
 		before, after, found := strings.Cut(rest, "ubelet")
 		if !found {
-			return strings.Contains(text, "KUBELET_") || strings.Contains(text, "NodeConfig") || strings.Contains(text, "kind.x-k8s.io")
+			has := func(marker string) bool { return strings.Contains(text, marker) }
+			return has("KUBELET_") || has("NodeConfig") || has("kind.x-k8s.io")
 		}
 		isInPath := strings.HasSuffix(before, "/lib/k") // as in the many pods that mount /var/lib/kubelet
 		if !isInPath {
@@ -63,7 +64,8 @@ func mentions(n document.Node) bool {
 	if n.Key == "kubelet" && n.Kind == document.Map {
 		// Many charts have a "kubelet" that is about scraping its metrics.
 		return slices.ContainsFunc(n.Children, func(field document.Node) bool {
-			isList := slices.Contains([]string{"extraArgs", "extra_args", "extraConfig", "args", "flags", "config"}, field.Key)
+			holders := []string{"extraArgs", "extra_args", "extraConfig", "args", "flags", "config"}
+			isList := slices.Contains(holders, field.Key)
 			return isList || len(field.Key) > len("enabled") && kubelet.ByField(field.Key) != kubelet.None
 		})
 	}

@@ -60,8 +60,10 @@ func ReadRKE2Config(agent, server document.Node, mask *hole.Mask) Reading {
 		for field := range n.Fields(&r) {
 			names := []string{"nodeLabels", "nodeTaints", "kubelet", "extraArgs"}
 			isRight := slices.Contains(names, field.Key) && (field.Key == "extraArgs") == (n.Key == "kubelet")
-			if !isRight && (resembles(field.Key, names...) || resembles(field.Key, "kubeletArgs", "kubeletExtraArgs")) && field.Key != "kubeletPath" {
-				r.Add(dropped(field.Source, "the controller takes flags only from nodeLabels, nodeTaints and kubelet.extraArgs"))
+			isNear := resembles(field.Key, append(names, "kubeletArgs", "kubeletExtraArgs")...)
+			if isNear && !isRight && field.Key != "kubeletPath" {
+				const cause = "the controller takes flags only from nodeLabels, nodeTaints and kubelet.extraArgs"
+				r.Add(dropped(field.Source, cause))
 			}
 		}
 	}

@@ -1,0 +1,99 @@
+package scan_test
+
+import "github.com/kubeletargs/kubeletargs/formats"
+
+const kubeletConfig = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+
+var otherCases = []scanCase{
+	{name: "kubeadm's file, with its version and config", version: "own", places: 1, text: `
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+kubernetesVersion: v1.35.0
+---
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: InitConfiguration
+nodeRegistration:
+  kubeletExtraArgs:
+  - {name: pod-infra-container-image, value: a} #!removed-flag
+---
+` + kubeletConfig + "maxPods: -1 #!invalid-value\n"},
+	{name: "a version that kubeadm does not read yet", version: "1.30", places: 1, text: "apiVersion: kubeadm.k8s.io/v1beta4 #!invalid-value\nkind: JoinConfiguration\n"},
+	{name: "a registration in the wrong kind", text: "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nnodeRegistration: {kubeletExtraArgs: [{name: v}]} #!dropped\n"},
+	{name: "what render writes", places: 1, text: "nodeRegistration:\n  kubeletExtraArgs: {planted: x} #!unknown-flag\n"},
+	{name: "a config file", file: "10.conf", places: 1, text: kubeletConfig + "maxPods: -1 #!invalid-value\n"},
+	{name: "a config file's second document", places: 1, text: kubeletConfig + "--- #!dropped\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nmaxPods: 3\n"},
+	{name: "a drop-in, whose main file is not seen", file: "kubelet.conf.d/10.conf", places: 1, text: kubeletConfig + "imageGCHighThresholdPercent: 70 #?conflict\n"},
+	{name: "a patch for kubeadm", file: "kubeletconfiguration+merge.yaml", places: 1, text: "maxPods: -1 #!invalid-value\n"},
+	{name: "a config file in JSON", file: "c.json", places: 1, text: `{"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration",
+"maxPods": -1} #!invalid-value`},
+	{name: "a config file in a ConfigMap", places: 1, text: `
+apiVersion: v1
+kind: ConfigMap
+data:
+  kubelet: |
+    apiVersion: kubelet.config.k8s.io/v1beta1
+    kind: KubeletConfiguration
+    maxPods: -1 #!invalid-value
+`},
+	{name: "cloud-init", file: "user-data", places: 1, text: `
+## template: jinja
+#cloud-config
+write_files:
+- path: /etc/default/kubelet
+  content: KUBELET_EXTRA_ARGS=--node-ip={{ ds.ip }} --planted=x #!unknown-flag
+`},
+	{name: "an environment file", file: "kubelet", places: 1, text: "export KUBELET_EXTRA_ARGS=--v=2 #!dropped\n"},
+	{name: "a unit", file: "kubelet.service", places: 1, text: "[Service]\nExecStart=/usr/bin/kubelet --planted=x #!unknown-flag\n"},
+	{name: "kind", version: "own", places: 5, text: `
+kind: Cluster
+apiVersion: kind.x-k8s.io/v1alpha4
+nodes:
+- role: control-plane
+  image: kindest/node:v1.35.0@sha256:0
+  kubeadmConfigPatches:
+  - |
+    kind: InitConfiguration
+    nodeRegistration:
+      kubeletExtraArgs: {pod-infra-container-image: a} #!removed-flag
+  - |
+    kind: KubeletConfiguration
+    maxPods: -1 #!invalid-value
+- role: worker
+  labels: {node-role.kubernetes.io/a: ""} #!reserved-label
+  kubeadmConfigPatches:
+  - |
+    kind: InitConfiguration #?unused
+    nodeRegistration:
+      kubeletExtraArgs: {v: "2"}
+  kubeadmConfigPatchesJSON6902:
+  - {group: kubeadm.k8s.io, version: v1beta3, kind: JoinConfiguration, patch: "[{op: add, path: /nodeRegistration/kubeletExtraArgs/planted, value: x}]"} #!unknown-flag
+`},
+	{name: "kind with no node that joins", places: 1, text: `
+kind: Cluster
+apiVersion: kind.x-k8s.io/v1alpha4
+kubeadmConfigPatches:
+- |
+  kind: JoinConfiguration #?unused
+  nodeRegistration: {kubeletExtraArgs: {v: "2"}}
+`},
+	{name: "k3s", places: 1, text: "token: a\nkubelet-arg:\n- v=2\n- planted=x #!unknown-flag\n"},
+	{name: "k3s with a misspelt key", places: 1, text: "token: a\nkublet-arg: [v=2] #!dropped\n"},
+	{name: "k3s by force", format: formats.K3s, places: 1, text: "token: a\n"},
+	{name: "Talos", version: "own", places: 1, text: `
+machine:
+  kubelet:
+    image: ghcr.io/siderolabs/kubelet:v1.35.0
+    extraArgs:
+      rotate-server-certificates: true
+      node-labels: [a=1, b=2]
+      pod-infra-container-image: a #!removed-flag
+      cert-dir: /a #!forbidden
+    extraConfig:
+      maxPods: -1 #!invalid-value
+      port: 1234 #!forbidden
+`},
+	{name: "a JSON patch for Talos", places: 1, text: "- {op: add, path: /machine/kubelet/extraArgs, value: {planted: x}} #!unknown-flag\n"},
+	{name: "a spec", places: 1, text: "lables: {a: b} #!invalid-key\n"},
+	{name: "none of ours", text: "apiVersion: v1\nkind: Service\n"},
+	{name: "nothing", text: "# none\n"},
+}

@@ -1,0 +1,144 @@
+package scan_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf16"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/scan"
+)
+
+// A scanCase is one file. A line that ends in "#!code" must have an error with that
+// code, and one that ends in "#?code" a warning. No other line may have a problem.
+// The marks are removed before the file is read.
+type scanCase struct {
+	name    string
+	file    string // by default, a.yaml
+	format  formats.Format
+	version string // the caller's; by default 1.34, and "own" for none
+	text    string
+	places  int
+}
+
+// unmark returns a text without its marks, and the problems that they stand for.
+func unmark(file, text string) (string, []string) {
+	var b strings.Builder
+	var want []string
+	number := 0
+	for line := range strings.Lines(strings.TrimPrefix(text, "\n")) {
+		number++
+		for _, mark := range []string{" #!", " #?"} {
+			if before, code, found := strings.Cut(line, mark); found && !strings.HasPrefix(code, "/") {
+				want = append(want, fmt.Sprintf("%s:%d%s%s", file, number, mark, strings.TrimSpace(code)))
+				line = before + "\n"
+			}
+		}
+		b.WriteString(line)
+	}
+	return b.String(), want
+}
+
+func marks(problems kubeletargs.Problems) []string {
+	var all []string
+	for _, p := range problems {
+		mark := " #!"
+		if p.Warning {
+			mark = " #?"
+		}
+		all = append(all, fmt.Sprintf("%s:%d%s%s", p.File, p.Line, mark, p.Code))
+	}
+	return all
+}
+
+func (c scanCase) options() scan.Options {
+	options := scan.Options{Format: c.format, Target: flags.Target{Version: c.version}}
+	switch c.version {
+	case "":
+		options.Target.Version = "1.34"
+	case "own":
+		options.Target.Version = ""
+	}
+	return options
+}
+
+// savings are the ways in which people's editors save a file.
+var savings = map[string]func(string) []byte{
+	"as written":       func(s string) []byte { return []byte(s) },
+	"CRLF and a mark":  func(s string) []byte { return []byte("\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n")) },
+	"no last line end": func(s string) []byte { return []byte(strings.TrimRight(s, "\n")) },
+	"UTF-16": func(s string) []byte {
+		var data []byte
+		for _, unit := range utf16.Encode([]rune("\uFEFF" + s)) {
+			data = append(data, byte(unit), byte(unit>>8))
+		}
+		return data
+	},
+}
+
+func allCases() map[string][]scanCase {
+	return map[string][]scanCase{
+		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
+	}
+}
+
+// token matches what stands for a placeholder while a text is parsed.
+var token = regexp.MustCompile(`hole[0-9a-f]{8}`)
+
+func TestCheck(t *testing.T) {
+	for group, cases := range allCases() {
+		for _, c := range cases {
+			t.Run(group+"/"+c.name, func(t *testing.T) {
+				file := c.file
+				if file == "" {
+					file = "a.yaml"
+				}
+				text, want := unmark(file, c.text)
+				if c.places == 0 && !strings.Contains(c.text, " #!") {
+					want = append([]string{file + ":0 #!unresolved"}, want...) // there is nothing to judge
+				}
+				for how, save := range savings {
+					result := scan.Check(fstest.MapFS{file: {Data: save(text)}}, file, c.options())
+					if diff := cmp.Diff(want, marks(result.Problems())); diff != "" || len(result.Places) != c.places {
+						t.Fatalf("%s: %d places; -want +got:\n%s%v", how, len(result.Places), diff, result.Problems())
+					}
+					if shown := fmt.Sprint(result.Places, result.Problems()); token.MatchString(shown) {
+						t.Fatalf("a token is shown: %s", shown)
+					}
+				}
+			})
+		}
+	}
+}
+
+func inBase64(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
+
+// FuzzCheckText reaches every reader, since a text's first line chooses among them.
+func FuzzCheckText(f *testing.F) {
+	for _, cases := range allCases() {
+		for _, c := range cases {
+			text, _ := unmark("", c.text)
+			f.Add(c.file, string(c.format), text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, file, format, text string) {
+		result := scan.CheckText(file, []byte(text), scan.Options{Format: formats.Format(format)})
+		if len(result.Places) == 0 && result.Err() == nil {
+			t.Error("nothing was judged, and that is no error")
+		}
+		lines := 2 + strings.Count(text, "\n") + strings.Count(text, "\r") + strings.Count(text, "\x85") + strings.Count(text, "\u2028") + strings.Count(text, "\u2029")
+		for _, p := range result.Problems() {
+			if p.Code == "" || p.Cause == "" || p.Line < 0 || p.Line > lines && !strings.Contains(text, `\`) {
+				t.Errorf("a malformed problem: %#v", p)
+			}
+		}
+	})
+}
