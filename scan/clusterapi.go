@@ -88,7 +88,11 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 	if s.forced == formats.ClusterAPI && phase.API == (installer.API{}) {
 		phase.API.Limited, o.jinja = true, true
 	}
-	if registration := find(&phase.Node, "nodeRegistration"); registration != nil && o.jinja {
+	var unfilled kubeletargs.Problems
+	if !o.jinja {
+		unfilled = unfilledJinja(get(phase.Node, "nodeRegistration", "kubeletExtraArgs"))
+	}
+	if registration := find(&phase.Node, "nodeRegistration"); registration != nil {
 		mapScalars(registration, s.hideJinja)
 	}
 	if phase.API.ClusterAPI || o.isPatch {
@@ -98,6 +102,7 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 
 	phase.Mask = s.mask
 	reading := phase.Read()
+	reading.Problems = append(reading.Problems, unfilled...)
 	for _, p := range kubeletargs.ProblemsOf(phase.API.CheckRelease(s.version(at), kubeletargs.InvalidValue)) {
 		p.Source = o.Get("apiVersion").Source
 		reading.Problems = append(reading.Problems, p)
@@ -116,6 +121,18 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 	if reading.Problems.Err() != nil {
 		clear(phase.Node.Children) // an error has named what is misplaced
 	}
+}
+
+// unfilledJinja reports the extra arguments that hold Jinja, on a route without it.
+func unfilledJinja(args document.Node) kubeletargs.Problems {
+	var r report.Report
+	for arg := range args.Items(new(report.Report)) { // their reader reports the rest
+		if len(actionsIn(arg.Text+arg.Get("value").Text)) > 0 {
+			const cause = "the value holds Jinja, which only cloud-init fills in; here it would reach kubelet as it stands"
+			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Cause: cause})
+		}
+	}
+	return r.Problems()
 }
 
 // dropDeletions removes a merge patch's directives, and the null values that delete

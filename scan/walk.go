@@ -97,7 +97,9 @@ func (s *scanner) load(fsys fs.FS, name string) (text, bool) {
 	data, isWhole, err := readFile(fsys, name, func(head []byte) bool { return mayBeOurs(name, decode(head)) })
 	switch {
 	case err != nil:
-		s.note(unreadable(shown, err))
+		p := unreadable(shown, err)
+		p.Warning = languageOf(name, "") == unknown // as a private key's file is
+		s.note(p)
 	case isWhole:
 		return fileText(shown, data), true
 	case mayBeOurs(name, decode(data)) && (hasMarker(decode(data)) || kindOf(decode(data)) != ""):
