@@ -82,7 +82,7 @@ func (s *scanner) readPhases(o object, configs configFiles) {
 
 func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles) {
 	at := o.site
-	if phase.Node.Line != o.Line || at.name == "" {
+	if phase.Node.Key != "" || at.name == "" {
 		at = at.called(cmp.Or(phase.Name, "nodeRegistration"))
 	}
 	if s.forced == formats.ClusterAPI && phase.API == (installer.API{}) {

@@ -161,6 +161,8 @@ kind: Pool
 spec:
   kubeletExtraArgs: {v: "2"} #?unresolved
   kubelet: {enabled: true}
+  other:
+    kubelet: {anonymousAuth: false} #?unresolved
 `},
 	{name: "EKSConfig", places: 1, text: `
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2

@@ -70,7 +70,7 @@ spec:
 <powershell>
 & $Script -EKSClusterName a -KubeletExtraArgs '--windows-service --planted=x' 3>&1 #!unknown-flag
 & $Script -KubeletExtraArgs "--node-labels=a=$env:ZONE --max-pods=x" #!invalid-value
-& $Script -KubeletExtraArgs --v=2 3>&1
+& $Script -kubeletextraargs --v=2 3>&1
 & $Script -KubeletExtraArgs $Flags #?unresolved
 </powershell>
 `},

@@ -66,13 +66,24 @@ func mentions(n document.Node) bool {
 		return slices.ContainsFunc(n.Children, func(field document.Node) bool {
 			holders := []string{"extraArgs", "extra_args", "extraConfig", "args", "flags", "config"}
 			isList := slices.Contains(holders, field.Key)
-			return isList || len(field.Key) > len("enabled") && kubelet.ByField(field.Key) != kubelet.None
+			return isList || len(field.Key) > len("enabled") && namesSetting(field.Key)
 		})
 	}
 	if len(n.Key) >= len("kubeletarg") && slices.Contains(settingKeys[:], chars.Fold(n.Key)) {
 		return true
 	}
 	return IndexMention(n.Text) >= 0
+}
+
+// namesSetting reports whether a key is a config field's name, or a flag's in any spelling.
+func namesSetting(key string) bool {
+	folded := chars.Fold(key)
+	for s := range kubelet.WithFlags() {
+		if name := s.FlagName(); folded != "" && name[0] == folded[0] && chars.Fold(name) == folded {
+			return true
+		}
+	}
+	return kubelet.ByField(key) != kubelet.None
 }
 
 // IndexMention returns the offset in a text of the first thing that looks like
