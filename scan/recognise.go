@@ -226,6 +226,11 @@ func (s *scanner) read(t text, l language) {
 	if l != yamlText && !hasMarker(t.content) {
 		return
 	}
+	if l != yamlText && l != powerShell && strings.Contains(t.content, "\r") && !strings.Contains(t.content, "\n") {
+		const cause = "the lines end in a carriage return alone, so the node would read them as one"
+		s.note(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: t.at(1), Cause: cause})
+		return
+	}
 	switch l {
 	case yamlText:
 		s.readYAML(t)

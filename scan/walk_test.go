@@ -134,6 +134,18 @@ func TestNoSecretIsShown(t *testing.T) {
 	}
 }
 
+func TestCarriageReturnsAlone(t *testing.T) {
+	for text, want := range map[string]string{
+		worker + "---\n" + planted: "a:18 #!unknown-flag",
+		"#!/bin/sh\n" + call:       "a:1 #!syntax",
+	} {
+		result := scan.CheckText("a", []byte(strings.ReplaceAll(text, "\n", "\r")), scan.Options{})
+		if diff := cmp.Diff([]string{want}, marks(result.Problems())); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
 func TestAMissingFileIsUnreadable(t *testing.T) {
 	if err := scan.Check(fstest.MapFS{}, "none", scan.Options{}).Err(); !errors.Is(err, kubeletargs.Unreadable) {
 		t.Error(err)

@@ -25,6 +25,7 @@ type object struct {
 // readYAML judges the documents of a text. Each is parsed alone, so that one that
 // is not valid hides no other.
 func (s *scanner) readYAML(t text) {
+	t.content = strings.ReplaceAll(t.content, "\r", "\n") // which YAML takes for a line end too
 	documents := splitDocuments(t)
 	if len(documents) > 0 && isNodeConfig(documents[0].content) {
 		s.readNodeadmSources(t.site, []text{t})
