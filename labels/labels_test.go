@@ -3,6 +3,7 @@ package labels_test
 import (
 	"errors"
 	"fmt"
+	"log"
 	"strings"
 	"testing"
 
@@ -114,10 +115,13 @@ func FuzzSanitize(f *testing.F) {
 }
 
 func ExampleParseList() {
-	list, _ := labels.ParseList("tier=web, example.com/gpu")
+	list, err := labels.ParseList("tier=web, example.com/gpu")
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(list)
 
-	_, err := labels.ParseList("tier=web,tier=db")
+	_, err = labels.ParseList("tier=web,tier=db")
 	fmt.Println(errors.Is(err, kubeletargs.Duplicate))
 	// Output:
 	// example.com/gpu=,tier=web
@@ -125,7 +129,10 @@ func ExampleParseList() {
 }
 
 func ExampleFromMap() {
-	defaults, _ := labels.FromMap(map[string]string{"tier": "web", "zone": "a"})
+	defaults, err := labels.FromMap(map[string]string{"tier": "web", "zone": "a"})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(defaults.Merge(labels.MustParseList("zone=b")))
 	// Output: tier=web,zone=b
 }
@@ -139,4 +146,13 @@ func ExampleList_Split() {
 func ExampleSanitize() {
 	fmt.Println(labels.Sanitize("feature/New login"))
 	// Output: feature-New-login-448ebf28686a
+}
+
+func ExampleFromSlice() {
+	list, err := labels.FromSlice([]string{"zone=a", "tier=web"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(list.Without("zone").Slice())
+	// Output: [tier=web]
 }

@@ -120,16 +120,25 @@ func (t *term) matches(value string, found bool) bool {
 	case notIn:
 		return !found || !t.has(value)
 	}
-	if !found || !looksLikeInteger(value) { // the error of ParseInt would allocate
+	if !found || !isInt64(value) {
 		return false
 	}
-	have, err := strconv.ParseInt(value, 10, 64)
+	have, _ := strconv.ParseInt(value, 10, 64)
 	bound, _ := strconv.ParseInt(t.values, 10, 64) // Parse checked it
-	return err == nil && (t.op == less && have < bound || t.op == greater && have > bound)
+	return t.op == less && have < bound || t.op == greater && have > bound
 }
 
-func looksLikeInteger(s string) bool {
-	return s != "" && strings.Trim(s[1:], "0123456789") == "" && s[0] <= '9'
+// isInt64 reports whether strconv.ParseInt takes s. To try it would allocate an error.
+func isInt64(s string) bool {
+	digits, limit := strings.TrimPrefix(s, "+"), "9223372036854775807"
+	if strings.HasPrefix(s, "-") {
+		digits, limit = s[1:], "9223372036854775808"
+	}
+	if digits == "" || strings.Trim(digits, "0123456789") != "" {
+		return false
+	}
+	digits = strings.TrimLeft(digits, "0")
+	return len(digits) < len(limit) || len(digits) == len(limit) && digits <= limit
 }
 
 func (t *term) has(value string) bool {

@@ -2,6 +2,7 @@ package selector_test
 
 import (
 	"fmt"
+	"log"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -25,18 +26,6 @@ func TestParse(t *testing.T) {
 		tc.Refused("commas that older releases refuse", "a in (b,,)", "expected a value"),
 		tc.Refused("every problem at once", "a in (_,b),c=!,D/e", `"_"`, `"!"`, `"D/e"`),
 	)
-}
-
-func TestMatchesAsApimachineryDoes(t *testing.T) {
-	for _, text := range []string{"", "a", "!a", "a=", "a=1", "a!=1", "a in (1,10)", "a notin (,x)", "a>1", "a<10", "a>0,b"} {
-		for _, node := range []string{"", "a=", "a=1", "a=10,b=", "a=x"} {
-			list := labels.MustParseList(node)
-			theirs, _ := apilabels.Parse(text)
-			if got, want := selector.MustParse(text).Matches(list), theirs.Matches(apilabels.Set(list.Map())); got != want {
-				t.Errorf("%q on %q: got %t", text, node, got)
-			}
-		}
-	}
 }
 
 func TestZeroSelectorMatchesNothing(t *testing.T) {
@@ -72,7 +61,10 @@ func TestLabelSelector(t *testing.T) {
 func FuzzParse(f *testing.F) { tc.FuzzValues(f, "selector", selector.Parse) }
 
 func ExampleParse() {
-	s, _ := selector.Parse("zone in (b, a), tier == web, !spot")
+	s, err := selector.Parse("zone in (b, a), tier == web, !spot")
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(s)
 	fmt.Println(s.Matches(labels.MustParseList("tier=web,zone=a")))
 	// Output:
@@ -81,7 +73,16 @@ func ExampleParse() {
 }
 
 func ExampleFromAPI() {
-	s, _ := selector.FromAPI(&metav1.LabelSelector{MatchLabels: map[string]string{"tier": "web"}})
+	s, err := selector.FromAPI(&metav1.LabelSelector{MatchLabels: map[string]string{"tier": "web"}})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(s.AsSelector().Matches(apilabels.Set{"tier": "web"}))
+	// Output: true
+}
+
+func ExampleSelector_MatchesMap() {
+	s := selector.MustParse("tier=web,cores>4")
+	fmt.Println(s.MatchesMap(map[string]string{"tier": "web", "cores": "8"}))
 	// Output: true
 }

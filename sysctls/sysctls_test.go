@@ -2,6 +2,7 @@ package sysctls_test
 
 import (
 	"fmt"
+	"log"
 	"strings"
 	"testing"
 
@@ -42,13 +43,19 @@ func TestFromSliceIsLiteral(t *testing.T) {
 func FuzzParseList(f *testing.F) { tc.FuzzValues(f, "sysctls", sysctls.ParseList) }
 
 func ExampleParseList() {
-	list, _ := sysctls.ParseList("net/core/*,kernel.sem")
+	list, err := sysctls.ParseList("net/core/*,kernel.sem")
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(list, list.Allows("net.core.somaxconn"), list.Allows("vm.swappiness"))
 	// Output: kernel.sem,net.core.* true false
 }
 
 func ExampleFromSlice() {
-	list, _ := sysctls.FromSlice([]string{"net.*", "kernel.sem"})
+	list, err := sysctls.FromSlice([]string{"net.*", "kernel.sem"})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(list.Merge(sysctls.MustParseList("net.*,kernel.msg*")).Slice())
 	// Output: [kernel.msg* kernel.sem net.*]
 }

@@ -35,12 +35,14 @@ func FromMultiMap(m map[string][]string) (List, error) {
 }
 
 // Map returns the keyed form, key -> "value:Effect", or nil if l is unset. That
-// form cannot hold one key with two effects, which is an error.
+// form cannot hold one key with two effects, which is an error. The map that comes
+// with an error has the one key "<invalid>", so that it cannot pass for "unset".
 func (l List) Map() (map[string]string, error) {
-	if l.IsZero() || l.Err() != nil {
-		return nil, l.Err()
+	if l.IsZero() {
+		return nil, nil
 	}
 	var r report.Report
+	r.AddErr(l.Err(), kubeletargs.Source{})
 	m := make(map[string]string, l.Len())
 	for it := range list.Taints.Items(l.String()) {
 		if _, taken := m[it.Key]; taken {
@@ -50,7 +52,7 @@ func (l List) Map() (map[string]string, error) {
 		m[it.Key] = it.Value + ":" + it.Effect
 	}
 	if r.Failed() {
-		return nil, r.Err()
+		return map[string]string{report.Invalid: ""}, r.Err()
 	}
 	return m, nil
 }

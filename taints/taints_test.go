@@ -2,6 +2,7 @@ package taints_test
 
 import (
 	"fmt"
+	"log"
 	"slices"
 	"testing"
 
@@ -69,7 +70,10 @@ func TestEffectSpellings(t *testing.T) {
 func FuzzParseList(f *testing.F) { tc.FuzzValues(f, "taints", taints.ParseList) }
 
 func ExampleParseList() {
-	list, _ := taints.ParseList("gpu:NoSchedule,dedicated=web:NoExecute")
+	list, err := taints.ParseList("gpu:NoSchedule,dedicated=web:NoExecute")
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(list)
 	fmt.Println(slices.Collect(list.All()))
 	// Output:
@@ -78,14 +82,47 @@ func ExampleParseList() {
 }
 
 func ExampleFromMap() {
-	list, _ := taints.FromMap(map[string]string{"a": "b:NoSchedule", "c": ":NoExecute", "d": "NoExecute"})
+	list, err := taints.FromMap(map[string]string{"a": "b:NoSchedule", "c": ":NoExecute", "d": "NoExecute"})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(list)
 	// Output: a=b:NoSchedule,c=:NoExecute,d=:NoExecute
 }
 
 func ExampleList_Merge() {
 	defaults := taints.MustParseList("team=a:NoSchedule,team=a:NoExecute,new:NoSchedule")
-	pool, _ := taints.Of(taints.Taint{Key: "team", Value: "b", Effect: taints.NoSchedule})
+	pool, err := taints.Of(taints.Taint{Key: "team", Value: "b", Effect: taints.NoSchedule})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(defaults.Merge(pool).Without("team", taints.NoExecute))
 	// Output: new=:NoSchedule,team=b:NoSchedule
+}
+
+func ExampleFromSlice() {
+	list, err := taints.FromSlice([]string{"gpu:NoSchedule", "dedicated=web:NoExecute"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, taint := range list.API() {
+		fmt.Println(taint.Key, taint.Effect)
+	}
+	// Output:
+	// dedicated NoExecute
+	// gpu NoSchedule
+}
+
+func ExampleFromMultiMap() {
+	list, err := taints.FromMultiMap(map[string][]string{"team": {"a:NoSchedule", ":NoExecute"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(list)
+	// Output: team=:NoExecute,team=a:NoSchedule
+}
+
+func ExampleList_MultiMap() {
+	fmt.Println(taints.MustParseList("team=a:NoSchedule,team=a:NoExecute,gpu:NoSchedule").MultiMap())
+	// Output: map[gpu:[:NoSchedule] team:[a:NoExecute a:NoSchedule]]
 }
