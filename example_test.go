@@ -3,6 +3,7 @@ package kubeletargs_test
 import (
 	"encoding/json"
 	"fmt"
+	"log"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -41,7 +42,10 @@ func Example_spaceInALabelValue() {
 func Example_quotesThatReachedKubelet() {
 	set := flags.Set{}.WithSysctls(sysctls.MustParseList("kernel.shm*,net.*"))
 	for _, format := range []formats.Format{formats.Shell, formats.NUL} {
-		text, _ := format.Encode(set, flags.Target{})
+		text, err := format.Encode(set, flags.Target{})
+		if err != nil {
+			log.Fatal(err)
+		}
 		fmt.Printf("%q\n", text)
 	}
 	_, err := flags.Parse([]string{`--allowed-unsafe-sysctls='kernel.shm*,net.*'`})
@@ -85,7 +89,10 @@ func Example_emptyTaintsBecameUnset() {
 		Taints taints.List `json:"taints,omitzero"`
 	}
 	for _, p := range []pool{{}, {taints.MustParseList("")}} {
-		data, _ := json.Marshal(p)
+		data, err := json.Marshal(p)
+		if err != nil {
+			log.Fatal(err)
+		}
 		fmt.Println(string(data))
 	}
 	// Output:

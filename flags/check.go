@@ -17,6 +17,16 @@ func (s Set) Check(t Target) kubeletargs.Problems {
 	return check.Run(check.Input{Flags: s.inner(), Target: check.Target(t)})
 }
 
+// Forgive applies the target's waivers to the errors of reading s. It is for an
+// installer that must not stop a node that runs today, and waives [kubeletargs.Strictness].
+//
+// Each waived error becomes a warning, which [Set.Check] still lists. If no other
+// error remains the result has not failed, so [Set.Labels], [Diff] and the like give
+// what kubelet would make of the input. Otherwise those errors are returned.
+func (s Set) Forgive(t Target) (Set, error) {
+	return finish(s.inner().Forgiven(check.Target(t).Forgive))
+}
+
 // args returns the canonical arguments of a set in which the check finds no error.
 func (s Set) args(t Target) ([]setting.Arg, error) {
 	if err := check.Errors(s.inner(), check.Target(t)); err != nil {

@@ -43,14 +43,15 @@ func failedSets() map[string]flags.Set {
 func TestAFailureStaysThroughEveryEdit(t *testing.T) {
 	sound := mustParse(t, "--v=4 --register-with-taints= --node-labels=")
 	edits := map[string]func(flags.Set) flags.Set{
-		"With":       func(s flags.Set) flags.Set { return ignoring(s.With("v", "4")) },
-		"Without":    func(s flags.Set) flags.Set { return s.Without(s.Names()...) },
-		"WithTaints": func(s flags.Set) flags.Set { return s.WithTaints(taints.List{}) },
-		"Replacing":  func(s flags.Set) flags.Set { return s.Replacing(s.Names()...) },
-		"Merge":      func(s flags.Set) flags.Set { return flags.Merge(s, sound) },
-		"Override":   func(s flags.Set) flags.Set { return flags.Override(s, sound) },
-		"Labels":     func(s flags.Set) flags.Set { return sound.WithLabels(s.Labels()) },
-		"Taints":     func(s flags.Set) flags.Set { return sound.WithTaints(ignoring(taints.FromAPI(s.Taints().API()))) },
+		"With":         func(s flags.Set) flags.Set { return ignoring(s.With("v", "4")) },
+		"Without":      func(s flags.Set) flags.Set { return s.Without(s.Names()...) },
+		"WithTaints":   func(s flags.Set) flags.Set { return s.WithTaints(taints.List{}) },
+		"Replacing":    func(s flags.Set) flags.Set { return s.Replacing(s.Names()...) },
+		"Merge":        func(s flags.Set) flags.Set { return flags.Merge(s, sound) },
+		"Override":     func(s flags.Set) flags.Set { return flags.Override(s, sound) },
+		"WithoutEmpty": flags.Set.WithoutEmpty,
+		"Labels":       func(s flags.Set) flags.Set { return sound.WithLabels(s.Labels()) },
+		"Taints":       func(s flags.Set) flags.Set { return sound.WithTaints(ignoring(taints.FromAPI(s.Taints().API()))) },
 		"Sysctls": func(s flags.Set) flags.Set {
 			return sound.WithSysctls(s.Sysctls().Merge(sysctls.MustParseList("net.*")))
 		},

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
@@ -28,13 +29,15 @@ import (
 // A value is one of these, or a pointer to one:
 //
 //   - a string, which is read as kubelet reads --name=value
-//   - a boolean, a number, a time.Duration, a metav1.Duration, a resource.Quantity, or an IP address
+//   - a boolean, a number, an IP address, or a time.Duration
+//   - a metav1.Duration, a resource.Quantity or an intstr.IntOrString
 //   - a slice of those, which are the items of a list
 //   - a map from strings to those, for labels, gates, thresholds and reservations
 //   - a []corev1.Taint, a labels.List, a taints.List or a sysctls.List
 //
 // A nil pointer, slice or map leaves its flag unset. An empty slice or map gives
-// an empty flag, which in a [Merge] clears the layers below.
+// an empty flag, which clears the layers below in a [Merge], and the field of a config
+// file. [Set.WithoutEmpty] drops such flags.
 func FromMap[V any](m map[string]V) (Set, error) {
 	var b setting.Builder
 	for _, name := range slices.Sorted(maps.Keys(m)) {
@@ -163,6 +166,8 @@ func textOf(v reflect.Value) (string, bool) {
 	case metav1.Duration:
 		return value.Duration.String(), true
 	case resource.Quantity:
+		return value.String(), true
+	case intstr.IntOrString:
 		return value.String(), true
 	case encoding.TextMarshaler:
 		text, err := value.MarshalText()

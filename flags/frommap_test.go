@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	ka "github.com/kubeletargs/kubeletargs"
@@ -31,6 +32,7 @@ func TestFromMapTakesTypedValues(t *testing.T) {
 		{name: "a duration", flag: "sync-frequency", value: 90 * time.Second, want: "--sync-frequency=1m30s"},
 		{name: "an API duration", flag: "sync-frequency", value: &metav1.Duration{Duration: time.Second}, want: "--sync-frequency=1s"},
 		{name: "a quantity", flag: "container-log-max-size", value: resource.MustParse("10Mi"), want: "--container-log-max-size=10Mi"},
+		{name: "a number or a string", flag: "max-pods", value: ptr.To(intstr.FromInt32(110)), want: "--max-pods=110"},
 		{name: "addresses", flag: "cluster-dns", value: []netip.Addr{netip.IPv6Loopback()}, want: "--cluster-dns=::1"},
 		{name: "thresholds", flag: "eviction-hard", value: map[string]string{"pid.available": "5%"}, want: "--eviction-hard=pid.available<5%"},
 		{name: "resources", flag: "kube-reserved", value: corev1.ResourceList{"cpu": resource.MustParse("0.1")}, want: "--kube-reserved=cpu=100m"},
@@ -99,5 +101,20 @@ func TestEachListComesBackAsItWent(t *testing.T) {
 	}
 	if again := (flags.Set{}).WithLabels(set.Labels()).WithTaints(set.Taints()).WithSysctls(set.Sysctls()); !again.Equal(set) {
 		t.Errorf("got %s", again)
+	}
+}
+
+func TestWithoutEmpty(t *testing.T) {
+	for _, c := range []struct{ name, line, want string }{
+		{name: "a map", line: "--eviction-hard= --node-labels=a=", want: "--node-labels=a="},
+		{name: "a list and a string", line: "--cluster-dns= --resolv-conf="},
+		{name: "zeros are not empty", line: "--fail-swap-on=false --v=0", want: "--fail-swap-on=false --v=0"},
+		{name: "unknown flags", line: "--bare --empty=", want: "--bare"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := flat(mustParse(t, c.line).WithoutEmpty()); got != c.want {
+				t.Errorf("got %s", got)
+			}
+		})
 	}
 }

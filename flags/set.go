@@ -20,7 +20,8 @@ import (
 //
 // A Set that is returned with an error has failed, and so has every set that is
 // made from it. [Set.Check] lists the error among the other problems, and
-// [Set.Argv] and every encoder refuse, so one check at the end is enough.
+// [Set.Argv] and every encoder refuse, so one check at the end is enough. Only
+// a waiver can lift an error; see [Set.Forgive].
 type Set setting.Set
 
 func (s Set) inner() setting.Set { return setting.Set(s) }
@@ -100,12 +101,22 @@ func (s Set) Without(names ...string) Set {
 	return Set(s.inner().Without(plain...))
 }
 
+// WithoutEmpty returns s without the flags whose values are empty. Use it where an
+// empty field means "unset": to kubelet, --eviction-hard= means "no thresholds".
+func (s Set) WithoutEmpty() Set {
+	return Set(s.inner().Edit(func(g *setting.Given) bool {
+		isBare := len(g.Verbatim) > 0 && g.Verbatim[0].Bare
+		return isBare || g.Text() != ""
+	}))
+}
+
 // Equal reports whether s and other have the same flags, canonical values and errors,
 // and also act alike as layers of a [Merge]. To compare only values, use [Diff].
 func (s Set) Equal(other Set) bool { return s.inner().Equal(other.inner()) }
 
 // Hash returns a hash of the canonical arguments, which is the same in every release.
-// Libraries such as hashstructure call it, since they cannot see inside a Set.
+// Libraries such as hashstructure call it, since they cannot see inside a Set. Do not
+// have them hash [Set.String] instead, which hides some values.
 func (s Set) Hash() (uint64, error) { return s.inner().Hash() }
 
 func errNoStoredForm() error {

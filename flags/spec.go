@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -92,10 +93,14 @@ func (s Spec) Equal(other Spec) bool {
 	return *s.stored.json == *other.stored.json
 }
 
-// Hash returns the hash of the set that s builds, or its errors. Libraries such as
-// hashstructure call it, since they cannot see inside a Spec.
+// Hash returns the hash of the set that s builds. Libraries such as hashstructure call
+// it, since they cannot see inside a Spec. It never fails, so that one bad object cannot
+// stop a controller that hashes them all: a spec with errors has the hash of its JSON.
 func (s Spec) Hash() (uint64, error) {
-	set, _ := s.Build() // the set keeps its error
+	set, err := s.Build()
+	if err != nil {
+		return list.Hash(*s.stored.json), nil //nolint:nilerr // Build reports it
+	}
 	return set.Hash()
 }
 

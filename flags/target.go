@@ -31,7 +31,8 @@ type Target struct {
 	// A waived problem is left out, unless kubelet would start despite it and lose
 	// something: such a problem becomes a warning, and the arguments then mean what
 	// kubelet made of the input. [kubeletargs.Strictness] waives all of those. No other
-	// error of parsing can be waived.
+	// error of parsing can be waived. Methods that take no target, such as [Set.Labels],
+	// see a waiver only after [Set.Forgive].
 	Waive []kubeletargs.Code
 }
 

@@ -11,7 +11,7 @@ import (
 // Upgrade returns s without the flags and feature gates that were removed in the
 // target's release or before it, and what it dropped. It keeps those whose removal
 // the target waives. It changes nothing else, so [Set.Check] may still object to
-// the result, as to a gate that is now locked.
+// the result, as to a gate that is now locked. The error is that of [Set.Forgive].
 func (s Set) Upgrade(t Target) (Set, Changes, error) {
 	target := check.Target(t)
 	release, err := kubelet.ParseRelease(t.Version)
@@ -33,5 +33,6 @@ func (s Set) Upgrade(t Target) (Set, Changes, error) {
 		}
 		return !isGone(g.Setting.FlagSpan(), kubeletargs.Problem{Code: kubeletargs.RemovedFlag, Flag: g.Name})
 	})
-	return Set(kept), diff(s.inner().Given(), kept.Given()), target.Forgive(kept.Problems()).Err()
+	upgraded, err := Set(kept).Forgive(t)
+	return upgraded, diff(s.inner().Given(), kept.Given()), err
 }

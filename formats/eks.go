@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/shellquote"
@@ -30,6 +32,26 @@ func writeEKSWindows(o output) (string, error) {
 		return "", err
 	}
 	return winquote.Literal(strings.TrimPrefix(line[len(program):], " "))
+}
+
+// NodeadmFlags returns the set as the Go value of a NodeConfig's spec.kubelet.flags,
+// with the warnings and errors of [Format.Render] for [Nodeadm]. The entries are not
+// plain arguments: each is quoted for the environment file that nodeadm pastes it into.
+func NodeadmFlags(s flags.Set, t flags.Target) (entries []string, warnings kubeletargs.Problems, err error) {
+	if warnings, err = Nodeadm.judge(s, t); err != nil {
+		return nil, warnings, err
+	}
+	entries, err = nodeadmEntries(argvOf(s))
+	return entries, warnings, err
+}
+
+// ParseNodeadmFlags returns the flags that kubelet gets from the entries of a NodeConfig's
+// spec.kubelet.flags. One entry may hold several arguments, and its quotes are systemd's.
+// Problems have paths such as flags[2].
+func ParseNodeadmFlags(entries []string) (flags.Set, error) {
+	options := document.Object(document.Strings(entries).Named("flags"))
+	set := installer.ReadNodeConfig(options).Flags(nil)
+	return flags.Set(set), set.Err()
 }
 
 func writeNodeadm(o output) (string, error) {

@@ -2,6 +2,7 @@ package formats_test
 
 import (
 	"fmt"
+	"log"
 	"testing/fstest"
 
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -9,9 +10,15 @@ import (
 )
 
 func ExampleFormat_Encode() {
-	set, _ := flags.Parse([]string{"--eviction-hard=memory.available<5%", "--root-dir=/my disk"})
+	set, err := flags.Parse([]string{"--eviction-hard=memory.available<5%", "--root-dir=/my disk"})
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, f := range []formats.Format{formats.Shell, formats.ExecStart, formats.EnvFile.With("ARGS")} {
-		text, _ := f.Encode(set, flags.Target{Version: "1.34"})
+		text, err := f.Encode(set, flags.Target{Version: "1.34"})
+		if err != nil {
+			log.Fatal(err)
+		}
 		fmt.Println(text)
 	}
 	// Output:
@@ -21,7 +28,10 @@ func ExampleFormat_Encode() {
 }
 
 func ExampleFormat_Decode() {
-	set, _ := formats.K3s.Decode("config.yaml", []byte("node-label: [tier=web]\nkubelet-arg: [max-pods=60]\n"))
+	set, err := formats.K3s.Decode("config.yaml", []byte("node-label: [tier=web]\nkubelet-arg: [max-pods=60]\n"))
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(set)
 	// Output:
 	// --max-pods=60
@@ -29,17 +39,32 @@ func ExampleFormat_Decode() {
 }
 
 func ExampleFormat_Registration() {
-	set, _ := flags.Parse([]string{"--max-pods=60", "--register-with-taints="})
-	n, _ := formats.ClusterAPI.Registration(set, flags.Target{Version: "1.34"})
+	set, err := flags.Parse([]string{"--max-pods=60", "--register-with-taints="})
+	if err != nil {
+		log.Fatal(err)
+	}
+	n, err := formats.ClusterAPI.Registration(set, flags.Target{Version: "1.34"})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(n.KubeletExtraArgs, *n.Taints)
 	// Output: [{max-pods 60}] []
 }
 
 func ExampleFormat_Edit() {
 	file := []byte("# Ours.\nKUBELET_EXTRA_ARGS=--v 2\n")
-	set, _ := formats.EnvFile.Decode("kubelet", file)
-	set, _ = set.With("max-pods", "60")
-	file, _ = formats.EnvFile.Edit(file, set, flags.Target{})
+	set, err := formats.EnvFile.Decode("kubelet", file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	set, err = set.With("max-pods", "60")
+	if err != nil {
+		log.Fatal(err)
+	}
+	file, err = formats.EnvFile.Edit(file, set, flags.Target{})
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Printf("%s", file)
 	// Output:
 	// # Ours.
@@ -51,15 +76,89 @@ func ExampleReadNode() {
 		"etc/systemd/system/kubelet.service": {Data: []byte("[Service]\nEnvironmentFile=/etc/default/kubelet\nExecStart=/usr/bin/kubelet $ARGS\n")},
 		"etc/default/kubelet":                {Data: []byte("ARGS=--pod-infra-container-image=pause\n")},
 	}
-	node, _ := formats.ReadNode(root)
+	node, err := formats.ReadNode(root)
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(node.Flags.Check(flags.Target{Version: "1.35"}))
 	// Output: etc/default/kubelet:1: --pod-infra-container-image: this flag was removed in kubelet 1.35; use the container runtime's own configuration
 }
 
 func ExampleNewTemplate() {
-	template, _ := formats.NewTemplate([]flags.Pair{{Name: "node-labels", Value: "tier=web,example.com/id=${INSTANCE_ID}"}}, formats.Variables)
-	fmt.Println(template.Encode(formats.EKSBootstrap, flags.Target{}))
-	// Output: '--node-labels=example.com/id='"${INSTANCE_ID}"',tier=web' <nil>
+	pairs := []flags.Pair{{Name: "node-labels", Value: "tier=web,example.com/id=${INSTANCE_ID}"}}
+	template, err := formats.NewTemplate(pairs, formats.Variables)
+	if err != nil {
+		log.Fatal(err)
+	}
+	word, err := template.Encode(formats.EKSBootstrap, flags.Target{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(word)
+	// Output: '--node-labels=example.com/id='"${INSTANCE_ID}"',tier=web'
+}
+
+func ExampleParseTemplate() {
+	template, err := formats.ParseTemplate([]string{"--provider-id", "aws:///{{ v1.instance_id }}"}, formats.Jinja)
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, warnings, err := template.Render(formats.K3s, flags.Target{Version: "1.34"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(warnings), "warnings")
+	fmt.Print(text)
+	// Output:
+	// 0 warnings
+	// kubelet-arg:
+	// - "provider-id=aws:///{{ v1.instance_id }}"
+}
+
+func ExampleFormat_Render() {
+	set, err := flags.Parse([]string{"--image-gc-high-threshold=70"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	word, warnings, err := formats.EKSBootstrap.Render(set, flags.Target{Version: "1.34"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("bootstrap.sh --kubelet-extra-args", word)
+	for _, warning := range warnings {
+		fmt.Println("warning:", warning.Code, warning.Flag)
+	}
+	// Output:
+	// bootstrap.sh --kubelet-extra-args --image-gc-high-threshold=70
+	// warning: conflict image-gc-high-threshold
+}
+
+func ExampleNodeadmFlags() {
+	set, err := flags.Parse([]string{"--max-pods=58", "--root-dir=/my disk"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	entries, _, err := formats.NodeadmFlags(set, flags.Target{Version: "1.34"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, entry := range entries {
+		fmt.Println(entry)
+	}
+	// Output:
+	// --max-pods=58
+	// "--root-dir=/my disk"
+}
+
+func ExampleParseNodeadmFlags() {
+	set, err := formats.ParseNodeadmFlags([]string{`--node-labels="tier=web"`, "--max-pods 58"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set)
+	// Output:
+	// --max-pods=58
+	// --node-labels=tier=web
 }
 
 func ExampleMergeTemplates() {

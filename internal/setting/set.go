@@ -9,13 +9,14 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Set is an immutable set of flags, with the errors and warnings of reading
-// them. Nothing removes an error from a set. The zero Set has no flags.
+// them. Only a waiver removes an error from a set. The zero Set has no flags.
 //
 // Its values lie behind a pointer, so that no verb of package fmt can print them.
 type Set struct {
@@ -108,6 +109,13 @@ func (s Set) Edit(edit func(*Given) (keep bool)) Set {
 	return newSet(c)
 }
 
+// Forgiven returns s with its problems as a caller's waivers leave them.
+func (s Set) Forgiven(forgive func(kubeletargs.Problems) kubeletargs.Problems) Set {
+	c := s.contents()
+	c.problems = forgive(c.problems)
+	return newSet(c)
+}
+
 // Without returns s without the flags that have the plain names.
 func (s Set) Without(names ...string) Set {
 	return s.Edit(func(g *Given) bool { return !slices.Contains(names, g.Name) })
@@ -148,6 +156,8 @@ func (s Set) Equal(other Set) bool {
 func (s Set) Hash() (uint64, error) {
 	var b strings.Builder
 	for _, arg := range s.Args() {
+		// A placeholder is marked, since the same text taken literally is written differently.
+		arg.Value = hole.Literal(arg.Value.Spell(func(placeholder string) string { return "\x00" + placeholder }))
 		b.WriteString(arg.String() + "\x00")
 	}
 	return list.Hash(b.String()), s.Err()
