@@ -23,6 +23,8 @@ var mayImport = map[string][]string{
 	"/internal/rootfs":     wording,
 	"/internal/configfile": plus(facts, "/internal/rootfs"),
 	"/internal/check":      plus(facts, "/internal/setting", "/internal/configfile"),
+	"/internal/effective":  plus(facts, "/internal/setting", "/internal/check", "/internal/configfile"),
+	"/config":              plus(middle, "/flags"),
 	"/labels":              values,
 	"/taints":              values,
 	"/sysctls":             values,

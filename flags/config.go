@@ -5,10 +5,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/check"
-	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
-	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A Config is a set that has been split into a config file and the remaining flags.
@@ -25,33 +24,22 @@ type Config struct {
 // relative path, stays a flag.
 //
 // It refuses a set in which [Set.Check] finds an error, or that already names a
-// config file or folder.
+// config file or folder. To move flags into an existing file, use package config.
 func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	switch {
 	case s.namesConfig():
-		return Config{}, report.Errorf(kubeletargs.Conflict, "the flags already have --config or --config-dir, which a new config file would not include")
+		return Config{}, report.Errorf(kubeletargs.Conflict,
+			"the flags already have --config or --config-dir, which a new config file would not include")
+	case s.carriesFields():
+		return Config{}, report.Errorf(kubeletargs.Conflict, "the flags lie over config fields, which a new config file would not include")
 	case path == "":
 		return Config{}, report.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
 	}
-	problems := check.Run(check.Input{Flags: s.inner(), Target: check.Target(t), AsFile: true})
+	move, problems := effective.IntoNewFile(s.inner(), check.Target(t))
 	if err := problems.Err(); err != nil {
 		return Config{}, err
 	}
-
-	file := document.Object(
-		document.String("kubelet.config.k8s.io/v1beta1").Named("apiVersion"),
-		document.String("KubeletConfiguration").Named("kind"))
-	release := kubelet.Newest
-	if minor, err := kubelet.ParseRelease(t.Version); err == nil {
-		release = kubelet.Nearest(minor)
-	}
-	kept := s.inner().Edit(func(g *setting.Given) bool {
-		if !movable(g, t, release) {
-			return true
-		}
-		setField(&file, g.Setting.FieldPath(), g.Field())
-		return false
-	})
+	file, kept := move.Do()
 	rest, _ := Set(kept).With("config", path)
 	if err := check.Target(t).Forgive(rest.inner().Problems()).Err(); err != nil {
 		return Config{}, err
@@ -60,26 +48,12 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 }
 
 func (s Set) namesConfig() bool {
-	file, dir := s.inner().Get(kubelet.Config), s.inner().Get(kubelet.ConfigDir)
-	return file != nil && file.Value != "" || dir != nil && dir.Value != ""
+	return s.inner().Text(kubelet.Config) != "" || s.inner().Text(kubelet.ConfigDir) != ""
 }
 
-func movable(g *setting.Given, t Target, release int) bool {
-	flag := g.Setting.Flag(release)
-	if flag == nil || flag.Field == "" || g.Setting.FlagSpan().Until < kubelet.Newest {
-		return false
-	}
-	if g.Setting == kubelet.RegisterWithTaints && t.Partial {
-		return false // kubeadm decides on a taint of its own by whether it is given any
-	}
-	if g.Grammar.IsZero(g.Value) {
-		return !flag.Traits.Has(kubelet.ZeroIsDefault)
-	}
-	absolute := strings.HasPrefix(g.Value, "/")
-	if t.Windows {
-		absolute = strings.HasPrefix(g.Value[1:], `:\`) || strings.HasPrefix(g.Value[1:], ":/")
-	}
-	return absolute || !flag.Traits.Has(kubelet.RelativeToFile)
+func (s Set) carriesFields() bool {
+	files := s.inner().Files()
+	return files.HasDir || files.Main != nil && !files.Main.Own
 }
 
 // fileWarnings lists the defaults that differ once kubelet has any config file.
@@ -110,21 +84,4 @@ func (s Set) fileWarnings(t Target) kubeletargs.Problems {
 		warn("kubelet reads one config file, so this one replaces any that the other flags name")
 	}
 	return warnings
-}
-
-func setField(parent *document.Node, path string, value document.Node) {
-	name, rest, nested := strings.Cut(path, ".")
-	if !nested {
-		parent.Children = append(parent.Children, value.Named(name))
-		return
-	}
-	for i := range parent.Children {
-		if parent.Children[i].Key == name {
-			setField(&parent.Children[i], rest, value)
-			return
-		}
-	}
-	child := document.Object()
-	setField(&child, rest, value)
-	setField(parent, name, child)
 }

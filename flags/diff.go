@@ -24,11 +24,12 @@ const (
 // A Change is one difference between two sets. The value of a flag that is
 // secret or unknown is given as "(hidden)".
 type Change struct {
-	Kind ChangeKind `json:"kind"`
-	Flag string     `json:"flag"`
-	Key  string     `json:"key,omitempty"` // in a map or set; for a taint, key:Effect
-	Old  string     `json:"old,omitempty"`
-	New  string     `json:"new,omitempty"`
+	Kind  ChangeKind `json:"kind"`
+	Flag  string     `json:"flag,omitempty"`
+	Field string     `json:"field,omitempty"` // the path of a config field, where configurations were compared
+	Key   string     `json:"key,omitempty"`   // in a map or set; for a taint, key:Effect
+	Old   string     `json:"old,omitempty"`
+	New   string     `json:"new,omitempty"`
 }
 
 // String returns the change on one line, after "+", "-" or "~".
@@ -37,6 +38,9 @@ func (c Change) String() string {
 		return "! a set with an error cannot be compared"
 	}
 	subject := "--" + c.Flag
+	if c.Field != "" {
+		subject = c.Field
+	}
 	if c.Key != "" {
 		subject += " " + c.Key
 	}

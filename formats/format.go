@@ -96,7 +96,7 @@ func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
 	if err != nil {
 		return kubeletargs.ProblemsOf(err)
 	}
-	problems := s.Check(f.Target(t))
+	problems := flags.Set(f.overOwnFiles(setting.Set(s))).Check(f.Target(t))
 	if r.check == nil {
 		return problems
 	}
@@ -108,6 +108,15 @@ func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
 		}
 	}
 	return problems
+}
+
+// overOwnFiles returns s over the config file that f's installer is known to write itself, if there is one.
+func (f Format) overOwnFiles(s setting.Set) setting.Set {
+	r, _ := f.route() // the caller reports an unknown format
+	if r.ownFiles == nil {
+		return s
+	}
+	return setting.Merge(setting.Set{}.WithFiles(r.ownFiles()), s)
 }
 
 // Encode returns the text that gives the target's kubelet exactly the set. It

@@ -81,7 +81,7 @@ func (t Template) output(f Format, target flags.Target) (route, output, error) {
 	if err != nil {
 		return r, output{}, err
 	}
-	if err := check.Errors(t.set, check.Target(f.Target(target))); err != nil {
+	if err := check.Errors(f.overOwnFiles(t.set), check.Target(f.Target(target))); err != nil {
 		return r, output{}, err
 	}
 	o := output{set: t.set}

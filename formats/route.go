@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -17,6 +18,8 @@ type route struct {
 	write func(output) (string, error)
 	read  func(text, option string) installer.Reading
 	check func(flags.Set) kubeletargs.Problems // the installer's own warnings, if it has any
+
+	ownFiles func() configfile.Files // what the installer writes itself, if that is known
 
 	option      string                    // in the table, its default
 	checkOption func(option string) error // nil if the format takes none
@@ -115,10 +118,11 @@ var routes = [...]route{
 		windows: true,
 	},
 	{
-		name:    Nodeadm,
-		write:   writeNodeadm,
-		read:    func(text, _ string) installer.Reading { return installer.ReadNodeadm(text) },
-		partial: true,
+		name:     Nodeadm,
+		write:    writeNodeadm,
+		read:     func(text, _ string) installer.Reading { return installer.ReadNodeadm(text) },
+		ownFiles: installer.NodeadmFiles,
+		partial:  true,
 	},
 	{
 		name:    K3s,

@@ -11,7 +11,7 @@ import (
 )
 
 // areas are those of commands.jsonl that are run.
-var areas = []string{"safety", "files"}
+var areas = []string{"safety", "config", "files"}
 
 func TestCommandCases(t *testing.T) {
 	for _, c := range tc.Commands(t) {

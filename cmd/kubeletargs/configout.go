@@ -35,7 +35,10 @@ func lostFrom(file string, text []byte) (kubeletargs.Problems, error) {
 	if !ok {
 		return kubeletargs.Problems{refuse(0, "replace this file, which is not one KubeletConfiguration")}, nil
 	}
-	after, _ := parseConfig(text) // which we wrote
+	after, ok := parseConfig(text)
+	if !ok {
+		return kubeletargs.Problems{refuse(0, "replace this file with one that cannot be compared with it")}, nil
+	}
 
 	var problems kubeletargs.Problems
 	for _, field := range lostFields(before.Content[0], after.Content[0], "") {
@@ -68,7 +71,10 @@ func readOld(file string) ([]byte, error) {
 func parseConfig(data []byte) (*yaml.Node, bool) {
 	var doc, next yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	if decoder.Decode(&doc) != nil || !errors.Is(decoder.Decode(&next), io.EOF) {
+	if decoder.Decode(&doc) != nil {
+		return nil, false
+	}
+	if err := decoder.Decode(&next); !errors.Is(err, io.EOF) && (err != nil || next.Content[0].ShortTag() != "!!null") {
 		return nil, false
 	}
 	kind := valueOf(doc.Content[0], "kind")
@@ -152,8 +158,8 @@ func commentIn(line string, comments map[string]bool) string {
 
 // holdsSecret reports whether a config file has a field that may hold a credential.
 func holdsSecret(text []byte) bool {
-	doc, _ := parseConfig(text) // which we wrote
-	return slices.ContainsFunc([]string{"staticPodURL", "staticPodURLHeader"}, func(field string) bool {
+	doc, ok := parseConfig(text)
+	return !ok || slices.ContainsFunc([]string{"staticPodURL", "staticPodURLHeader"}, func(field string) bool {
 		return valueOf(doc.Content[0], field) != nil
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/scan"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 )
@@ -24,7 +25,10 @@ type layer struct {
 
 	template formats.Template // in place of set, for a spec with placeholders
 
+	configFile string // the main config file that the input named
+
 	isNode   bool
+	root     string
 	words    []kubeletargs.Word // that the node gives its kubelet
 	warnings kubeletargs.Problems
 }
@@ -76,6 +80,10 @@ func (c *command) openInput(input string, options scan.Options) (layer, *scan.Re
 		l, err := readNode(rest)
 		return l, nil, err
 	}
+	if hasPrefix && prefix == "config" {
+		l, err := c.readConfig(rest)
+		return l, nil, err
+	}
 	file := input
 	format, formatErr := formats.Parse(prefix)
 	if hasPrefix && formatErr == nil {
@@ -88,6 +96,9 @@ func (c *command) openInput(input string, options scan.Options) (layer, *scan.Re
 		return layer{}, &found, nil
 	}
 
+	if file != "-" && isSameFile(file, c.configOut) {
+		return layer{}, nil, fmt.Errorf("--config-out would overwrite the input %s; to move flags into it, give it as config:%[1]s", file)
+	}
 	data, err := c.readFile(file)
 	if errors.Is(err, fs.ErrNotExist) && hasPrefix && formatErr != nil {
 		err = fmt.Errorf("%w, and %w", err, formatErr)
@@ -181,9 +192,6 @@ func (c *command) readFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if c.isConfigOut(f) {
-		return nil, fmt.Errorf("--config-out would overwrite the input %s", name)
-	}
 	return io.ReadAll(io.LimitReader(f, scan.MaxFile+1))
 }
 
@@ -200,10 +208,23 @@ func (c *command) readStdin() ([]byte, error) {
 	return data, err
 }
 
-func (c *command) isConfigOut(f *os.File) bool {
-	in, inErr := f.Stat()
-	out, outErr := os.Stat(c.configOut)
-	return inErr == nil && outErr == nil && os.SameFile(in, out)
+func isSameFile(one, other string) bool {
+	a, aErr := os.Stat(one)
+	b, bErr := os.Stat(other)
+	return aErr == nil && bErr == nil && os.SameFile(a, b)
+}
+
+func (c *command) readConfig(file string) (layer, error) {
+	data, err := c.readFile(file)
+	if err != nil {
+		return layer{}, err
+	}
+	l := layer{configFile: file}
+	if file == "-" {
+		file = "stdin"
+	}
+	l.set, _ = config.Parse(file, data) // the set remembers its errors
+	return l, nil
 }
 
 func readNode(root string) (layer, error) {
@@ -215,7 +236,7 @@ func readNode(root string) (layer, error) {
 		return layer{}, fmt.Errorf("%s is not a folder", root)
 	}
 	node, _ := formats.ReadNode(nodeFS{os.DirFS(root).(fs.StatFS), root}) // the set remembers its errors
-	return layer{set: node.Flags, isNode: true, words: node.Words, warnings: node.Warnings}, nil
+	return layer{set: node.Flags, isNode: true, root: root, words: node.Words, warnings: node.Warnings}, nil
 }
 
 // A nodeFS shows symbolic links, as os.DirFS does only from Go 1.25 on, so that

@@ -61,14 +61,15 @@ func (c *command) run(args []string) (int, error) {
 		fmt.Fprint(c.stderr, help)
 		return misuse, nil
 	}
-	run, known := map[string]func() (int, error){"render": c.render, "check": c.check, "diff": c.diff}[args[0]]
+	subcommands := map[string]func() (int, error){"render": c.render, "check": c.check, "explain": c.explain, "diff": c.diff}
+	run, known := subcommands[args[0]]
 	switch {
 	case args[0] == "--help" || args[0] == "-h" || args[0] == "help":
 		return c.print(help)
 	case args[0] == "--version" || args[0] == "version":
 		return c.print(version())
 	case !known:
-		return misuse, fmt.Errorf("%q is not render, check or diff; see kubeletargs --help", args[0])
+		return misuse, fmt.Errorf("%q is not render, check, explain or diff; see kubeletargs --help", args[0])
 	}
 	switch err := c.parseOptions(args[0], args[1:]); {
 	case errors.Is(err, pflag.ErrHelp):

@@ -20,9 +20,9 @@ func (c *command) parseOptions(name string, args []string) error {
 	options.SetOutput(io.Discard)
 	var waive, placeholders []string
 	to := string(formats.Shell)
+	options.StringVar(&c.target.Version, "kubelet-version", "", "")
+	options.BoolVar(&c.target.Windows, "windows", false, "")
 	if name != "diff" {
-		options.StringVar(&c.target.Version, "kubelet-version", "", "")
-		options.BoolVar(&c.target.Windows, "windows", false, "")
 		options.BoolVar(&c.target.Partial, "partial", false, "")
 		options.StringSliceVar(&waive, "waive", nil, "")
 	}

@@ -1,13 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 )
@@ -24,26 +24,27 @@ func (c *command) render() (int, error) {
 	}
 	set := c.merged(layers)
 
-	var config flags.Config
+	var moved flags.Config
 	var problems kubeletargs.Problems
+	source := mainFileOf(layers, set)
 	if c.configOut == "" {
-		problems = c.to.Check(set, c.target)
+		problems = slices.Concat(c.to.Check(set, c.target), leftOut(layers))
 	} else {
-		path, err := filepath.Abs(c.configOut)
+		path, err := c.pathOnNode(layers, source)
 		if err != nil {
 			return misuse, err
 		}
-		config, err = set.SplitConfig(c.to.Target(c.target), cmp.Or(c.configPath, path))
-		set = config.Flags
-		problems = slices.Concat(config.Warnings, kubeletargs.ProblemsOf(err))
+		moved, err = config.Move(set, c.to.Target(c.target), path)
+		set = moved.Flags
+		problems = slices.Concat(moved.Warnings, kubeletargs.ProblemsOf(err))
 	}
 	var text string
 	if problems.Err() == nil {
 		text, err = c.to.Encode(set, c.target)
 		problems = append(problems, kubeletargs.ProblemsOf(err)...)
 	}
-	if problems.Err() == nil && c.configOut != "" && !c.force {
-		lost, err := lostFrom(c.configOut, config.File)
+	if problems.Err() == nil && c.configOut != "" && !c.force && !isSameFile(source, c.configOut) {
+		lost, err := lostFrom(c.configOut, moved.File)
 		if err != nil {
 			return misuse, err
 		}
@@ -56,7 +57,7 @@ func (c *command) render() (int, error) {
 	}
 
 	if c.configOut != "" {
-		if err := writeWhole(c.configOut, config.File, holdsSecret(config.File)); err != nil {
+		if err := writeWhole(c.configOut, moved.File, holdsSecret(moved.File)); err != nil {
 			return misuse, err
 		}
 	}
@@ -64,4 +65,52 @@ func (c *command) render() (int, error) {
 		text += "\n"
 	}
 	return c.print(text)
+}
+
+// leftOut warns of config fields that an input gave, and that no output of flags holds. A node's stay in its files.
+func leftOut(layers []layer) kubeletargs.Problems {
+	var warnings kubeletargs.Problems
+	for _, l := range layers {
+		if names := config.Names(l.set); names != nil && !l.isNode {
+			warnings = append(warnings, kubeletargs.Problem{
+				Code: kubeletargs.Unused, Warning: true, Source: kubeletargs.Source{File: names[0]},
+				Cause: "its config fields were judged with the flags, but are not in the output",
+			})
+		}
+	}
+	return warnings
+}
+
+// mainFileOf returns where the first config file that the set carries lies on this machine, or "".
+func mainFileOf(layers []layer, set flags.Set) string {
+	names := config.Names(set)
+	for _, l := range layers {
+		own := config.Names(l.set)
+		switch {
+		case names == nil || own == nil || own[0] != names[0]:
+		case l.isNode:
+			return filepath.Join(l.root, names[0])
+		default:
+			return l.configFile
+		}
+	}
+	return ""
+}
+
+// pathOnNode returns the path at which kubelet will find --config-out, or "" for that which its flags already give.
+func (c *command) pathOnNode(layers []layer, source string) (string, error) {
+	if c.configPath != "" {
+		return c.configPath, nil
+	}
+	if path, _ := c.merged(layers).Get("config"); path != "" && isSameFile(source, c.configOut) {
+		return "", nil
+	}
+	out, err := filepath.Abs(c.configOut)
+	for _, l := range layers {
+		root, _ := filepath.Abs(l.root) // which fails only as the line above does
+		if within, relErr := filepath.Rel(root, out); l.isNode && relErr == nil && filepath.IsLocal(within) {
+			return "/" + filepath.ToSlash(within), err
+		}
+	}
+	return out, err
 }

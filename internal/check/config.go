@@ -39,7 +39,7 @@ func (c *checker) loadFiles() {
 		v := &c.config.Values[i]
 		switch flag := c.flag(v.Setting); {
 		case v.Default || c.Full():
-		case flag == nil || isIgnored(flag):
+		case flag == nil || flag.IsIgnored():
 			c.set(c.givenBy(v))
 		default:
 			c.override(flag, v)
@@ -76,11 +76,6 @@ func (c *checker) flag(s kubelet.Setting) *setting.Given {
 		return nil
 	}
 	return c.Flags.Get(s)
-}
-
-// isIgnored reports whether a flag leaves its field as it is.
-func isIgnored(flag *setting.Given) bool {
-	return flag.Grammar.StopsAtEmpty && flag.Value == "" && !flag.Open()
 }
 
 func (c *checker) set(g setting.Given) {

@@ -93,31 +93,6 @@ func (c *Config) entry(s kubelet.Setting) *Value {
 	return c.Lookup(s)
 }
 
-// Overrode returns what was written and is not in effect, oldest first: whole
-// values or, for a map, single entries, which have a Key.
-func (v *Value) Overrode() []document.Node {
-	var lost []document.Node
-	var index map[string]int
-	for _, written := range v.Written {
-		if written.Kind != document.Map {
-			if written.Kind != document.Null && (v.Default || written.Source != v.Source) {
-				lost = append(lost, written.Named(""))
-			}
-			continue
-		}
-		if index == nil {
-			index = v.ByKey()
-		}
-		for _, entry := range written.Children {
-			i, stays := index[entry.Key]
-			if entry.Kind != document.Null && (!stays || v.Children[i].File != entry.File || v.Children[i].Line != entry.Line) {
-				lost = append(lost, entry)
-			}
-		}
-	}
-	return lost
-}
-
 // loadMain mirrors loadConfigFile.
 func (c *Config) loadMain(d *decoder) {
 	main := c.in.Main

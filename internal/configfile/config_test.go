@@ -2,7 +2,6 @@ package configfile_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -143,6 +142,9 @@ func TestProblems(t *testing.T) {
 			c, r := load(row.release, row.main, row.dropIns...)
 			var got []string
 			for _, p := range r.Problems() {
+				if p.Strict == row.refused && !p.Warning {
+					t.Errorf("strict is %t for %v", p.Strict, p)
+				}
 				text := fmt.Sprintf("%s %s:%d %s", string(p.Code), p.File, p.Line, p.Field)
 				if p.Warning {
 					text += " warning"
@@ -158,19 +160,6 @@ func TestProblems(t *testing.T) {
 	}
 }
 
-func TestOverrodeNamesEachLoser(t *testing.T) {
-	c, _ := load(34, "+maxPods: 1\nkubeReserved:\n  a: b\n  c: d", "+maxPods: 2\nkubeReserved: {c: e}", "+maxPods: 3")
-	var got []string
-	for _, s := range []kubelet.Setting{kubelet.MaxPods, kubelet.KubeReserved} {
-		for _, n := range c.Lookup(s).Overrode() {
-			got = append(got, fmt.Sprintf("%s:%d %s=%s", n.File, n.Line, n.Key, n.Text))
-		}
-	}
-	if want := []string{"m:3 =1", "1:3 =2", "m:6 c=d"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func FuzzLoad(f *testing.F) {
 	f.Add(uint8(0), "+maxPods: 1\nlogging: {vmodule: [{filePattern: a}]}", "+MaxPods:\nlogging:")
 	f.Add(uint8(5), "+evictionHard: {a: b}\nreservedMemory: [{limits: {memory: 1e3}}]", "+evictionHard: {a: null}")
@@ -183,7 +172,6 @@ func FuzzLoad(f *testing.F) {
 			if v.Invalid && !c.Refused {
 				t.Errorf("%s is invalid, and the file is not refused", v.Setting.FieldPath())
 			}
-			v.Overrode()
 		}
 	})
 }

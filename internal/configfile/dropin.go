@@ -11,9 +11,9 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// versionedMerge is the first release that merges drop-ins into the type that files have, and then sets
+// VersionedMerge is the first release that merges drop-ins into the type that files have, and then sets
 // defaults again. Earlier ones merge into kubelet's internal type, and decode the result over the old values.
-const versionedMerge = 32
+const VersionedMerge = 32
 
 // loadDropIns mirrors mergeKubeletConfigurations. That marshals the configuration, applies each
 // drop-in as a JSON merge patch, and decodes the result. No field affects another until the end,
@@ -26,11 +26,11 @@ func (c *Config) loadDropIns(d *decoder) {
 	}
 	d.isJSON = false
 	for s := range kubelet.WithFields("") {
-		if patches[s] != nil || d.release >= versionedMerge && c.Lookup(s) != nil && c.Lookup(s).Kind == document.List {
+		if patches[s] != nil || d.release >= VersionedMerge && c.Lookup(s) != nil && c.Lookup(s).Kind == document.List {
 			c.patchField(d, s, patches[s])
 		}
 	}
-	if d.release >= versionedMerge {
+	if d.release >= VersionedMerge {
 		c.setDefaults(false)
 	}
 }
@@ -53,7 +53,7 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 	merged := map[string]document.Node{}
 	v.Node = document.Node{}
 	switch {
-	case d.release < versionedMerge:
+	case d.release < VersionedMerge:
 		v.Node = base
 		merged[internalPath(s, f)] = base
 	case base.Kind == document.Null:
@@ -69,14 +69,14 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 		v.Node = d.decodeField(v, merged[spelling])
 	}
 	v.Default = wasDefault && v.Source == base.Source
-	if v.Kind == document.Null && d.release < versionedMerge {
+	if v.Kind == document.Null && d.release < VersionedMerge {
 		v.Node = base
 	}
 
 	switch {
 	case v.Open:
 		v.Default = false
-	case d.release < versionedMerge:
+	case d.release < VersionedMerge:
 		d.warnOfOldMerge(v, base, patches)
 	case patches == nil && v.Kind == document.Null:
 		d.warn(v, base.Source, "with any --config-dir, kubelet replaces this empty list with the default, "+f.Default)

@@ -140,7 +140,7 @@ func (d *decoder) checkHeader(f *File) bool {
 			p.Line, p.Cause, p.Fix = found.Line, "must be "+report.Quote(want.Text), want.Text
 		}
 		tolerated := isText && found.Text != "" || want.Key == "apiVersion" && (found == nil || found.Kind == document.Null)
-		if d.dropIn && d.release < versionedMerge && tolerated {
+		if d.dropIn && d.release < VersionedMerge && tolerated {
 			p.Warning = true
 			p.Cause += "; from 1.32 kubelet refuses such a drop-in"
 			d.report.Add(p)

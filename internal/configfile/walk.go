@@ -38,7 +38,7 @@ type assignment struct {
 
 func (d *decoder) refuse(p kubeletargs.Problem) {
 	d.config.Refused = true
-	d.ignored(p)
+	d.report.Add(p)
 }
 
 // ignored records an error with which kubelet would start all the same.
@@ -238,7 +238,7 @@ func (d *decoder) names(prefix string) []string {
 // kubelet's internal type, and that type has another name for the field.
 func (d *decoder) isKnownByInternalName(s kubelet.Setting) bool {
 	internal := s.Field(d.release).Internal
-	return d.dropIn && d.release < versionedMerge && internal != "" && !strings.EqualFold(internal, s.FieldPath())
+	return d.dropIn && d.release < VersionedMerge && internal != "" && !strings.EqualFold(internal, s.FieldPath())
 }
 
 func (d *decoder) byInternalName(path string) kubelet.Setting {

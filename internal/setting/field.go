@@ -82,6 +82,9 @@ func FieldItems(g *grammar.Grammar, n document.Node) iter.Seq2[list.Item, docume
 	}
 }
 
+// IsIgnored reports whether g is empty, and of a type that then leaves its field as it is.
+func (g *Given) IsIgnored() bool { return g.Grammar.StopsAtEmpty && g.Value == "" && !g.Open() }
+
 // Field returns the flag's value as a config file spells it.
 func (g *Given) Field() document.Node {
 	switch g.Grammar {

@@ -1,0 +1,76 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/effective"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// Diff returns how two kubelets differ in what they end up with: first the flags that have
+// no field, and then the fields, defaults included. It does not matter what gave a value,
+// or what the files that were read are called. If either kubelet cannot read its flags or
+// files, it is one change of the kind [flags.Failed].
+func Diff(from, to Effective) flags.Changes {
+	if from.kubelet == nil || to.kubelet == nil || from.refused || to.refused {
+		return flags.Changes{{Kind: flags.Failed}}
+	}
+	changes := flags.Diff(from.flagsWithoutFields(), to.flagsWithoutFields())
+	for s := range kubelet.WithFields("") {
+		changes = append(changes, diffField(s, from.parts(s), to.parts(s))...)
+	}
+	return changes
+}
+
+func (e Effective) flagsWithoutFields() flags.Set {
+	files := e.kubelet.Flags.Files()
+	var kept []setting.Given
+	for _, g := range e.kubelet.Flags.Given() {
+		isRead := g.Setting == kubelet.Config && files.Main != nil || g.Setting == kubelet.ConfigDir && files.HasDir
+		if !isRead && !g.IsIgnored() && e.kubelet.FlagOver(g.Setting) == nil && g.Setting != kubelet.SeccompDefault {
+			kept = append(kept, g)
+		}
+	}
+	return flags.Set(setting.Of(kept...))
+}
+
+// parts returns a field's value by key.
+func (e Effective) parts(s kubelet.Setting) map[string]string {
+	parts := map[string]string{}
+	for _, part := range effective.Parts(s, e.kubelet.Field(s)) {
+		parts[part.Key] = part.Value
+	}
+	if s == kubelet.SeccompDefault && e.kubelet.Flags.Text(s) == "true" {
+		parts[""] = "true" // kubelet acts if either the flag or the field is true
+	}
+	return parts
+}
+
+func diffField(s kubelet.Setting, before, after map[string]string) flags.Changes {
+	public := !s.Row().Secret
+	var changes flags.Changes
+	add := func(kind flags.ChangeKind, key string) {
+		changes = append(changes, flags.Change{
+			Kind: kind, Flag: s.FlagName(), Field: s.FieldPath(), Key: shownKey(key, public),
+			Old: report.Shown(before[key], public), New: report.Shown(after[key], public),
+		})
+	}
+	for key, old := range before {
+		if now, stays := after[key]; !stays {
+			add(flags.Removed, key)
+		} else if now != old {
+			add(flags.Changed, key)
+		}
+	}
+	for key := range after {
+		if _, was := before[key]; !was {
+			add(flags.Added, key)
+		}
+	}
+	slices.SortFunc(changes, func(a, b flags.Change) int { return cmp.Compare(a.Key, b.Key) })
+	return changes
+}

@@ -1,0 +1,131 @@
+package config
+
+import (
+	"path"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/effective"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// Move moves what it can of s's flags into the main file that s carries, so that the
+// kubelet's configuration does not change. The file keeps its comments, its order and
+// the bytes of its other fields. A flag stays if its field would mean something else, as
+// when a drop-in would override it. If s carries no main file, Move is [flags.Set.SplitConfig].
+//
+// The name is the new file's path on the node, which the remaining flags give as --config. If it
+// is "", the file takes the place of the old one. If it is in another folder, the file's
+// relative paths are made absolute.
+//
+// It refuses a set in which [flags.Set.Check] finds an error, or that names a drop-in folder that it does not carry.
+func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
+	set := setting.Set(s)
+	files := set.Files()
+	switch {
+	case files.Main == nil || files.Main.Own && !files.HasDir:
+		return s.SplitConfig(t, name)
+	case files.Main.IsEmbedded():
+		return flags.Config{}, report.Errorf(kubeletargs.CannotCarry,
+			"the config is part of an installer's input, and no file of its own that flags could move into")
+	case set.Text(kubelet.ConfigDir) != "" && !files.HasDir:
+		return flags.Config{}, report.Errorf(kubeletargs.Unresolved,
+			"the folder of --config-dir was not shown, and a drop-in there could override a flag once it is in the file")
+	}
+	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
+	if err := problems.Err(); err != nil {
+		return flags.Config{}, err
+	}
+
+	move := effective.Move{Flags: set, Target: check.Target(t), Release: release, Files: files, Into: *files.Main}
+	if name != "" && files.Main.Folder != "" && path.Dir(name) != files.Main.Folder {
+		move.Into.Folder = path.Dir(name)
+		move.Into.Root = withAbsolutePaths(move)
+	}
+	root, rest := move.Do()
+	data, err := document.Edit(files.Main.Data, root)
+	if err != nil {
+		return flags.Config{}, placed(err, files.Main.Root.File)
+	}
+	remaining := flags.Set(rest)
+	if name != "" {
+		remaining, _ = remaining.With(kubelet.Config.FlagName(), name) // the set remembers its errors
+	}
+	if err := check.Target(t).Forgive(setting.Set(remaining).Problems()).Err(); err != nil {
+		return flags.Config{}, err
+	}
+	return flags.Config{File: data, Flags: remaining, Warnings: problems}, nil
+}
+
+// withAbsolutePaths returns the main file's tree, with each path as kubelet resolves it in the old folder.
+func withAbsolutePaths(m effective.Move) document.Node {
+	root := m.Files.Main.Root
+	alone := effective.Of(m.Flags, configfile.Files{Main: m.Files.Main}, m.Release, m.Target.Windows)
+	for _, v := range alone.Config.Values {
+		if !v.Default && v.Setting.Field(m.Release).Traits.Has(kubelet.RelativeToFile) {
+			root = root.With(strings.Split(v.Setting.FieldPath(), "."), v.Node)
+		}
+	}
+	return root
+}
+
+func placed(err error, file string) error {
+	var r report.Report
+	r.AddErr(err, kubeletargs.Source{File: file})
+	return r.Err()
+}
+
+// An Embedding is how an installer hands kubelet the fields that it is given.
+type Embedding int
+
+// The embeddings.
+const (
+	InMainFile            Embedding = iota // it puts them in the main file, and has no --config-dir
+	InMainFileWithDropIns                  // the same, with a --config-dir
+	InDropIn                               // it writes them as a drop-in over its own file, as nodeadm does
+)
+
+// Embedded is a set that has been split into fields and the remaining flags.
+type Embedded struct {
+	// Fields has no apiVersion or kind. Its values are bool, int64, string, []any and map[string]any.
+	Fields   map[string]any
+	Flags    flags.Set
+	Warnings kubeletargs.Problems
+}
+
+// Embed moves what it can of s's flags into config fields, for an installer that takes
+// those as plain values and writes the file itself. No --config is added.
+//
+// A flag stays if its field would mean something else. With a --config-dir that includes an
+// empty --enforce-node-allocatable. In a drop-in it includes the maps, but for feature gates,
+// since there a map would merge with the installer's own, which its flag replaces.
+//
+// It refuses a set in which [flags.Set.Check] finds an error.
+func Embed(s flags.Set, t flags.Target, how Embedding) (Embedded, error) {
+	partial := check.Target(t)
+	partial.Partial = true // the installer has flags of its own
+	move, problems := effective.IntoNewFile(setting.Set(s), partial)
+	if err := problems.Err(); err != nil {
+		return Embedded{}, err
+	}
+	move.Target = check.Target(t)
+	move.Files.HasDir = how != InMainFile
+	move.AsDropIn = how == InDropIn
+	move.Keeps = func(g *setting.Given) bool {
+		_, isMap := g.Setting.Field(move.Release).Type.Entry()
+		if how == InDropIn && isMap {
+			return g.Setting != kubelet.FeatureGates
+		}
+		return how != InMainFile && g.Setting == kubelet.EnforceNodeAllocatable && g.Value == ""
+	}
+	root, rest := move.Do()
+	root.Children = root.Children[len(configfile.Empty().Children):]
+	fields, _ := effective.Plain(root).(map[string]any)
+	return Embedded{Fields: fields, Flags: flags.Set(rest), Warnings: problems}, nil
+}

@@ -1,0 +1,61 @@
+package config
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// Parse returns a set with no flags that carries a main config file, in YAML or JSON. The
+// file stands for whichever one the flags of a later layer name with --config.
+//
+// Problems name the file, which may be "". If the name starts with "/", it is taken for
+// the file's path on the node, and relative paths in the file start at its folder.
+//
+// The error is for text that no release could read. What depends on the release, such as
+// an unknown field, is found by [flags.Set.Check].
+func Parse(name string, data []byte) (flags.Set, error) {
+	file := configfile.Parse(name, bytes.Clone(data))
+	if path.IsAbs(name) {
+		file.Folder = path.Dir(name)
+	}
+	return carrying(configfile.Files{Main: &file}, file.Unread)
+}
+
+// ParseDropIn returns a set with no flags that carries one file of --config-dir, in YAML or
+// JSON. Drop-ins apply in the order in which their sets are merged. Problems name the file,
+// which may be "", and the error is for text that no release could read.
+func ParseDropIn(name string, data []byte) (flags.Set, error) {
+	file := configfile.Parse(name, bytes.Clone(data))
+	return carrying(configfile.Files{HasDir: true, DropIns: []configfile.File{file}}, file.Unread)
+}
+
+func carrying(files configfile.Files, err error) (flags.Set, error) {
+	return flags.Set(setting.Failed(err).WithFiles(files)), err
+}
+
+// Read returns s with the files that its --config and --config-dir name on the machine
+// whose files are under root. They take the place of any that s carried. A file that is
+// missing or cannot be read is an error of [flags.Set.Check], which also looks in root
+// for the files that settings need.
+//
+// If root has the methods ReadLink and Lstat, as os.DirFS has from Go 1.25, symbolic
+// links are followed as the machine would follow them, and none leads out of root.
+func Read(root fs.FS, s flags.Set) flags.Set { return flags.Set(setting.Set(s).WithFilesFrom(root)) }
+
+// Names returns the names of the files that s carries, in the order in which kubelet reads
+// them. A file that an installer embeds has the name of the installer's input.
+func Names(s flags.Set) []string {
+	files := setting.Set(s).Files()
+	var names []string
+	for _, file := range files.All() {
+		if !file.Own {
+			names = append(names, file.Root.File)
+		}
+	}
+	return names
+}

@@ -1,0 +1,101 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/effective"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// Effective is what one kubelet ends up with. It is for people to read, so a value
+// that may be secret is given as "(hidden)". The zero Effective is not known.
+type Effective struct {
+	// Release is the known release whose defaults and rules were applied, such as "1.34".
+	// With no version in the target, it is the newest of those that find the fewest errors.
+	Release string
+	// Problems are those of [flags.Set.Check].
+	Problems kubeletargs.Problems
+
+	kubelet *effective.Kubelet
+	refused bool // kubelet cannot read its flags or files
+	whole   bool // everything that gives a field was seen
+}
+
+// Resolve works out what the target's kubelet makes of s's flags, over the files that s carries.
+func Resolve(s flags.Set, t flags.Target) Effective {
+	set := setting.Set(s)
+	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
+	files := set.Files()
+	k := effective.Of(set, files, release, t.Windows)
+
+	isFatal := func(p kubeletargs.Problem) bool { return !p.Warning && !p.Strict }
+	isEmbedded := func(f configfile.File) bool { return f.IsEmbedded() }
+	lacksFile := set.Text(kubelet.Config) != "" && files.Main == nil || set.Text(kubelet.ConfigDir) != "" && !files.HasDir
+	return Effective{
+		Release:  kubelet.ReleaseName(release),
+		Problems: problems,
+		kubelet:  &k,
+		refused:  k.Config.Refused || slices.ContainsFunc(set.Problems(), isFatal),
+		whole:    !t.Partial && !lacksFile && !k.Config.Incomplete && !slices.ContainsFunc(files.All(), isEmbedded),
+	}
+}
+
+// Configuration returns every field that has a value, defaults included, as a KubeletConfiguration
+// holds them. Its values are bool, int64, float64, string, []any and map[string]any, and a duration is as Go prints it.
+//
+// It returns nil if that is not known: kubelet cannot read its flags or files, a file
+// was not seen, or an installer adds flags or fields of its own.
+func (e Effective) Configuration() map[string]any {
+	if !e.whole || e.refused {
+		return nil
+	}
+	root := configfile.Empty()
+	for s := range kubelet.WithFields("") {
+		value := e.kubelet.Field(s)
+		if g := e.kubelet.FlagOver(s); g != nil && g.Keyed() && value.Kind == document.List {
+			value = inWrittenOrder(g, value)
+		}
+		if value.Kind != document.Null {
+			root = root.With(strings.Split(s.FieldPath(), "."), hidden(value, !s.Row().Secret))
+		}
+	}
+	fields, _ := effective.Plain(root).(map[string]any)
+	return fields
+}
+
+// inWrittenOrder returns a flag's items in the order that kubelet got them, which a set does not keep.
+func inWrittenOrder(g *setting.Given, value document.Node) document.Node {
+	position := map[string]int{}
+	for i, part := range writtenParts(g) {
+		position[part.Key] = i
+	}
+	first := func(item document.Node) int {
+		for it := range setting.FieldItems(g.Grammar, document.Node{Kind: document.List, Children: []document.Node{item}}) {
+			return position[effective.KeyOf(it)]
+		}
+		return 0
+	}
+	value.Children = slices.Clone(value.Children)
+	slices.SortStableFunc(value.Children, func(a, b document.Node) int { return first(a) - first(b) })
+	return value
+}
+
+// hidden returns a tree as people may see it.
+func hidden(n document.Node, public bool) document.Node {
+	if n.Kind == document.Scalar && !n.Bare {
+		n.Text = report.Shown(n.Text, public)
+	}
+	n.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		n.Children[i] = hidden(child, public).Named(report.KeyName(child.Key))
+	}
+	return n
+}

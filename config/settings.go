@@ -1,0 +1,200 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/effective"
+	"github.com/kubeletargs/kubeletargs/internal/grammar"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// A Setting is one thing that a flag or a file told kubelet.
+type Setting struct {
+	Flag  string `json:"flag,omitempty"`  // without its dashes, if the release has one
+	Field string `json:"field,omitempty"` // its path, if the release has one
+
+	// Values holds what is in effect: one value or, for a map or a set, one for each key.
+	Values []Value `json:"values"`
+	// Overrode holds what was also given, and is not in effect, oldest first.
+	Overrode []Value `json:"overrode,omitempty"`
+}
+
+// A Value is a setting's value, or that of one key of it, and where that came from.
+type Value struct {
+	Key  string `json:"key,omitempty"` // in a map or set; for a taint, key:Effect
+	Text string `json:"value"`
+	From Origin `json:"from"`
+	kubeletargs.Source
+}
+
+// An Origin is the kind of thing that gave a value.
+type Origin string
+
+// The origins.
+const (
+	FromFlag    Origin = "flag"
+	FromFile    Origin = "file"    // the main file or a drop-in
+	FromDefault Origin = "default" // kubelet's, or an installer's
+)
+
+// Name returns what the setting was last called: its flag with dashes, or else its field.
+func (s Setting) Name() string {
+	byFlag := slices.ContainsFunc(s.Values, func(v Value) bool { return v.From == FromFlag })
+	if byFlag || s.Field == "" {
+		return "--" + s.Flag
+	}
+	return s.Field
+}
+
+// Settings returns each setting that was given, in order of name, with flags first. A
+// field that kubelet ignores is not among them, but among the Problems.
+func (e Effective) Settings() []Setting {
+	if e.kubelet == nil {
+		return nil
+	}
+	var settings []Setting
+	given := e.kubelet.Flags.Given()
+	for i := range given {
+		if g := &given[i]; e.kubelet.FlagOver(g.Setting) == nil {
+			values, overrode := flagValues(g)
+			settings = append(settings, shown(Setting{Flag: g.Name, Values: values, Overrode: overrode}, g.Public()))
+		}
+	}
+	for s := range kubelet.WithFields("") {
+		if v := e.kubelet.Config.Lookup(s); v != nil && v.Written != nil || e.kubelet.FlagOver(s) != nil {
+			settings = append(settings, shown(e.setting(s), !s.Row().Secret))
+		}
+	}
+	slices.SortStableFunc(settings, func(a, b Setting) int { return strings.Compare(a.Name(), b.Name()) })
+	return settings
+}
+
+// setting describes a setting that has a field.
+func (e Effective) setting(s kubelet.Setting) Setting {
+	k := e.kubelet
+	out := Setting{Field: s.FieldPath()}
+	if s.Flag(k.Release) != nil {
+		out.Flag = s.FlagName()
+	}
+	inFiles := fileValues(s, k.Config.Node(s))
+	var repeats []Value
+	if g := k.FlagOver(s); g == nil {
+		out.Values = inFiles
+	} else {
+		out.Values, repeats = flagValues(g)
+		if s == kubelet.FeatureGates || s == kubelet.Vmodule { // which add to their fields
+			out.Values = append(notNamed(inFiles, out.Values), out.Values...)
+		}
+	}
+
+	inEffect := map[Value]bool{}
+	for _, v := range out.Values {
+		inEffect[Value{Key: v.Key, From: v.From, Source: kubeletargs.Source{File: v.File, Line: v.Line}}] = true
+	}
+	if v := k.Config.Lookup(s); v != nil {
+		for _, node := range v.Written {
+			for _, written := range fileValues(s, node) {
+				if !inEffect[Value{Key: written.Key, From: written.From, Source: kubeletargs.Source{File: written.File, Line: written.Line}}] {
+					out.Overrode = append(out.Overrode, written)
+				}
+			}
+		}
+	}
+	out.Overrode = append(out.Overrode, repeats...)
+	return out
+}
+
+// notNamed returns the values that were written in a file, and whose keys the others lack.
+func notNamed(values, others []Value) []Value {
+	named := map[string]bool{}
+	for _, v := range others {
+		named[v.Key] = v.Key != ""
+	}
+	return slices.DeleteFunc(values, func(v Value) bool { return named[v.Key] || v.From == FromDefault })
+}
+
+// fileValues returns a field's value. An empty one is one Value with no text.
+func fileValues(s kubelet.Setting, n document.Node) []Value {
+	parts := effective.Parts(s, n)
+	if parts == nil {
+		parts = []effective.Part{{Source: n.Source}}
+	}
+	values := make([]Value, len(parts))
+	for i, part := range parts {
+		values[i] = Value{Key: part.Key, Text: part.Value, From: FromFile, Source: part.Source}
+		if part.Line == 0 {
+			values[i].From, values[i].Source = FromDefault, kubeletargs.Source{}
+		}
+	}
+	return values
+}
+
+// flagValues returns a flag's value, and those of its repeats that lost.
+func flagValues(g *setting.Given) (values, overrode []Value) {
+	last := Value{Text: g.Text(), From: FromFlag, Source: g.Locate(kubeletargs.Problem{}).Source}
+	if !g.Keyed() || g.Value == "" {
+		for i := 0; i < len(g.Origins)-1 && g.Grammar.Repeats == grammar.LastWins; i++ {
+			overrode = append(overrode, Value{Text: g.Origins[i].Value(), From: FromFlag, Source: g.Origins[i].Source()})
+		}
+		return []Value{last}, overrode
+	}
+	written := writtenParts(g)
+	lastWritten := map[string]int{}
+	for i, part := range written {
+		lastWritten[part.Key] = i
+	}
+	for it := range g.Grammar.Items.Items(g.Value) {
+		v := Value{Key: effective.KeyOf(it), Text: it.Value, From: FromFlag, Source: last.Source}
+		if i, found := lastWritten[v.Key]; found {
+			v.Source, written[i].Key = written[i].Source, ""
+		}
+		values = append(values, v)
+	}
+	for _, part := range written {
+		if part.Key != "" && g.Grammar != &grammar.Headers { // all of whose repeats count
+			overrode = append(overrode, Value{Key: part.Key, Text: part.Value, From: FromFlag, Source: part.Source})
+		}
+	}
+	return values, overrode
+}
+
+// writtenParts returns the items of a keyed flag in the order in which they were written, repeats included.
+func writtenParts(g *setting.Given) []effective.Part {
+	separator := ","
+	if g.Grammar == &grammar.ReservedMemory {
+		separator = ";"
+	}
+	var parts []effective.Part
+	for _, origin := range g.Origins {
+		for text := range strings.SplitSeq(origin.Value(), separator) {
+			canonical, _ := g.Grammar.Read(text) // what is at fault is among the problems
+			for it := range g.Grammar.Items.Items(canonical) {
+				parts = append(parts, effective.Part{Key: effective.KeyOf(it), Value: it.Value, Source: origin.Source()})
+			}
+		}
+	}
+	return parts
+}
+
+// shown returns s as people may see it.
+func shown(s Setting, public bool) Setting {
+	for _, values := range [...][]Value{s.Values, s.Overrode} {
+		for i := range values {
+			values[i].Key, values[i].Text = shownKey(values[i].Key, public), report.Shown(values[i].Text, public)
+		}
+	}
+	return s
+}
+
+// shownKey cuts short a key that may have run on into a secret value.
+func shownKey(key string, public bool) string {
+	if report.Shown(key, public) == key {
+		return key
+	}
+	return report.KeyName(key)
+}

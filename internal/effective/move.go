@@ -1,0 +1,117 @@
+package effective
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// A Move takes flags into a config file.
+type Move struct {
+	Flags   setting.Set // in which the check finds no error
+	Target  check.Target
+	Release int
+
+	// Files are what the kubelet reads now, and have a main file.
+	Files configfile.Files
+	// Into is the file that takes the fields: the main file, perhaps in another folder.
+	Into configfile.File
+	// AsDropIn says that Into is instead a new, last drop-in.
+	AsDropIn bool
+	// Keeps reports whether the caller wants a flag to stay. It may be nil.
+	Keeps func(*setting.Given) bool
+}
+
+// Do returns the file's new tree, and the flags that remain. It moves every flag that
+// it can, reads the result as kubelet would, and takes back each move that changed a field.
+func (m Move) Do() (root document.Node, rest setting.Set) {
+	var moving []*setting.Given
+	given := m.Flags.Given()
+	for i := range given {
+		if m.isMovable(&given[i]) {
+			moving = append(moving, &given[i])
+		}
+	}
+	for {
+		root, rest = m.apply(moving)
+		changed := m.changedBy(root, rest)
+		if changed == nil || len(moving) == 0 {
+			return root, rest
+		}
+		before := len(moving)
+		moving = slices.DeleteFunc(moving, func(g *setting.Given) bool { return slices.Contains(changed, g.Setting) })
+		if len(moving) == before { // a field changed that has no flag here, as when a gate decides its default
+			i := slices.IndexFunc(moving, func(g *setting.Given) bool { return g.Setting == kubelet.FeatureGates })
+			moving = slices.Delete(moving, max(i, 0), max(i, 0)+1)
+		}
+	}
+}
+
+func (m Move) isMovable(g *setting.Given) bool {
+	flag := g.Setting.Flag(m.Release)
+	switch {
+	case flag == nil || flag.Field == "" || m.Keeps != nil && m.Keeps(g):
+		return false
+	case g.Setting == kubelet.RegisterWithTaints && m.Target.Partial:
+		return false // kubeadm decides on a taint of its own by whether it is given any
+	case g.Grammar.IsZero(g.Value):
+		return !flag.Traits.Has(kubelet.ZeroIsDefault)
+	}
+	absolute := strings.HasPrefix(g.Value, "/")
+	if m.Target.Windows {
+		absolute = strings.HasPrefix(g.Value[1:], `:\`) || strings.HasPrefix(g.Value[1:], ":/")
+	}
+	return absolute || !flag.Traits.Has(kubelet.RelativeToFile)
+}
+
+func (m Move) apply(moving []*setting.Given) (root document.Node, rest setting.Set) {
+	root = m.Into.Root
+	names := make([]string, len(moving))
+	for i, g := range moving {
+		names[i] = g.Name
+		path := strings.Split(g.Setting.FieldPath(), ".")
+		old := root
+		for _, name := range path {
+			old = old.Get(name)
+		}
+		root = root.With(path, over(g.Setting, old, g.Field()))
+	}
+	return root, m.Flags.Without(names...).WithFiles(configfile.Files{})
+}
+
+// changedBy returns the fields that the move would change. With no release
+// named, drop-ins are tried in both the ways in which releases merge them.
+func (m Move) changedBy(root document.Node, rest setting.Set) []kubelet.Setting {
+	into := m.Into
+	into.Root = root
+	files := m.Files
+	if m.AsDropIn {
+		files.DropIns = append(slices.Clone(files.DropIns), into)
+	} else {
+		files.Main = &into
+	}
+	releases := []int{m.Release}
+	if m.Target.Version == "" && files.HasDir {
+		releases = append(releases, configfile.VersionedMerge-1, configfile.VersionedMerge)
+	}
+	var changed []kubelet.Setting
+	for _, release := range releases {
+		before := Of(m.Flags, m.Files, release, m.Target.Windows)
+		changed = append(changed, before.differing(Of(rest, files, release, m.Target.Windows))...)
+	}
+	return changed
+}
+
+// IntoNewFile returns the move of flags into a main file that has nothing else, and
+// the problems that they would have with such a file.
+func IntoNewFile(flags setting.Set, t check.Target) (Move, kubeletargs.Problems) {
+	problems, release := check.Judge(check.Input{Flags: flags, Target: t, AsFile: true})
+	empty := configfile.File{Root: configfile.Empty()}
+	return Move{Flags: flags, Target: t, Release: release, Files: configfile.Files{Main: &empty}, Into: empty}, problems
+}
