@@ -21,11 +21,20 @@ type Kubelet struct {
 	Flags   setting.Set
 	Config  *configfile.Config
 	Release int
+
+	// parsesOverItself says that there is a --config-dir and no --config, so
+	// that kubelet parses its flags a second time over what they gave the first time.
+	parsesOverItself bool
 }
 
 // Of returns the kubelet that has the flags and files. Their problems are for package check to find.
 func Of(flags setting.Set, files configfile.Files, release int, windows bool) Kubelet {
-	return Kubelet{Flags: flags, Config: flags.Load(files, release, windows, new(report.Report)), Release: release}
+	return Kubelet{
+		Flags:            flags,
+		Config:           flags.Load(files, release, windows, new(report.Report)),
+		Release:          release,
+		parsesOverItself: files.HasDir && files.Main == nil,
+	}
 }
 
 // FlagOver returns the flag that changes a setting's field, or nil.
@@ -46,7 +55,11 @@ func (k Kubelet) Field(s kubelet.Setting) document.Node {
 	if g == nil {
 		return k.Config.Node(s)
 	}
-	return over(s, k.Config.Node(s), configfile.Decoded(s, k.Release, g.Field()))
+	field, flag := k.Config.Node(s), configfile.Decoded(s, k.Release, g.Field())
+	if s == kubelet.Vmodule && k.parsesOverItself && k.Config.Lookup(s) == nil {
+		field = flag
+	}
+	return over(s, field, flag)
 }
 
 // over returns a flag's value over its field's. It replaces that, but for the two that add to it.

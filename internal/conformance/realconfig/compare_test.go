@@ -46,6 +46,9 @@ func fieldsOf(config realkubelet.Configuration, release int) map[string]any {
 				headers[name] = "hidden"
 			}
 		}
+		if s == kubelet.ManifestURL && !isZero(value) {
+			value = "hidden"
+		}
 		_, isList := f.Type.Item()
 		if value = simplified(value, isList); value != nil && (f.Traits.Has(kubelet.Pointer) || !isZero(value)) {
 			fields[s.FieldPath()] = value
