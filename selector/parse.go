@@ -92,7 +92,7 @@ func build(drafts []draft, values []string) Selector {
 		a, b := &drafts[i], &drafts[j]
 		return cmp.Or(cmp.Compare(a.op, b.op), slices.Compare(values[a.start:a.end], values[b.start:b.end]))
 	}
-	var buffer [16]uint64
+	var buffer [32]uint64
 	order := list.Order(buffer[:], len(drafts), func(i int) string { return drafts[i].key }, compare)
 
 	var b strings.Builder

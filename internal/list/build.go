@@ -114,7 +114,7 @@ func (g *Grammar) finish(items []Item, text string, r *report.Report) string {
 	if g.Twice == InSequence {
 		return g.Join(items...)
 	}
-	var buffer [few]uint64
+	var buffer [2 * few]uint64
 	key := func(i int) string { return items[i].Key }
 	tie := func(i, j int) int { return cmp.Or(strings.Compare(items[i].Effect, items[j].Effect), i-j) }
 	order := Order(buffer[:], len(items), key, tie)

@@ -2,7 +2,9 @@ package list
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -22,4 +24,21 @@ func FuzzOrderAgreesWithAPlainSort(f *testing.F) {
 			t.Errorf("%q: got %v, want %v", keys, got, want)
 		}
 	})
+}
+
+func TestOrderSortsManyKeysWithSharedPrefixes(t *testing.T) {
+	random := rand.New(rand.NewPCG(10, 0))
+	for _, n := range []int{2, 17, 300, 70_000} {
+		keys := make([]string, n)
+		for i := range keys {
+			keys[i] = strings.Repeat("example.com/", random.IntN(3)) + strconv.FormatInt(random.Int64N(int64(n)), 36)
+		}
+		var got []string
+		for _, i := range Order(nil, n, func(i int) string { return keys[i] }, cmp.Compare[int]) {
+			got = append(got, keys[i])
+		}
+		if !slices.Equal(got, slices.Sorted(slices.Values(keys))) {
+			t.Errorf("%d keys are out of order", n)
+		}
+	}
 }

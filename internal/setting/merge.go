@@ -3,12 +3,12 @@ package setting
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -158,22 +158,28 @@ func originsOf(given []Given) []Origin {
 	return origins
 }
 
-// combine sorts flags by name, in place, and makes one of each run with the same name.
+// combine returns flags in order of name, and makes one of each run with the same name.
 func combine(given []Given, fold func(run []Given) Given) []Given {
-	slices.SortStableFunc(given, func(a, b Given) int { return strings.Compare(a.Name, b.Name) })
-	kept := given[:0]
-	for rest := given; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].Name == rest[0].Name {
-			n++
-		}
-		g := rest[0]
-		if n > 1 {
-			g = fold(rest[:n])
-		}
-		kept = append(kept, g)
-		rest = rest[n:]
+	var buffer [32]uint64
+	name := func(i int) string { return given[i].Name }
+	sorted := make([]Given, len(given))
+	for to, from := range list.Order(buffer[:], len(given), name, cmp.Compare[int]) {
+		sorted[to] = given[from]
 	}
-	clear(given[len(kept):]) // so that what was overridden can be freed
-	return kept
+	kept := 0
+	for start := 0; start < len(sorted); kept++ {
+		end := start + 1
+		for end < len(sorted) && sorted[end].Name == sorted[start].Name {
+			end++
+		}
+		switch {
+		case end-start > 1:
+			sorted[kept] = fold(sorted[start:end])
+		case kept < start:
+			sorted[kept] = sorted[start]
+		}
+		start = end
+	}
+	clear(sorted[kept:]) // so that what was overridden can be freed
+	return sorted[:kept]
 }
