@@ -18,7 +18,9 @@ func TestDocsListEveryCode(t *testing.T) {
 		declared = append(declared, "`"+m[1]+"`")
 	}
 	for _, row := range testcases.Table(t, "docs/problems.md") {
-		listed = append(listed, row[0])
+		if len(row) == 2 && strings.HasPrefix(row[0], "`") { // the page has other tables too
+			listed = append(listed, row[0])
+		}
 	}
 	if diff := cmp.Diff(declared, listed); diff != "" {
 		t.Error(diff)

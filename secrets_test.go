@@ -19,6 +19,11 @@ func TestNoVerbPrintsASecret(t *testing.T) {
 	var spec flags.Spec
 	_ = spec.UnmarshalJSON([]byte(`{"flags": {"manifest-url": "hunter2"}}`)) // it never fails
 
+	registration := formats.NodeRegistration{KubeletExtraArgs: []flags.Pair{{Name: "manifest-url", Value: "hunter2"}}}
+	if text := fmt.Sprintf("%#v", registration); strings.Contains(text, "hunter2") {
+		t.Error(text)
+	}
+
 	type holder struct{ Exported, unexported any }
 	for _, v := range []any{set, &set, failed, err, failed.Labels(), template, node, spec, flags.Diff(flags.Set{}, set)} {
 		for _, verb := range []string{"%v", "%+v", "%#v", "%q"} {

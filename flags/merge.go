@@ -28,7 +28,7 @@ func Merge(layers ...Set) Set {
 func Override(layers ...Set) Set {
 	var result Set
 	for _, layer := range layers {
-		result = Merge(result.Without(layer.Names()...), layer)
+		result = Set(result.inner().Put(layer.inner()))
 	}
 	return result
 }

@@ -153,6 +153,9 @@ func TestMergingInALoopIsLinear(t *testing.T) {
 		{name: "one layer", round: func(s flags.Set, _ int) flags.Set { return flags.Merge(s, same) }},
 		{name: "itself", round: func(s flags.Set, _ int) flags.Set { return flags.Merge(s, s, same) }},
 		{name: "new keys and flags", round: func(s flags.Set, i int) flags.Set {
+			if err := s.Err(); err != nil {
+				t.Fatal(err)
+			}
 			return flags.Merge(s, mustParse(t, fmt.Sprintf("--node-labels=k%d=1 --f%[1]d", i)))
 		}},
 		{name: "read in each round", round: func(s flags.Set, i int) flags.Set {
@@ -187,7 +190,7 @@ func TestOverrideReplacesWholeFlags(t *testing.T) {
 }
 
 func TestOnlyAnEmptyListOrMapClears(t *testing.T) {
-	base := mustParse(t, "--register-with-taints=a:NoSchedule --node-labels=a=1")
+	base := mustParse(t, "--register-with-taints=a:NoSchedule --node-labels=a=1 --cluster-dns=::1")
 	for _, c := range []struct {
 		name, spec string
 		want       []tc.Finding
@@ -196,6 +199,7 @@ func TestOnlyAnEmptyListOrMapClears(t *testing.T) {
 		{name: "an empty map", spec: "labels: {}"},
 		{name: "a blank string over nothing", spec: "sysctls: ''"},
 		{name: "a blank string", spec: "taints: ''", want: []tc.Finding{tc.Error(ka.Dropped, "register-with-taints")}},
+		{name: "a blank ordered list", spec: "flags: {cluster-dns: ''}", want: []tc.Finding{tc.Error(ka.Dropped, "cluster-dns")}},
 		{name: "a blank item", spec: "taints:\n-", want: []tc.Finding{tc.Error(ka.InvalidValue, "register-with-taints")}},
 		{name: "a null item", spec: `{"sysctls": [null]}`, want: []tc.Finding{tc.Error(ka.InvalidValue, "allowed-unsafe-sysctls")}},
 		{name: "an item of commas", spec: "labels: [',']", want: []tc.Finding{tc.Error(ka.InvalidValue, "node-labels")}},
@@ -203,7 +207,10 @@ func TestOnlyAnEmptyListOrMapClears(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			layer, _ := flags.ParseSpec("f", []byte(c.spec))
+			cleared := mustParse(t, "--register-with-taints= --cluster-dns=")
 			tc.Finds(t, ka.ProblemsOf(flags.Merge(base, layer).Err()), c.want...)
+			tc.Finds(t, ka.ProblemsOf(flags.Merge(base, layer, layer, cleared).Err()), c.want...)
+			tc.Finds(t, ka.ProblemsOf(flags.Merge(base, flags.Merge(layer, cleared)).Err()), c.want...)
 		})
 	}
 }

@@ -1,6 +1,8 @@
 package flags
 
 import (
+	"fmt"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -30,6 +32,11 @@ func ParseWords(words []kubeletargs.Word, earlier ...kubeletargs.Problem) (Set, 
 type Pair struct {
 	Name  string `json:"name" yaml:"name"`
 	Value string `json:"value" yaml:"value"`
+}
+
+// GoString hides a value that [Set.String] hides, for the verb %#v.
+func (p Pair) GoString() string {
+	return fmt.Sprintf("flags.Pair{Name:%q, Value:%q}", p.Name, setting.Lookup(p.Name).Shown(p.Value))
 }
 
 // FromPairs reads each pair as kubelet reads --name=value, repeats included.

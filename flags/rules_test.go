@@ -249,6 +249,11 @@ func TestValues(t *testing.T) {
 			line: "--node-ip=10.0.0.1,10.0.0.2",
 			want: []tc.Finding{tc.Error(ka.InvalidValue, "node-ip")},
 		},
+		{
+			name: "a pair with an unspecified address", version: "1.34",
+			line: "--node-ip=0.0.0.0,fd00::1",
+			want: []tc.Finding{tc.Error(ka.InvalidValue, "node-ip")},
+		},
 		{name: "a dual-stack pair", version: "1.34", line: "--node-ip=10.0.0.1,fd00::1"},
 		{name: "an unspecified address alone", version: "1.34", line: "--node-ip=::"},
 		{
@@ -310,6 +315,11 @@ func TestValues(t *testing.T) {
 				tc.Error(ka.InvalidValue, "runonce"),
 				tc.Error(ka.InvalidValue, "version"),
 			},
+		},
+		{
+			name: "help that is false, with a file", version: "1.34",
+			line: "--help=false --config=/c",
+			want: []tc.Finding{unreadFile, tc.Error(ka.Conflict, "help")},
 		},
 		{name: "a renamed release that runs once", version: "1.31", line: "--runonce --version=v1.31.4-ours"},
 		{
@@ -406,7 +416,7 @@ func TestWhatIsUnseenOnlyWarns(t *testing.T) {
 
 func TestRulesBetweenFlags(t *testing.T) {
 	runVerdicts(t, []verdict{
-		{name: "a threshold that is off needs no period", version: "1.34", line: "--eviction-soft=pid.available<0%"},
+		{name: "a threshold that is off needs no period", version: "1.34", line: "--eviction-soft=pid.available<0%,memory.available<100%"},
 		{
 			name: "one hard threshold loses the others", version: "1.34",
 			line: "--eviction-hard=memory.available<1Gi",
@@ -464,6 +474,11 @@ func TestRulesBetweenFlags(t *testing.T) {
 			line: "--enforce-node-allocatable=kube-reserved --kube-reserved-cgroup=/k --kube-reserved=cpu=1",
 		},
 		{
+			name: "a level before its release", version: "1.31",
+			line: "--enforce-node-allocatable=kube-reserved-compressible",
+			want: []tc.Finding{tc.Error(ka.InvalidValue, "enforce-node-allocatable", "kube-reserved-compressible")},
+		},
+		{
 			name: "both kinds of one level", version: "1.34",
 			line: "--enforce-node-allocatable=kube-reserved,kube-reserved-compressible --kube-reserved-cgroup=/k --kube-reserved=cpu=1",
 			want: []tc.Finding{tc.Error(ka.Conflict, "enforce-node-allocatable", "kube-reserved-compressible")},
@@ -499,6 +514,10 @@ func TestRulesBetweenFlags(t *testing.T) {
 			line: "--tls-cipher-suites=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
 		},
 		{
+			name: "ciphers with the other one", version: "1.34",
+			line: "--tls-cipher-suites=TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+		},
+		{
 			name: "any ciphers under TLS 1.3", version: "1.34",
 			line: "--tls-cipher-suites=TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384 --tls-min-version=VersionTLS13",
 		},
@@ -517,6 +536,11 @@ func TestRulesBetweenFlags(t *testing.T) {
 			line: "--enable-server=false --read-only-port=10248",
 			want: []tc.Finding{tc.Error(ka.Conflict, "read-only-port")},
 		},
+		{
+			name: "healthz on every address", version: "1.34",
+			line: "--healthz-port=10250 --address=10.0.0.1 --healthz-bind-address=::",
+			want: []tc.Finding{tc.Error(ka.Conflict, "healthz-port")},
+		},
 		{name: "healthz on another address", version: "1.34", line: "--healthz-port=10250 --address=10.0.0.1"},
 		{name: "healthz with no main server", version: "1.34", line: "--healthz-port=10250 --enable-server=false"},
 		{name: "two ports that are off", version: "1.34", line: "--healthz-port=0 --read-only-port=0"},
@@ -524,6 +548,10 @@ func TestRulesBetweenFlags(t *testing.T) {
 			name: "an address that needs a zone", version: "1.34",
 			line: "--address=fe80::1",
 			want: []tc.Finding{tc.Error(ka.InvalidValue, "address")},
+		},
+		{
+			name: "such an address with no server", version: "1.34",
+			line: "--address=fe80::1 --enable-server=false --read-only-port=0",
 		},
 		{
 			name: "credential providers with no folder", version: "1.34",
@@ -570,6 +598,14 @@ func TestRulesBetweenFlags(t *testing.T) {
 			want: []tc.Finding{tc.Error(ka.Conflict, "max-pods")},
 		},
 		{
+			name: "no pods, once the cache is mended", version: "1.33",
+			line: "--kubeconfig=/k --max-pods=0 --feature-gates=ClusterTrustBundleProjection=true",
+		},
+		{
+			name: "no burst, and no limit", version: "1.34",
+			line: "--kubeconfig=/k --kube-api-burst=0 --kube-api-qps=0",
+		},
+		{
 			name: "manifests that are never read", version: "1.34",
 			line: "--pod-manifest-path=/a --file-check-frequency=0s",
 			want: []tc.Finding{tc.Error(ka.Conflict, "file-check-frequency")},
@@ -605,6 +641,15 @@ func TestRulesBetweenFlags(t *testing.T) {
 			want: []tc.Finding{
 				tc.Error(ka.Conflict, "register-with-taints", "node.cloudprovider.kubernetes.io/uninitialized"),
 			},
+		},
+		{
+			name: "that taint with no Node", version: "1.34",
+			line: "--cloud-provider=external --register-node=false --register-with-taints=node.cloudprovider.kubernetes.io/uninitialized:NoSchedule",
+		},
+		{
+			name: "a pair with an external provider, and its gate off", version: "1.29",
+			line: "--cloud-provider=external --node-ip=10.0.0.1,fd00::1 --feature-gates=CloudDualStackNodeIPs=false",
+			want: []tc.Finding{tc.Warning(ka.GoingAway, "feature-gates", "CloudDualStackNodeIPs"), tc.Error(ka.NeedsGate, "node-ip")},
 		},
 		{
 			name: "a pair with a built-in provider", version: "1.29",
@@ -660,6 +705,18 @@ func TestManagers(t *testing.T) {
 			want: []tc.Finding{tc.Error(ka.Conflict, "cpu-manager-policy-options", "distribute-cpus-across-numa")},
 		},
 		{
+			name: "an option that excludes a topology policy", version: "1.34",
+			line: "--cpu-manager-policy=static --reserved-cpus=0 --cpu-manager-policy-options=align-by-socket=true --topology-manager-policy=single-numa-node --feature-gates=CPUManagerPolicyAlphaOptions=true",
+			want: []tc.Finding{tc.Error(ka.Conflict, "cpu-manager-policy-options", "align-by-socket")},
+		},
+		{
+			name: "topology options with their gate off", version: "1.30",
+			line: "--topology-manager-policy=restricted --topology-manager-policy-options=prefer-closest-numa-nodes=true --feature-gates=TopologyManagerPolicyOptions=false",
+			want: []tc.Finding{
+				tc.Error(ka.NeedsGate, "topology-manager-policy-options"),
+			},
+		},
+		{
 			name: "topology options with no policy", version: "1.34",
 			line: "--topology-manager-policy-options=a=b",
 			want: []tc.Finding{tc.Warning(ka.Unused, "topology-manager-policy-options")},
@@ -686,6 +743,16 @@ func TestManagers(t *testing.T) {
 		{
 			name: "memory that adds up", version: "1.34",
 			line: "--memory-manager-policy=Static --reserved-memory=0:memory=3Mi --kube-reserved=memory=1Mi --system-reserved=memory=1Mi --eviction-minimum-reclaim= --eviction-hard=memory.available<1Mi,nodefs.available<0%,imagefs.available<0%,nodefs.inodesFree<0%",
+		},
+		{
+			name: "a threshold that is ignored", version: "1.34",
+			line: "--memory-manager-policy=Static --kube-reserved=memory=3Mi --reserved-memory=0:memory=3Mi --experimental-allocatable-ignore-eviction --eviction-hard=memory.available<1Mi",
+			want: []tc.Finding{tc.Warning(ka.DefaultsChanged, "eviction-hard")},
+		},
+		{
+			name: "huge pages, which nothing can match", version: "1.34",
+			line: "--memory-manager-policy=Static --kube-reserved=memory=5Mi --reserved-memory=0:memory=5Mi,hugepages-2Mi=2Mi",
+			want: []tc.Finding{tc.Error(ka.Conflict, "reserved-memory")},
 		},
 		{
 			name: "memory that does not", version: "1.34",

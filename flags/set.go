@@ -89,7 +89,7 @@ func (s Set) With(name string, values ...string) (Set, error) {
 	default:
 		b.AddValues(f, setting.Origins(values, nowhere), nowhere)
 	}
-	return finish(setting.Merge(s.inner().Without(f.Name), b.Finish()))
+	return finish(s.inner().Put(b.Finish()))
 }
 
 // Without returns s without the named flags.
@@ -152,9 +152,12 @@ func (s Set) WithSysctls(l sysctls.List) Set {
 }
 
 func withList[Kind any](s Set, of kubelet.Setting, l list.Public[Kind]) Set {
+	if !l.IsSet() {
+		return s.Without(of.FlagName())
+	}
 	var b setting.Builder
 	addList(&b, setting.FlagOf(of), l, kubeletargs.Source{})
-	return Set(setting.Merge(s.inner().Without(of.FlagName()), b.Finish()))
+	return Set(s.inner().Put(b.Finish()))
 }
 
 // addList adds a flag whose value is a list that has already been checked.

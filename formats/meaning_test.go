@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
+	"github.com/kubeletargs/kubeletargs/labels"
 )
 
 // oneLine returns YAML with its quotes and line ends left out.
@@ -42,6 +43,11 @@ func TestWhatAnInstallerAddsSurvivesAMergeAndAWrite(t *testing.T) {
 			name: "an empty list over it clears that", format: formats.Kubeadm,
 			in: "kind: InitConfiguration", over: []string{"--register-with-taints="},
 			want: "nodeRegistration: taints: []",
+		},
+		{
+			name: "a fragment that is said to be for init", format: formats.Kubeadm.With("init"),
+			in: "nodeRegistration: {}", over: []string{"--register-with-taints=gpu:NoSchedule"},
+			want: "nodeRegistration: taints: " + gpu + " " + controlPlane,
 		},
 		{
 			name: "a worker has none to keep", format: formats.Kubeadm,
@@ -87,6 +93,20 @@ func TestWhatAnInstallerAddsSurvivesAMergeAndAWrite(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnEditKeepsK3sAdding(t *testing.T) {
+	set, _ := formats.K3s.Decode("f", []byte("node-label+: [a=1]\nkubelet-arg+: [max-pods=3]"))
+	set, _ = set.WithLabels(labels.MustParseList("b=2")).With("max-pods", "4")
+	if text, err := formats.K3s.Encode(set, flags.Target{}); oneLine(text) != "node-label+: - b=2 kubelet-arg+: - max-pods=4" {
+		t.Errorf("got %s, %v", text, err)
+	}
+}
+
+func TestPhasesThatDifferOnlyInTheirTaints(t *testing.T) {
+	_, err := formats.Kubeadm.Decode("f", []byte("kind: InitConfiguration\nnodeRegistration: {taints: []}\n---\n"+
+		"kind: JoinConfiguration\nnodeRegistration: {taints: [{key: gpu, effect: NoSchedule}]}"))
+	tc.Finds(t, ka.ProblemsOf(err), tc.Error(ka.Unresolved, ""))
 }
 
 func TestK3sRefusesToMoveItsOwnValue(t *testing.T) {

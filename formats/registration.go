@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -92,7 +93,8 @@ func (o output) taints(g *setting.Given, r *report.Report) *[]corev1.Taint {
 	for piece := range g.Grammar.Pieces(g.FoldedArgs()[0].Value) {
 		pair, effect, hasEffect := piece.Text.Cut(':')
 		key, value, _ := pair.Cut('=')
-		if !hasEffect {
+		mayHoldMore := !effect.Known() && list.Effect(effect.Head()) == nil
+		if !hasEffect || mayHoldMore {
 			r.Add(cannotCarry(g.Name, "in kubeadm's list a placeholder can stand for a part of a taint, but not for a whole taint"))
 		}
 		all = append(all, corev1.Taint{Key: o.text(key), Value: o.text(value), Effect: corev1.TaintEffect(o.text(effect))})

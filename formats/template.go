@@ -82,6 +82,22 @@ func (t Template) String() string { return t.set.String() }
 // GoString hides what [Template.String] hides, for the verb %#v.
 func (t Template) GoString() string { return t.set.GoString("formats.Template") }
 
+// MarshalText fails, so that an encoder does not silently write a Template as {}.
+func (Template) MarshalText() ([]byte, error) { return nil, errNoStoredForm() }
+
+// UnmarshalJSON fails, and leaves t failed, so that a decoder does not silently read no flags.
+func (t *Template) UnmarshalJSON([]byte) error {
+	t.set = setting.Merge(t.set, setting.Failed(errNoStoredForm()))
+	return errNoStoredForm()
+}
+
+// UnmarshalYAML fails, as [Template.UnmarshalJSON] does.
+func (t *Template) UnmarshalYAML(func(any) error) error { return t.UnmarshalJSON(nil) }
+
+func errNoStoredForm() error {
+	return report.Errorf(kubeletargs.CannotCarry, "a formats.Template has no stored form; store the pairs that it was made of")
+}
+
 // Hash returns a hash of the canonical arguments, or the template's errors. Libraries
 // such as hashstructure call it, since they cannot see inside a Template.
 func (t Template) Hash() (uint64, error) { return t.set.Hash() }

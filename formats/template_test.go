@@ -1,6 +1,7 @@
 package formats_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -49,6 +50,7 @@ var keptAsWritten = []string{
 	"node-labels=a=1 | node-labels={{ k }}=2",
 	"node-labels=b=1,{{ k }}=2",
 	"register-with-taints=a:{{ effect }}",
+	"node-labels={{ more }} b=2,a=1",
 	"hostname-override={{ a }}.example.com | provider-id=739100100{{ b }}",
 }
 
@@ -109,6 +111,7 @@ func TestAFaultThatNoFillingCouldMend(t *testing.T) {
 		{name: "a choice", line: "cgroup-driver=x{{ x }}", want: tc.Error(ka.InvalidValue, "cgroup-driver")},
 		{name: "an effect", line: "register-with-taints=a:x{{ e }}", want: tc.Error(ka.InvalidValue, "register-with-taints")},
 		{name: "another kind of placeholder", line: "node-labels=a=${X}", want: tc.Error(ka.InvalidValue, "node-labels", "a")},
+		{name: "too many", line: "provider-id=" + strings.Repeat("{{ x }}", 101), want: tc.Error(ka.Limit, "provider-id")},
 		{name: "Jinja with no end", line: "provider-id={{ x", want: tc.Error(ka.Syntax, "provider-id")},
 		{name: "a Jinja statement", line: "provider-id={% if x %}", want: tc.Error(ka.Syntax, "provider-id")},
 		{
@@ -136,6 +139,8 @@ func TestWhatARouteCannotHoldOfATemplate(t *testing.T) {
 	_, err := encode("provider-id=${X:-y}", formats.Variables, formats.Shell)
 	tc.Mentions(t, err, "plain ${NAME}")
 	_, err = encode("register-with-taints={{ all }}", formats.Jinja, formats.Kubeadm)
+	tc.Mentions(t, err, "not for a whole taint")
+	_, err = encode("register-with-taints=a:NoSchedule{{ more }}", formats.Jinja, formats.Kubeadm)
 	tc.Mentions(t, err, "not for a whole taint")
 	_, err = encode("provider-id={{ "+strings.Repeat("x", 1024)+" }}", formats.Jinja, formats.ClusterAPI)
 	tc.Mentions(t, err, "1024 characters")
@@ -181,4 +186,13 @@ func TestQuotesInAndAroundJinja(t *testing.T) {
 	}
 	_, err := formats.NodeRegistration{KubeletExtraArgs: pairs("provider-id=openstack:///'{{ id }}'")}.Template()
 	tc.Mentions(t, err, `did you mean "openstack:///{{ id }}"?`)
+}
+
+func TestATemplateIsNeverStoredAsNothing(t *testing.T) {
+	var template formats.Template
+	_, err := json.Marshal(template)
+	tc.Mentions(t, err, "no stored form")
+	tc.Mentions(t, json.Unmarshal([]byte("{}"), &template), "no stored form")
+	_, err = template.Encode(formats.Shell, flags.Target{})
+	tc.Mentions(t, err, "no stored form")
 }

@@ -33,6 +33,11 @@ var secretInputs = []struct {
 	{input: "exec-start:f", files: map[string]string{"f": secretUnit + "ExecStart=/usr/bin/env TOKEN=§ kubelet " + secretFlags + "\n"}},
 	{input: "drop-in:f", files: map[string]string{"f": secretUnit + "Environment=\"KUBELET_EXTRA_ARGS=" + secretFlags + "\" KEY=§\n"}},
 	{input: "env-file:f", files: map[string]string{"f": secretEnv}},
+	{input: "env-file:f", files: map[string]string{"f": "KUBELET_EXTRA_ARGS=--node-labels=a=b\\\nKEY=§ --node-ip=::\\\nkey=§ --root-dir \\\nKEY=§"}},
+	{input: "node:.", files: map[string]string{
+		"etc/systemd/system/kubelet.service": "[Service]\nEnvironmentFile=/env\nExecStart=/usr/bin/kubelet $A $B $C\n",
+		"env":                                "A=\"--provider-id=x\";KEY=§\nB=--register-with-taints=a:NoSchedule\\\nKEY=§\nC=--cert-dir=/a\\\nKEY=§",
+	}},
 	{input: "eks-bootstrap:f", files: map[string]string{"f": "/etc/eks/bootstrap.sh a --b64-cluster-ca § --kubelet-extra-args '" + secretFlags + "' --key § # §"}},
 	{input: "k3s:f", files: map[string]string{"f": "token: §\nnode-label: [a=b]\nagent-token: '§'\nkubelet-arg:\n- v=2\n- storage-driver-password=§\n- fork=§\n"}},
 	{input: "kubeadm:f", files: map[string]string{"f": "apiVersion: kubeadm.k8s.io/v1beta3\nkind: JoinConfiguration\n" +

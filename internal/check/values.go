@@ -102,6 +102,12 @@ func (c *checker) checkInformational(a answer) {
 	renames := a.setting == kubelet.Version && strings.HasPrefix(a.text, "v"+kubelet.ReleaseName(c.minor)+".")
 	if !a.open && !renames && (on || err != nil) {
 		c.invalid(a, "with this flag kubelet exits at once")
+		return
+	}
+	// kubeletConfigFlagPrecedence parses the flags again, with a set that lacks this one.
+	readsFiles := c.get(kubelet.Config).isFilled() || c.get(kubelet.ConfigDir).isFilled() || c.files.Main != nil || c.AsFile
+	if a.setting == kubelet.Help && readsFiles {
+		c.conflict(a, "", "with a config file, kubelet exits at this flag even if it is false")
 	}
 }
 

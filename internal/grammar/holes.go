@@ -99,6 +99,9 @@ func (g *Grammar) listOf(item hole.Shape) hole.Shape {
 	case g.Items.SkipEmpty:
 		item = "(" + item + ")?"
 	}
+	if g.Items.Trim {
+		item = " *" + item
+	}
 	return item + "(," + item + ")*"
 }
 

@@ -71,6 +71,15 @@ func knownWords(words []kubeletargs.Word, mask *hole.Mask, b *setting.Builder) [
 	return known
 }
 
+// givesTheSame reports whether r and other give kubelet the same flags and taints, so that
+// to judge r is to judge both.
+func (r Reading) givesTheSame(other Reading) bool {
+	a, b := r.Flags(nil), other.Flags(nil)
+	same := func(x, y setting.Given) bool { return x.Same(&y) }
+	sameWords := slices.Equal(textsOf(r.Words), textsOf(other.Words))
+	return slices.EqualFunc(a.Given(), b.Given(), same) && (b.Err() == nil || a.Err() != nil && sameWords)
+}
+
 // addingTaints returns a set whose taints add to kubeadm's even if they are empty,
 // since MarkControlPlane applies those through the API whatever kubelet was given.
 func addingTaints(set setting.Set) setting.Set {

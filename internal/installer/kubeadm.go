@@ -189,12 +189,13 @@ func readPhases(text, wanted, format string) Reading {
 	var firstNode document.Node
 	var own []kubeletargs.Word
 	for i := 0; i < len(phases) && !r.Full(); i++ {
+		phases[i].ControlPlane = phases[i].ControlPlane || wanted == Init // a nodeRegistration alone does not say
 		reading := readPhase(phases[i], format, &r)
 		own = append(own, reading.Own...)
 		switch node := phases[i].Node.Get(registrationKey); {
 		case i == 0 || firstNode.Kind == document.Null && node.Kind != document.Null:
 			first, firstNode = reading, node
-		case node.Kind != document.Null && !sameTexts(first.Words, reading.Words):
+		case node.Kind != document.Null && !first.givesTheSame(reading):
 			cause := fmt.Sprintf("this nodeRegistration differs from that on line %d; "+
 				"read one object, and choose with %s=init or %[2]s=join", firstNode.Line, format)
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: node.Source, Cause: cause})
@@ -224,10 +225,6 @@ func readPhase(p Phase, format string, r *report.Report) Reading {
 		r.Add(problem)
 	}
 	return reading
-}
-
-func sameTexts(a, b []kubeletargs.Word) bool {
-	return slices.EqualFunc(a, b, func(a, b kubeletargs.Word) bool { return a.Text == b.Text })
 }
 
 // Objects returns the documents, with each list of objects replaced by its items.

@@ -55,7 +55,7 @@ func AlteredByKubeadm(arg Arg) (kubeletargs.Problem, bool) {
 		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " +
 			report.Char(arg.Value[p.Offset:])
 	}
-	if report.Shown(arg.Value, setting.Lookup(arg.Name).Public()) == arg.Value {
+	if setting.Lookup(arg.Name).Shown(arg.Value) == arg.Value {
 		p.Text = arg.Value
 		p.Fix = likelyMeant(arg)
 	}

@@ -113,7 +113,7 @@ func isKubeletFlag(name string) bool {
 // ownArgument returns the argument that an installer makes of a key. There is none
 // for an empty value, or for one that is filled in later.
 func ownArgument(name string, key document.Node) []kubeletargs.Word {
-	isFilledIn := strings.Contains(key.Text, "{{") || strings.Contains(key.Text, "${")
+	isFilledIn := strings.ContainsAny(key.Text, "{$") || strings.Contains(key.Text, "@@") // by Jinja, a shell or sed
 	if key.Kind != document.Scalar || key.Text == "" || isFilledIn {
 		return nil
 	}

@@ -83,9 +83,11 @@ func startsSomethingElse(word string) bool {
 	return isVariable || strings.HasPrefix(word, "-") || strings.HasPrefix(word, "#")
 }
 
+// hasUserInfo reports whether the value may hold a user and a password, as a URL does.
 func hasUserInfo(value string) bool {
-	_, afterScheme, isURL := strings.Cut(value, "://")
-	return isURL && strings.Contains(afterScheme, "@")
+	_, afterColon, _ := strings.Cut(value, ":")
+	_, host, found := strings.Cut(afterColon, "@")
+	return found && !strings.HasPrefix(host, "sha256:") // which is an image's digest
 }
 
 // hasGluedFlag reports whether a flag of several words, as each secret one is, stands within the value.

@@ -138,26 +138,3 @@ func isLetter(b byte) bool { return chars.Alnum.Has(b) && b > '9' }
 func looksLikeFlag(word string) bool {
 	return strings.HasPrefix(word, "--") || len(word) > 1 && word[0] == '-' && isLetter(word[1])
 }
-
-// ShownWords returns a copy of kubelet's arguments as people may see them.
-func ShownWords(words []kubeletargs.Word) []kubeletargs.Word {
-	shown := make([]kubeletargs.Word, len(words))
-	awaitsValue := Flag{}
-	for i, w := range words {
-		shown[i] = kubeletargs.Word{Text: report.Shown(w.Text, awaitsValue.Public()), Source: w.Source}
-		name, start, hasValue := SplitFlag(w.Text)
-		isValue := awaitsValue.NeedsValue() && (!looksLikeFlag(w.Text) || !awaitsValue.Public())
-		awaitsValue = Flag{}
-		switch f := Lookup(name); {
-		case isValue:
-		case !strings.HasPrefix(w.Text, "-") || scanName(name) != nil:
-			shown[i].Text = report.Shown(w.Text, w.Text == "" || w.Text == "--")
-		case hasValue:
-			shown[i].Text = w.Text[:start] + report.Shown(w.Text[start:], f.Public())
-		default:
-			shown[i].Text = w.Text
-			awaitsValue = f
-		}
-	}
-	return shown
-}

@@ -196,7 +196,7 @@ func (b *Builder) report(f Flag, o Origin, problems ...kubeletargs.Problem) {
 			p.Text = o.text
 			p.Offset += o.start
 		}
-		b.Add(f.guard(p, value))
+		b.Add(f.Guard(p, value))
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
-	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Flag is a name, without dashes, and what is known of it.
@@ -38,10 +37,6 @@ func PlainName(name string) string {
 	return strings.ReplaceAll(strings.TrimLeft(name, "-"), "_", "-")
 }
 
-// Public reports whether the flag's value may be shown. That of an unknown flag
-// may not, since the name may be a secret flag's, misspelt.
-func (f Flag) Public() bool { return f.Setting != kubelet.None && !f.Setting.Row().Secret }
-
 // Keyed reports whether the flag's value is a list that merges and compares by key.
 func (f Flag) Keyed() bool { return f.Grammar.Items.Keyed() }
 
@@ -57,7 +52,7 @@ type Given struct {
 	Verbatim []Arg
 
 	Replaces bool // in a merge, its items replace those of the layers below
-	Blank    bool // it is empty only because a spec has "" for it, as an unset chart value leaves
+	Blank    bool // a spec has "" for its list, as an unset chart value leaves
 	Marks    Marks
 	Origins  []Origin // for messages only
 }
@@ -140,19 +135,6 @@ func (g *Given) Text() string {
 		return g.Grammar.Write(g.Value)
 	}
 	return hole.Join(",", g.values()...).String()
-}
-
-// Shown returns one of g's values as people may see it.
-func (g *Given) Shown(value string) string {
-	if !g.Keyed() || !g.Public() || g.Verbatim != nil {
-		return report.Shown(value, g.Public())
-	}
-	for it := range g.Grammar.Items.Items(value) { // whose keys are names
-		if report.Shown(it.Value, true) != it.Value {
-			return report.Hidden
-		}
-	}
-	return value
 }
 
 // Same reports whether g and other give kubelet the same arguments.

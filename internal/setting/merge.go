@@ -12,17 +12,33 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// Merge lays each set over those before it. The work waits until the result is
-// read, so that merging many layers one at a time costs no more than all at once.
+// Merge lays each set over those before it. Unless merging could itself be an error,
+// the work waits until the result is read. So merging many layers one at a time
+// costs no more than merging them all at once.
 func Merge(layers ...Set) Set {
-	if len(layers) == 0 {
-		return Set{}
+	var r report.Report
+	mayClash := false
+	for _, layer := range layers {
+		mayClash = mayClash || layer.unmerged().mayClash
+		for _, p := range layer.Problems() {
+			if !slices.Contains(r.Problems(), p) {
+				r.Add(p)
+			}
+		}
 	}
-	return newSet(contents{layers: slices.Clone(layers)})
+	if mayClash {
+		return newSet(merge(layers, r.Problems()))
+	}
+	return newSet(contents{layers: slices.Clone(layers), problems: r.Problems()})
+}
+
+// mayClash reports whether it can be an error to merge g with another layer.
+func (g *Given) mayClash() bool {
+	return g.Blank || g.Verbatim != nil && g.Keyed() && !g.Grammar.InPieces()
 }
 
 // leaves returns the contents of the layers, and of the layers of those that are
-// merges, lowest first. Of a set that comes twice it keeps the higher, which
+// merges, lowest first. Of a merge that comes twice it keeps the higher, which
 // would override all of the lower.
 func leaves(layers []Set) []*contents {
 	var found []*contents
@@ -33,8 +49,8 @@ func leaves(layers []Set) []*contents {
 		if seen[top] {
 			continue
 		}
-		seen[top] = true
 		if c := top.Load(); c.layers != nil {
+			seen[top] = true
 			stack = append(stack, c.layers...)
 		} else {
 			found = append(found, c)
@@ -44,7 +60,8 @@ func leaves(layers []Set) []*contents {
 	return found
 }
 
-func merge(layers []Set) *contents {
+// merge returns what the layers come to. The problems are those that they have between them.
+func merge(layers []Set, problems kubeletargs.Problems) contents {
 	all := leaves(layers)
 	explicit := func(name string) bool {
 		return slices.ContainsFunc(all, func(c *contents) bool { return find(c.given, name) != nil })
@@ -53,8 +70,7 @@ func merge(layers []Set) *contents {
 	for _, c := range all {
 		size += len(c.given)
 	}
-	merged := &contents{given: make([]Given, 0, size)}
-	var r report.Report
+	merged := contents{given: make([]Given, 0, size)}
 	for _, c := range all {
 		for _, g := range c.implied {
 			if find(merged.implied, g.Name) != nil {
@@ -72,11 +88,10 @@ func merge(layers []Set) *contents {
 			merged.files = cmp.Or(merged.files, new(configfile.Files))
 			merged.files.Add(*c.files)
 		}
-		for _, p := range c.problems {
-			if !slices.Contains(r.Problems(), p) {
-				r.Add(p)
-			}
-		}
+	}
+	var r report.Report
+	for _, p := range problems {
+		r.Add(p)
 	}
 	merged.given = combine(merged.given, func(layers []Given) Given { return overlay(layers, &r) })
 	merged.beside = combine(merged.beside, func(layers []Given) Given { return layers[len(layers)-1] })
@@ -86,6 +101,18 @@ func merge(layers []Set) *contents {
 
 // overlay returns what the layers of one flag come to, lowest first.
 func overlay(layers []Given, r *report.Report) Given {
+	for i, g := range layers[1:] {
+		if below := layers[i]; g.Blank && (below.Value != "" || below.Verbatim != nil) {
+			r.Add(g.Locate(kubeletargs.Problem{Code: kubeletargs.Dropped,
+				Cause: "the value is blank, and would clear what earlier layers give; write [] to do that, or leave it out"}))
+		}
+	}
+	merged := overlayValues(layers, r)
+	merged.Blank = layers[0].Blank // the lowest layer is the one that meets whatever lies below
+	return merged
+}
+
+func overlayValues(layers []Given, r *report.Report) Given {
 	top := layers[len(layers)-1]
 	if !top.Keyed() {
 		top.Marks |= marksOf(layers) & Extending
@@ -95,16 +122,11 @@ func overlay(layers []Given, r *report.Report) Given {
 	for bottom > 0 && !layers[bottom].Replaces {
 		bottom--
 	}
-	if layers[bottom].Blank && bottom > 0 && !layers[bottom-1].isEmptyList() {
-		r.Add(layers[bottom].Locate(kubeletargs.Problem{Code: kubeletargs.Dropped,
-			Cause: "the value is blank, and would clear what earlier layers give; write [] to do that, or leave it out"}))
-	}
 	layers = layers[bottom:]
 	if len(layers) == 1 {
 		return top
 	}
-	// The lowest layer is the one that meets whatever lies below, in a merge or at an installer.
-	merged := Given{Flag: top.Flag, Replaces: layers[0].Replaces, Blank: layers[0].Blank}
+	merged := Given{Flag: top.Flag, Replaces: layers[0].Replaces}
 	merged.Marks = layers[0].Marks | marksOf(layers)&Extending
 	if slices.ContainsFunc(layers, func(g Given) bool { return g.Open() }) {
 		merged.mergeOpen(layers, r)

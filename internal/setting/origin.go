@@ -55,13 +55,13 @@ func (o Origin) keys() iter.Seq2[int, string] {
 func (g *Given) Locate(p kubeletargs.Problem) kubeletargs.Problem {
 	p.Flag = g.Name
 	if len(g.Origins) == 0 {
-		return g.guard(p, g.Text())
+		return g.Guard(p, g.Text())
 	}
 	for _, o := range slices.Backward(g.Origins) {
 		for at, key := range o.keys() {
 			if key == p.Key && key != "" {
 				p.Source, p.Text, p.Offset = o.Source(), o.text, at
-				return g.guard(p, o.Value())
+				return g.Guard(p, o.Value())
 			}
 		}
 	}
@@ -72,14 +72,7 @@ func (g *Given) Locate(p kubeletargs.Problem) kubeletargs.Problem {
 		p.Text = last.text
 		p.Offset = last.start
 	}
-	return g.guard(p, last.Value())
-}
-
-// guard returns p, which is about one of f's values, with nothing that may not be shown.
-func (f Flag) guard(p kubeletargs.Problem, value string) kubeletargs.Problem {
-	// No number, duration or address has an "=", so what follows one is not the flag's own.
-	ranOn := f.Grammar.Items == nil && f.Grammar.Expected != "" && strings.Contains(strings.TrimLeft(value, "="), "=")
-	return report.Guard(p, value, f.Public() && !ranOn)
+	return g.Guard(p, last.Value())
 }
 
 // liveOrigins drops the origins of g's list whose every key was written again

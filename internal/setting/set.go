@@ -30,10 +30,15 @@ type contents struct {
 	beside   []Given           // see [Set.Beside]
 	files    *configfile.Files // see [Set.WithFiles]
 	problems kubeletargs.Problems
-	layers   []Set // in place of all those, until a merge is first read
+	layers   []Set // in place of all but the problems, until a merge is first read
+	mayClash bool  // a merge with it may itself be an error
 }
 
 func newSet(c contents) Set {
+	c.mayClash = false
+	for i := range c.given {
+		c.mayClash = c.mayClash || c.given[i].mayClash()
+	}
 	s := Set{state: new(atomic.Pointer[contents])}
 	s.state.Store(&c)
 	return s
@@ -45,23 +50,29 @@ func Of(given ...Given) Set { return newSet(contents{given: given}) }
 // Failed returns a set with no flags, and the problems of err.
 func Failed(err error) Set { return newSet(contents{problems: kubeletargs.ProblemsOf(err)}) }
 
-func (s Set) contents() contents {
+// unmerged returns the contents as they are, which is enough for the problems.
+func (s Set) unmerged() *contents {
 	if s.state == nil {
-		return contents{}
+		return &contents{}
 	}
-	c := s.state.Load()
-	if c.layers != nil {
-		c = merge(c.layers)
-		s.state.Store(c) // readers that race store equal results
+	return s.state.Load()
+}
+
+func (s Set) contents() contents {
+	c := *s.unmerged()
+	if c.layers == nil {
+		return c
 	}
-	return *c
+	merged := merge(c.layers, c.problems)
+	s.state.Store(&merged) // readers that race store equal results
+	return merged
 }
 
 // Given returns the flags in order of name. The caller must not change them.
 func (s Set) Given() []Given { return s.contents().given }
 
 // Problems returns the errors and warnings of reading s. The caller must not change them.
-func (s Set) Problems() kubeletargs.Problems { return s.contents().problems }
+func (s Set) Problems() kubeletargs.Problems { return s.unmerged().problems }
 
 // Err returns the errors of reading s, or nil.
 func (s Set) Err() error { return s.Problems().Err() }
@@ -119,6 +130,18 @@ func (s Set) Forgiven(forgive func(kubeletargs.Problems) kubeletargs.Problems) S
 // Without returns s without the flags that have the plain names.
 func (s Set) Without(names ...string) Set {
 	return s.Edit(func(g *Given) bool { return !slices.Contains(names, g.Name) })
+}
+
+// Put returns s with the flags of over in place of its own. Each keeps the marks of the
+// one that it replaces, unless it is an empty list, which is meant to leave nothing.
+func (s Set) Put(over Set) Set {
+	marked := over.Edit(func(g *Given) bool {
+		if old := s.Find(g.Name); old != nil && !g.isEmptyList() {
+			g.Marks |= old.Marks
+		}
+		return true
+	})
+	return Merge(s.Edit(func(g *Given) bool { return over.Find(g.Name) == nil }), marked)
 }
 
 // Implying returns s with a list that the installer gives only where it is given

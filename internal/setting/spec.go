@@ -125,7 +125,8 @@ func (b *Builder) addScalar(f Flag, n document.Node) {
 	first := len(b.given)
 	b.AddValue(f, At(spellEffects(f, text), n.Source))
 	for i := first; i < len(b.given); i++ {
-		b.given[i].Blank = b.given[i].isEmptyList()
+		g := &b.given[i]
+		g.Blank = f.Grammar.Items != nil && g.Value == "" && g.Verbatim == nil
 	}
 }
 

@@ -69,7 +69,7 @@ func (p *parser) stray(o Origin) {
 // continuesValue reports whether the last flag is a list that would have been valid with the word.
 func (p *parser) continuesValue(word string) bool {
 	joined := p.previousValue + " " + word
-	if !p.previous.Public() || p.previous.Grammar.Items == nil || report.Shown(joined, true) != joined {
+	if p.previous.Shown(joined) != joined || p.previous.Grammar.Items == nil {
 		return false
 	}
 	_, err := p.previous.Grammar.Read(joined)
@@ -84,7 +84,7 @@ func respelt(word string) string {
 		name, value = word[:end], strings.TrimLeft(word[end:], " =")
 		word = name + "=" + value
 	}
-	if f := Lookup(name); !f.Public() || report.Shown(value, true) != value {
+	if f := Lookup(name); !f.Public() || f.Shown(value) != value {
 		return ""
 	}
 	return accepted("--" + word)
@@ -97,7 +97,7 @@ func Respelt(name string, arg Arg, release int) string {
 	value := arg.Value.String()
 	// Any value passes for free text, so there the name alone has to be evidence enough.
 	isEvident := near.Grammar != &grammar.Text || near.Setting.IsSpelt(name)
-	if !near.Public() || !isEvident || report.Shown(value, true) != value {
+	if !near.Public() || !isEvident || near.Shown(value) != value {
 		return ""
 	}
 	arg.Name = near.Name

@@ -152,6 +152,7 @@ var together = []string{
 	"--container-runtime-endpoint=unix://run/cri.sock",
 	"--image-service-endpoint=unix://cri.sock",
 	"--max-pods=0 --feature-gates=ClusterTrustBundleProjection=true",
+	"--help=false --config=/run/empty.yaml",
 	"-v2 --max_pods 5 --",
 	"-vmodule=a=1",
 }

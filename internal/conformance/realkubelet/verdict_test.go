@@ -133,7 +133,9 @@ func compare(t *testing.T, r programs.Release, samples [][]string, late bool) {
 				t.Errorf("we accept, and kubelet refuses: %s", result.Reason())
 			}
 			for _, p := range kubeletargs.ProblemsOf(err) {
-				if result.OK && !documented(t, p) {
+				// Which of two servers gets a port is a race, and kubelet outlives the loss of healthz.
+				lostHealthz := strings.Contains(p.Cause, "--healthz-port") && strings.Contains(result.Log, "address already in use")
+				if result.OK && !lostHealthz && !documented(t, p) {
 					t.Errorf("kubelet accepts, and we refuse: %v", p)
 				}
 			}
