@@ -38,6 +38,7 @@ func (c *Config) loadDropIns(d *decoder) {
 func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment) {
 	f := s.Field(d.release)
 	base := c.Node(s)
+	base.Children = slices.Clip(base.Children)
 	wasDefault := c.Lookup(s) == nil || c.Lookup(s).Default
 	v := c.entry(s)
 	for _, a := range patches {
@@ -66,7 +67,7 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 		a.applyTo(merged)
 	}
 	for _, spelling := range slices.Sorted(maps.Keys(merged)) {
-		v.Node = d.decodeField(v, merged[spelling])
+		v.Node = d.decodeField(v, settled(merged[spelling]))
 	}
 	v.Default = wasDefault && v.Source == base.Source
 	if v.Kind == document.Null && d.release < VersionedMerge {
@@ -97,7 +98,7 @@ func internalPath(s kubelet.Setting, f *kubelet.Field) string {
 
 func (a assignment) applyTo(merged map[string]document.Node) {
 	if a.node.Kind != document.Null {
-		merged[a.spelling] = mergePatch(merged[a.spelling], a.node)
+		merged[a.spelling] = patched(merged[a.spelling], a.node)
 		return
 	}
 	maps.DeleteFunc(merged, func(spelling string, _ document.Node) bool {
@@ -105,33 +106,36 @@ func (a assignment) applyTo(merged map[string]document.Node) {
 	})
 }
 
-// mergePatch applies a patch that is not null, by RFC 7386.
-func mergePatch(target, patch document.Node) document.Node {
+// patched returns a value once it has taken a patch that is not null. The entries of maps pile
+// up until [settled] sorts them out, so that many drop-ins cost no more than one long one.
+func patched(target, patch document.Node) document.Node {
 	if patch.Kind != document.Map {
 		return patch
 	}
-	if target.Kind != document.Map {
-		target = document.Object()
-	}
 	out := patch
 	out.Children = nil
-	inTarget, inPatch := target.ByKey(), patch.ByKey()
-	for _, child := range target.Children {
-		if _, patched := inPatch[child.Key]; !patched {
-			out.Children = append(out.Children, child)
-		}
+	if target.Kind == document.Map {
+		out.Children = target.Children
 	}
 	for i := range patch.Children {
-		child := inside(patch, i)
-		var before document.Node
-		if at, ok := inTarget[child.Key]; ok {
-			before = target.Children[at]
-		}
-		if child.Kind != document.Null {
-			out.Children = append(out.Children, mergePatch(before, child))
-		}
+		out.Children = append(out.Children, inside(patch, i))
 	}
 	return out
+}
+
+// settled returns a patched value by RFC 7386: of each key the last entry, unless that is null.
+func settled(n document.Node) document.Node {
+	if n.Kind != document.Map {
+		return n
+	}
+	entries, last := n.Children, n.ByKey()
+	n.Children = nil
+	for i, entry := range entries {
+		if last[entry.Key] == i && entry.Kind != document.Null {
+			n.Children = append(n.Children, entry)
+		}
+	}
+	return n
 }
 
 func (d *decoder) warn(v *Value, at kubeletargs.Source, cause string) {

@@ -8,25 +8,27 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
 // readFile reads the file that a node knows by the name. A relative name starts at the
 // root, where systemd starts a service. If it cannot be read, the problem is placed at namedAt.
-func readFile(root *rootfs.Root, name string, namedAt kubeletargs.Source) File {
+func readFile(root *rootfs.Root, flag kubelet.Setting, name string, namedAt kubeletargs.Source) File {
 	name = path.Clean("/" + name)
 	resolved, text, err := root.Read(name)
 	if err != nil {
-		return unread("the config file", name, namedAt, err)
+		return unread(flag, name, namedAt, err)
 	}
 	f := Parse(resolved, []byte(text))
 	f.Folder = path.Dir(name)
 	return f
 }
 
-func unread(noun, name string, namedAt kubeletargs.Source, err error) File {
-	p := rootfs.Problem(namedAt, noun+" "+report.Quote(name), err)
+func unread(flag kubelet.Setting, name string, namedAt kubeletargs.Source, err error) File {
+	p := rootfs.Problem(namedAt, report.Quote(name), err)
+	p.Flag = flag.FlagName()
 	return File{Root: document.Node{Source: namedAt}, Unread: report.Fail(p)}
 }
 
@@ -42,11 +44,11 @@ func readDir(root *rootfs.Root, dir string, namedAt kubeletargs.Source) ([]File,
 		name, mode, err = root.Resolve(dir)
 	}
 	if err != nil {
-		return []File{unread("the drop-in folder", dir, namedAt, err)}, nil
+		return []File{unread(kubelet.ConfigDir, dir, namedAt, err)}, nil
 	}
 	w.visit(name, mode)
 	if root.Exhausted() {
-		return []File{unread("the drop-in folder", dir, namedAt, rootfs.ErrTooMuch)}, nil
+		return []File{unread(kubelet.ConfigDir, dir, namedAt, rootfs.ErrTooMuch)}, nil
 	}
 	return w.files, w.warnings.Problems()
 }
@@ -64,7 +66,7 @@ func (w *walker) visit(name string, mode fs.FileMode) {
 	case mode.IsDir():
 		_, entries, err := w.root.List(name)
 		if err != nil {
-			w.files = append(w.files, unread("the drop-in folder", "/"+name, w.namedAt, err))
+			w.files = append(w.files, unread(kubelet.ConfigDir, "/"+name, w.namedAt, err))
 			return
 		}
 		for _, entry := range entries {
@@ -73,7 +75,7 @@ func (w *walker) visit(name string, mode fs.FileMode) {
 			}
 		}
 	case strings.HasSuffix(name, ".conf"):
-		w.files = append(w.files, readFile(w.root, name, w.namedAt))
+		w.files = append(w.files, readFile(w.root, kubelet.ConfigDir, name, w.namedAt))
 	default:
 		cause := `kubelet never reads this file, because its name does not end in ".conf"`
 		if _, target, _ := w.root.Resolve(name); target.IsDir() {
@@ -88,7 +90,7 @@ func Read(fsys fs.FS, main, dir kubeletargs.Word) Files {
 	root := rootfs.New(fsys)
 	files := Files{MainFor: main.Text, DirFor: dir.Text, HasDir: dir.Text != ""}
 	if main.Text != "" {
-		file := readFile(root, main.Text, main.Source)
+		file := readFile(root, kubelet.Config, main.Text, main.Source)
 		files.Main = &file
 	}
 	if files.HasDir {

@@ -78,7 +78,7 @@ func (d *decoder) withoutRepeats(n document.Node, path string) document.Node {
 		}
 		if n.Kind == document.Map && last[child.Key] != i {
 			d.reportRepeat(child, n.Children[last[child.Key]], inner)
-			if !d.isJSON {
+			if !d.isJSON || d.report.Full() { // decoding thousands of repeats into one map would take too long
 				continue
 			}
 		}
@@ -190,8 +190,10 @@ func (d *decoder) recognize(n document.Node, prefix string) string {
 	case d.isGroup(path + "."):
 		return path + "."
 	}
-	if !d.dropIn && d.report.Full() {
-		return "" // and the search for a nearer name would be wasted
+	if d.report.Full() {
+		// Looking for a near name is slow, though in a drop-in it might have been taken.
+		d.config.Incomplete = d.config.Incomplete || d.dropIn
+		return ""
 	}
 	names := d.names(prefix)
 	i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, n.Key) })

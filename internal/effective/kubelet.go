@@ -135,20 +135,10 @@ func text(n document.Node) string {
 	return string(n.JSON())
 }
 
-// differing returns the fields whose values differ between two kubelets of one release. It looks
-// only at those that a file names, so the flags must differ in no others.
-func (k Kubelet) differing(other Kubelet) []kubelet.Setting {
+// agrees reports whether two kubelets end up with the same value for a field.
+func (k Kubelet) agrees(other Kubelet, s kubelet.Setting) bool {
 	same := func(a, b Part) bool { return a.Key == b.Key && a.Value == b.Value }
-	var differ []kubelet.Setting
-	for _, values := range [...][]configfile.Value{k.Config.Values, other.Config.Values} {
-		for i := range values {
-			s := values[i].Setting
-			if !slices.EqualFunc(Parts(s, k.Field(s)), Parts(s, other.Field(s)), same) {
-				differ = append(differ, s)
-			}
-		}
-	}
-	return differ
+	return slices.EqualFunc(Parts(s, k.Field(s)), Parts(s, other.Field(s)), same)
 }
 
 // Plain returns a tree as the values that encoding/json and apimachinery's unstructured objects

@@ -40,7 +40,7 @@ func (m Move) Do() (root document.Node, rest setting.Set) {
 	}
 	for {
 		root, rest = m.apply(moving)
-		changed := m.changedBy(root, rest)
+		changed := m.changedBy(moving, root, rest)
 		if changed == nil || len(moving) == 0 {
 			return root, rest
 		}
@@ -87,7 +87,7 @@ func (m Move) apply(moving []*setting.Given) (root document.Node, rest setting.S
 
 // changedBy returns the fields that the move would change. With no release
 // named, drop-ins are tried in both the ways in which releases merge them.
-func (m Move) changedBy(root document.Node, rest setting.Set) []kubelet.Setting {
+func (m Move) changedBy(moving []*setting.Given, root document.Node, rest setting.Set) []kubelet.Setting {
 	into := m.Into
 	into.Root = root
 	files := m.Files
@@ -100,10 +100,20 @@ func (m Move) changedBy(root document.Node, rest setting.Set) []kubelet.Setting 
 	if m.Target.Version == "" && files.HasDir {
 		releases = append(releases, configfile.VersionedMerge-1, configfile.VersionedMerge)
 	}
+	var isMoving [kubelet.NumSettings]bool
+	for _, g := range moving {
+		isMoving[g.Setting] = true
+	}
 	var changed []kubelet.Setting
 	for _, release := range releases {
 		before := Of(m.Flags, m.Files, release, m.Target.Windows)
-		changed = append(changed, before.differing(Of(rest, files, release, m.Target.Windows))...)
+		after := Of(rest, files, release, m.Target.Windows)
+		for s := range kubelet.WithFields("") {
+			isTouched := before.Config.Lookup(s) != nil || after.Config.Lookup(s) != nil || isMoving[s]
+			if isTouched && !before.agrees(after, s) {
+				changed = append(changed, s)
+			}
+		}
 	}
 	return changed
 }

@@ -1,0 +1,148 @@
+package config_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/config"
+	"github.com/kubeletargs/kubeletargs/flags"
+)
+
+func oneLine(s flags.Set) string { return strings.ReplaceAll(s.String(), "\n", " ") }
+
+func TestMove(t *testing.T) {
+	for _, row := range []struct {
+		name, version, path string
+		node
+		file, stay string
+	}{
+		{name: "gates merge", node: node{main: "featureGates:\n  MemoryQoS: true # a\n", flags: "--feature-gates=NodeLogQuery=true"}, file: "featureGates:\n  MemoryQoS: true # a\n  NodeLogQuery: true\n"},
+		{name: "other maps are replaced", node: node{main: "kubeReserved:\n  memory: 1Gi\n", flags: "--kube-reserved=cpu=1"}, file: "kubeReserved:\n  cpu: \"1\"\n"},
+		{name: "patterns are appended", node: node{main: "logging: {vmodule: [{filePattern: a, verbosity: 1}]}\n", flags: "--vmodule=b=2"}, file: `logging: {vmodule: [{"filePattern":"a","verbosity":1},{"filePattern":"b","verbosity":2}]}` + "\n"},
+		{name: "a drop-in would win", node: node{dropIn: "maxPods: 5", flags: "--max-pods=6 --pods-per-core=1"}, file: "podsPerCore: 1\n", stay: "--max-pods=6"},
+		{name: "a drop-in would add to a map", node: node{dropIn: "kubeReserved: {pid: '1'}", flags: "--kube-reserved=cpu=1"}, stay: "--kube-reserved=cpu=1"},
+		{name: "an empty list would be lost", node: node{dropIn: "maxPods: 5", flags: "--enforce-node-allocatable="}, stay: "--enforce-node-allocatable="},
+		{name: "but not before 1.32", version: "1.31", node: node{dropIn: "maxPods: 5", flags: "--enforce-node-allocatable="}, file: "enforceNodeAllocatable: []\n"},
+		{name: "defaults would be merged in", node: node{main: "mergeDefaultEvictionSettings: true\n", flags: "--eviction-hard="}, file: "mergeDefaultEvictionSettings: true\n", stay: "--eviction-hard="},
+		{name: "an ignored flag leaves the field", node: node{main: "address: 192.0.2.1\n", flags: "--address="}, file: "address: 192.0.2.1\n", stay: "--address="},
+		{name: "a negative limit would become -1", node: node{flags: "--pod-max-pids=-5"}, stay: "--pod-max-pids=-5"},
+		{name: "to another folder", path: "/etc/new", node: node{main: "staticPodPath: pods # a\n"}, file: "staticPodPath: \"/pods\" # a\n"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			moved, err := config.Move(row.set(), flags.Target{Version: cmp.Or(row.version, "1.34")}, row.path)
+			path, _ := moved.Flags.Get("config")
+			stay := oneLine(moved.Flags.Without("config", "config-dir", "kubeconfig"))
+			if err != nil || string(moved.File) != header+row.file || stay != row.stay || path != cmp.Or(row.path, "/m") {
+				t.Errorf("got %v, %q and\n%s", err, oneLine(moved.Flags), moved.File)
+			}
+		})
+	}
+}
+
+func TestMoveRefusesWhatItCannotSee(t *testing.T) {
+	file, _ := config.Parse("m", []byte(header))
+	broken, _ := config.Parse("m", []byte("{{{"))
+	withDir, _ := file.With("config-dir", "/d")
+	if _, err := config.Move(withDir, target, ""); !errors.Is(err, kubeletargs.Unresolved) {
+		t.Errorf("with a folder that was not shown: %v", err)
+	}
+	if _, err := config.Move(flags.Merge(broken, file), target, ""); !errors.Is(err, kubeletargs.Syntax) {
+		t.Errorf("over a file that failed: %v", err)
+	}
+}
+
+func TestEmbed(t *testing.T) {
+	set, _ := flags.Parse([]string{"--enforce-node-allocatable=", "--kube-reserved=cpu=1", "--feature-gates=MemoryQoS=true", "--node-labels=a=b"})
+	for _, row := range []struct {
+		name         string
+		how          config.Embedding
+		fields, stay string
+	}{
+		{name: "main file", how: config.InMainFile, fields: "map[enforceNodeAllocatable:[] featureGates:map[MemoryQoS:true] kubeReserved:map[cpu:1]]"},
+		{name: "with drop-ins", how: config.InMainFileWithDropIns, fields: "map[featureGates:map[MemoryQoS:true] kubeReserved:map[cpu:1]]", stay: "--enforce-node-allocatable="},
+		{name: "drop-in", how: config.InDropIn, fields: "map[featureGates:map[MemoryQoS:true]]", stay: "--enforce-node-allocatable= --kube-reserved=cpu=1"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			got, err := config.Embed(set, target, row.how)
+			if err != nil || fmt.Sprint(got.Fields) != row.fields || oneLine(got.Flags) != strings.TrimSpace(row.stay+" --node-labels=a=b") {
+				t.Errorf("got %v, %v, %v", got.Fields, got.Flags, err)
+			}
+		})
+	}
+	resolvConf, _ := flags.Parse([]string{"--resolv-conf=/r"})
+	if got, _ := config.Embed(resolvConf, flags.Target{Version: "1.31"}, config.InDropIn); len(got.Fields) > 0 {
+		t.Errorf("1.31 ignores %v in a drop-in", got.Fields)
+	}
+}
+
+func TestSettings(t *testing.T) {
+	n := node{
+		main:   "maxPods: 1\nsyncFrequency: 0s\nkubeReserved:\n  cpu: 1m\n  pid: 1k\nfeatureGates: {MemoryQoS: true, NodeLogQuery: true}\n",
+		dropIn: "maxPods: 2\nkubeReserved: {pid: 2k}\n",
+		flags:  "--max-pods=3 --max-pods=4 --feature-gates=MemoryQoS=false --node-labels=a=1,b=1 --node-labels=a=2",
+	}
+	describe := func(values []config.Value) (text string) {
+		for _, v := range values {
+			text += fmt.Sprintf(" %s=%s(%s)", v.Key, v.Text, cmp.Or(v.File, string(v.From))+fmt.Sprint(":", v.Line))
+		}
+		return text
+	}
+	var got strings.Builder
+	for _, s := range config.Resolve(n.set(), target).Settings()[2:] { // after --config and --config-dir
+		fmt.Fprintf(&got, "%s%s /%s\n", s.Name(), describe(s.Values), describe(s.Overrode))
+	}
+	const want = `--feature-gates NodeLogQuery=true(m:8) MemoryQoS=false(flag:0) / MemoryQoS=true(m:8)
+--kubeconfig =/k(flag:0) /
+--max-pods =4(flag:0) / =1(m:3) =2(d/1.conf:3) =3(flag:0)
+--node-labels a=2(flag:0) b=1(flag:0) / a=1(flag:0)
+kubeReserved cpu=1m(m:6) pid=2k(d/1.conf:4) / pid=1k(m:7)
+syncFrequency =1m0s(default:0) / =0s(m:4)
+`
+	if got.String() != want {
+		t.Errorf("got\n%s", got.String())
+	}
+}
+
+func TestConfigurationIsNilUnlessKnown(t *testing.T) {
+	unseen, _ := flags.Parse([]string{"--config=/c"})
+	for name, row := range map[string]struct {
+		set   flags.Set
+		known bool
+	}{
+		"flags alone":      {known: true},
+		"an ignored field": {set: node{main: "MaxPods: 1"}.set(), known: true},
+		"a refused file":   {set: node{main: "maxPods: x"}.set()},
+		"a file not shown": {set: unseen},
+	} {
+		if got := config.Resolve(row.set, target).Configuration(); (got["maxPods"] == int64(110)) != row.known {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+// FuzzMove reads any files and flags. If they can be moved, the result must be valid and mean the same.
+func FuzzMove(f *testing.F) {
+	for _, row := range checks {
+		f.Add(uint8(5), row.main, row.dropIn, row.flags)
+	}
+	f.Fuzz(func(t *testing.T, release uint8, main, dropIn, line string) {
+		target := flags.Target{Version: flags.Releases()[int(release)%len(flags.Releases())]}
+		n := node{main: main, dropIn: dropIn, flags: line}
+		before := config.Resolve(n.set(), target)
+		before.Settings()
+		before.Configuration()
+		moved, err := config.Move(n.set(), target, "")
+		text, hasHeader := strings.CutPrefix(string(moved.File), header)
+		if err != nil || !hasHeader || strings.Contains(line, "config") {
+			return
+		}
+		after := config.Resolve(node{main: text, dropIn: dropIn, flags: oneLine(moved.Flags)}.set(), target)
+		if changes := config.Diff(before, after); len(changes) > 0 && !strings.Contains(oneLine(moved.Flags), "(hidden)") {
+			t.Errorf("%v%v\n%s", changes, after.Problems, moved.File)
+		}
+	})
+}
