@@ -71,7 +71,7 @@ func BenchmarkWork(b *testing.B) {
 		run("labels-from-json", func() error { return json.Unmarshal(listJSON, new(labels.List)) })
 		run("labels-from-yaml", func() error { return yaml.Unmarshal(listYAML, new(labels.List)) })
 		run("match", func() error { picks.Matches(list); return nil })
-		run("merge", func() error { return flags.Merge(set, other).Err() })
+		run("merge", func() error { flags.Merge(set, other).Names(); return nil })
 		run("diff", func() error { flags.Diff(set, other); return nil })
 		run("check", func() error { return set.Check(target).Err() })
 		run("split-config", func() error { _, err := set.SplitConfig(target, "/c"); return err })

@@ -92,18 +92,46 @@ func BenchmarkTaints(b *testing.B)   { versus(b, maker.taint, text(taints.ParseL
 func BenchmarkSysctls(b *testing.B)  { versus(b, maker.sysctl, text(sysctls.ParseList), SysctlParser()) }
 func BenchmarkSelector(b *testing.B) { versus(b, maker.term, text(selector.Parse), upstreamSelector) }
 
-func BenchmarkFlags(b *testing.B) {
+// nodeFlags returns a dozen flags such as a node has, in no particular order.
+func (m maker) nodeFlags() []string {
+	some := func(n int, item func(i int) string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = item(i)
+		}
+		return strings.Join(items, ",")
+	}
+	ownLabel := func(i int) string {
+		return strings.Replace(m.label(i), "topology.kubernetes.io/", "topology.example.com/", 1)
+	}
 	argv := []string{
-		"--node-labels=example.com/pool=blue,tier=web,topology.kubernetes.io/zone=us-east-1a,node.kubernetes.io/lifecycle=spot",
-		"--register-with-taints=dedicated=web:NoSchedule,example.com/gpu:NoExecute", "--max-pods", "110", "--v=2",
-		"--eviction-hard=memory.available<200Mi,nodefs.available<10%", "--kube-reserved=cpu=100m,memory=1Gi", "--cluster-dns=10.96.0.10",
-		"--kubeconfig=/etc/kubernetes/kubelet.conf", "--container-runtime-endpoint=unix:///run/containerd/containerd.sock",
-		"--cloud-provider=external", "--feature-gates=RotateKubeletServerCertificate=true", "--node-ip=192.0.2.10",
+		"--node-labels=" + some(2+m.IntN(5), ownLabel),
+		"--register-with-taints=" + some(1+m.IntN(3), m.taint),
+		fmt.Sprint("--max-pods=", 10+m.IntN(240)),
+		fmt.Sprint("--v=", m.IntN(5)),
+		fmt.Sprintf("--eviction-hard=memory.available<%dMi,nodefs.available<%d%%", 100+m.IntN(900), 5+m.IntN(10)),
+		fmt.Sprintf("--%s-reserved=cpu=%dm,memory=%dMi", m.pick("kube", "system"), 50+m.IntN(200), 200+m.IntN(2000)),
+		fmt.Sprintf("--cluster-dns=10.%d.0.10", m.IntN(200)),
+		fmt.Sprintf("--node-ip=10.%d.%d.%d", m.IntN(200), m.IntN(200), m.IntN(200)),
+		m.pick("--kubeconfig=/etc/kubernetes/kubelet.conf", "--root-dir=/mnt/data/kubelet", "--rotate-certificates"),
+		m.pick("--container-runtime-endpoint=unix:///run/containerd/containerd.sock", "--cgroup-driver=systemd"),
+		m.pick("--cloud-provider=external", "--hostname-override=ip-10-0-1-7.ec2.internal", "--read-only-port=0"),
+		"--feature-gates=" + m.pick("RotateKubeletServerCertificate=true", "GracefulNodeShutdown=true,MemoryQoS=false"),
+	}
+	m.Shuffle(len(argv), func(i, j int) { argv[i], argv[j] = argv[j], argv[i] })
+	return argv
+}
+
+func BenchmarkFlags(b *testing.B) {
+	m := maker{rand.New(rand.NewPCG(5, 0))}
+	inputs := make([][]string, 256)
+	for i := range inputs {
+		inputs[i] = m.nodeFlags()
 	}
 	b.Run("12/ours", func(b *testing.B) {
 		b.ReportAllocs()
-		for b.Loop() {
-			set, _ := flags.Parse(argv)
+		for i := 0; b.Loop(); i++ {
+			set, _ := flags.Parse(inputs[i%len(inputs)])
 			if _, err := set.Argv(newest); err != nil {
 				b.Fatal(err)
 			}
@@ -111,8 +139,8 @@ func BenchmarkFlags(b *testing.B) {
 	})
 	b.Run("12/upstream", func(b *testing.B) {
 		b.ReportAllocs()
-		for b.Loop() {
-			if _, err := Parse(argv); err != nil {
+		for i := 0; b.Loop(); i++ {
+			if _, err := Parse(inputs[i%len(inputs)]); err != nil {
 				b.Fatal(err)
 			}
 		}

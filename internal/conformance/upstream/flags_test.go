@@ -18,11 +18,12 @@ import (
 	kubeletapis "k8s.io/kubelet/pkg/apis"
 	"k8s.io/kubernetes/cmd/kubelet/app/options"
 	"k8s.io/kubernetes/pkg/kubelet/apis/config"
+	netutils "k8s.io/utils/net"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
 )
@@ -80,7 +81,7 @@ func TestKubeletsOwnLabelsAreNotReserved(t *testing.T) {
 	}
 }
 
-// meaning returns what kubelet made of its flags, less the order of sets.
+// meaning returns what kubelet made of its flags, less the order of sets and the addresses that it skips.
 func meaning(s *options.KubeletServer) *options.KubeletServer {
 	slices.SortFunc(s.RegisterWithTaints, compareTaints)
 	for i, pattern := range s.AllowedUnsafeSysctls {
@@ -88,7 +89,13 @@ func meaning(s *options.KubeletServer) *options.KubeletServer {
 	}
 	slices.Sort(s.AllowedUnsafeSysctls)
 	s.AllowedUnsafeSysctls = slices.Compact(s.AllowedUnsafeSysctls)
-	s.NodeIP = strings.Join(strings.Fields(s.NodeIP), "")
+	isSkipped := func(address string) bool { return netutils.ParseIPSloppy(address) == nil }
+	s.ClusterDNS = slices.DeleteFunc(s.ClusterDNS, isSkipped)
+	nodeIPs := strings.Split(s.NodeIP, ",")
+	for i := range nodeIPs {
+		nodeIPs[i] = strings.TrimSpace(nodeIPs[i])
+	}
+	s.NodeIP = strings.Join(slices.DeleteFunc(nodeIPs, isSkipped), ",")
 	nodes := map[int32]config.MemoryReservation{}
 	for _, r := range s.ReservedMemory {
 		if first, ok := nodes[r.NumaNode]; ok {
@@ -120,11 +127,19 @@ func FuzzFlags(f *testing.F) {
 	}
 	f.Add("--reserved-memory=1:memory=1Gi,hugepages-2Mi=2Mi;+0:memory=5\n--manifest-url-header=B:1, A: 2,B:3\n--vmodule=a=1,,b*=02\n--node-ip=::1, 10.0.0.1")
 	f.Add("--feature-gates=AllBeta=f,NodeSwap=1\n--eviction-soft=pid.available<1e3\n--eviction-soft-grace-period=pid.available=1s\n-v3\n--address=::\n--address=")
+	for _, row := range testcases.Table(f, "docs/strictness.md") {
+		for example := range strings.SplitSeq(row[1], "`, `") {
+			f.Add(strings.ReplaceAll(strings.Trim(example, "`"), " ", "\n"))
+		}
+	}
 	longRange := regexp.MustCompile(`(?s)cpus.*-\+?\d{5}|[eE][-+]?\d{3}`)
 	f.Fuzz(func(t *testing.T, lines string) {
 		argv := strings.Split(lines, "\n")
 		set, _ := flags.Parse(argv)
-		canonical, err := set.Argv(newest)
+		// Even with strictness waived, the arguments must mean what upstream makes of the input.
+		lenient := newest
+		lenient.Waive = []kubeletargs.Code{kubeletargs.Strictness}
+		canonical, err := set.Argv(lenient)
 		if errors.Is(err, kubeletargs.Limit) || longRange.MatchString(lines) {
 			return // upstream may take minutes over a large exponent or range of CPUs
 		}
