@@ -6,7 +6,6 @@ package main
 
 import (
 	_ "embed"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -54,8 +53,8 @@ func install(out io.Writer, name string, spec []byte, target flags.Target) error
 	if err != nil {
 		return err
 	}
-	pool, err := flags.ParseSpec(name, spec)
-	if err := errors.Join(err, pool.Forbid("kubeconfig", "config")); err != nil {
+	pool, _ := flags.ParseSpec(name, spec) // Forbid returns this error too, with its own
+	if err := pool.Forbid("kubeconfig", "config"); err != nil {
 		return err
 	}
 	set := flags.Merge(base, pool)
