@@ -42,6 +42,27 @@ func TestREADMEShowsTheExampleThatRuns(t *testing.T) {
 	}
 }
 
+// TestGuideShowsTheCodeThatRuns holds the guide's blocks to the functions of guide_test.go. An
+// Example is shown as its body and then its output, and any other function whole.
+func TestGuideShowsTheCodeThatRuns(t *testing.T) {
+	var want []string
+	functions := regexp.MustCompile(`(?ms)^func (\w+)[^\n]*\n(.*?\n)}\n`)
+	for _, m := range functions.FindAllStringSubmatch(testcases.File(t, "guide_test.go"), -1) {
+		if !strings.HasPrefix(m[1], "Example") {
+			want = append(want, "```go\n"+m[0]+"```")
+			continue
+		}
+		body := regexp.MustCompile(`(?m)^\t`).ReplaceAllString(m[2], "")
+		code, output, _ := strings.Cut(body, "// Output:\n")
+		output = regexp.MustCompile(`(?m)^// ?`).ReplaceAllString(output, "")
+		want = append(want, "```go\n"+code+"```", "```text\n"+output+"```")
+	}
+	shown := regexp.MustCompile("(?s)```.*?```").FindAllString(testcases.File(t, "docs/guide.md"), -1)
+	if diff := cmp.Diff(want, shown); diff != "" || want == nil {
+		t.Errorf("-guide_test.go +docs/guide.md:\n%s", diff)
+	}
+}
+
 func TestDocsNameTheKnownReleases(t *testing.T) {
 	releases := flags.Releases()
 	for _, page := range []string{"README.md", "docs/releases.md"} {

@@ -17,17 +17,20 @@ import (
 )
 
 func Example() {
-	pool, err := labels.FromMap(map[string]string{"tier": "web", "example.com/gpu": "a100"})
+	set, err := flags.FromMap(map[string]any{
+		"max-pods":               60,
+		"node-labels":            map[string]string{"tier": "web", "example.com/gpu": "a100"},
+		"allowed-unsafe-sysctls": []string{"net.core.*"},
+	})
 	if err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
-	set, err := flags.FromMap(map[string]string{"eviction-hard": "memory.available<5%", "max-pods": "60"})
+	line, err := formats.Shell.Encode(set, flags.Target{Version: "1.34"})
 	if err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
-	set = set.WithLabels(pool).WithTaints(taints.MustParseList("gpu:NoSchedule"))
-	fmt.Println(formats.Shell.Encode(set, flags.Target{Version: "1.34"}))
-	// Output: '--eviction-hard=memory.available<5%' --max-pods=60 --node-labels=example.com/gpu=a100,tier=web --register-with-taints=gpu=:NoSchedule <nil>
+	fmt.Println(line)
+	// Output: '--allowed-unsafe-sysctls=net.core.*' --max-pods=60 --node-labels=example.com/gpu=a100,tier=web
 }
 
 // Joined into a command line, the space would split the flag, and kubelet would crash-loop.
@@ -72,13 +75,14 @@ func Example_oneBadObjectStallsAll() {
 	err := json.Unmarshal([]byte(`[
 		{"name": "bad", "kubelet": {"labels": {"spot": true}}},
 		{"name": "good", "kubelet": {"flags": {"max-pods": 60}}}]`), &pools)
-	fmt.Println(err)
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, pool := range pools {
 		set, err := pool.Kubelet.Build()
 		fmt.Println(pool.Name, set.Names(), kubeletargs.ProblemsOf(err).ErrorList(field.NewPath("kubelet")))
 	}
 	// Output:
-	// <nil>
 	// bad [node-labels] [kubelet.labels[spot]: Invalid value: the value of "spot" is not a string; quote it, since YAML turns 1.10 into 1.1 and yes into true on its way to JSON]
 	// good [max-pods] []
 }
