@@ -32,7 +32,9 @@ func (c *checker) override(flag *setting.Given, v *configfile.Value) {
 			c.set(field)
 		}
 	case v.Setting == kubelet.RegisterWithTaints:
-		c.checkLostTaints(flag, v)
+		if !c.files.KeepsTaints {
+			c.checkLostTaints(flag, v)
+		}
 	case flag.Open() || !c.wantsWarnings():
 	case v.Setting.Field(c.release).Traits.Has(kubelet.BesideFlag):
 		if v.Text == "true" && flag.Value == "false" {

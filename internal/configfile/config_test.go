@@ -119,6 +119,8 @@ func TestProblems(t *testing.T) {
 		{name: "a flag's name", main: "+podManifestPath: /a", want: "unknown-field m:3 podManifestPath staticPodPath"},
 		{name: "dots in a key", main: "+logging.format: json", want: "unknown-field m:3 logging.format"},
 		{name: "from a later release", release: 29, main: "+podLogsDir: /a", want: "unknown-field m:3 podLogsDir"},
+		{name: "and left unset", release: 29, main: "+crashLoopBackOff: {}\nlogging: {options: {text: {infoBufferSize: '0'}}}"},
+		{name: "an object's name", main: "+metadata: {name: a}", want: "unknown-field m:3 metadata warning"},
 		{name: "a key of an item", main: "+registerWithTaints:\n- key: a\n  efect: b", want: "unknown-field m:5 registerWithTaints effect"},
 		{name: "repeated", main: "+maxPods: 1\nmaxPods: 2", want: "duplicate m:4 maxPods"},
 		{name: "repeated in a drop-in", dropIns: []string{"+kubeReserved: {a: b, a: c}"}, want: "duplicate 1:3 kubeReserved.a", refused: true},

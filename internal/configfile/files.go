@@ -24,6 +24,8 @@ type Files struct {
 
 	// Partial says that an installer may give the fields that these files leave out.
 	Partial bool
+	// KeepsTaints says that the installer gives the Node its taints by other means than the flag, which so replaces none.
+	KeepsTaints bool
 	// Unknown holds the fields whose values an installer works out on the node.
 	Unknown []kubelet.Setting
 }
@@ -51,6 +53,7 @@ func (f *Files) Add(over Files) {
 		f.DropIns = append(f.DropIns, *over.Main)
 	}
 	f.HasDir = f.HasDir || over.HasDir
+	f.KeepsTaints = f.KeepsTaints || over.KeepsTaints
 	f.DropIns = append(f.DropIns, over.DropIns...)
 	f.Skipped = append(f.Skipped, over.Skipped...)
 	if over.DirFor != "" {

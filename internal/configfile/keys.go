@@ -56,10 +56,15 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 	p.Cause = "kubelet has no such field, and ignores it"
 
 	span := spanOf(prefix + n.Key)
+	if span.Until != 0 && !span.Has(d.release) && saysNothing(n) {
+		return
+	}
 	near := report.Nearest(n.Key, slices.Values(names))
 	elsewhere := d.pathsEndingIn(n.Key)
 	flag := flagLike(n.Key)
 	switch {
+	case path == "metadata": // which kind and kustomize add, and which holds no setting
+		p.Warning = true
 	case strings.Contains(n.Key, ".") && span.Has(d.release):
 		p.Cause = "kubelet ignores a key with dots in it; write each name as a map of its own"
 	case span.Since > d.release:
@@ -82,6 +87,15 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 		p.Fix = d.nearestAnywhere(n.Key)
 	}
 	d.ignored(p)
+}
+
+// saysNothing reports whether a value is one that Go writes for a field that nobody set. An installer
+// such as kOps marshals the types of one release for the kubelets of several.
+func saysNothing(n document.Node) bool {
+	if n.Kind == document.Scalar {
+		return !n.Bare && (n.Text == "" || n.Text == "0" || n.Text == "0s")
+	}
+	return !slices.ContainsFunc(n.Children, func(child document.Node) bool { return !saysNothing(child) })
 }
 
 // spanOf returns the releases that have a field or a group.

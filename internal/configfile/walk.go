@@ -41,9 +41,9 @@ func (d *decoder) refuse(p kubeletargs.Problem) {
 	d.report.Add(p)
 }
 
-// ignored records an error with which kubelet would start all the same.
+// ignored records a problem with which kubelet would start all the same.
 func (d *decoder) ignored(p kubeletargs.Problem) {
-	p.Strict = true
+	p.Strict = !p.Warning
 	d.report.Add(p)
 }
 

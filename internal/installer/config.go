@@ -1,10 +1,14 @@
 package installer
 
 import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // files returns the config files that the installer makes of the reading.
@@ -22,7 +26,17 @@ func (r Reading) files(mask *hole.Mask) configfile.Files {
 		files.HasDir, files.DropIns, files.Partial = true, []configfile.File{file}, false
 		return files
 	}
-	return configfile.Files{Main: &file, Partial: r.Config.Find("apiVersion") < 0}
+	return configfile.Files{Main: &file, Partial: r.Config.Find("apiVersion") < 0, KeepsTaints: r.givesNoTaintsFlag()}
+}
+
+// givesNoTaintsFlag reports whether kubeadm's taints do not become a flag. Its buildKubeletArgsCommon
+// makes one only on a worker, and only of a list that has some.
+func (r Reading) givesNoTaintsFlag() bool {
+	isTaints := func(w kubeletargs.Word) bool {
+		name, _, _ := cutArgument(w.Text)
+		return setting.PlainName(name) == taintsFlag
+	}
+	return r.Taints != nil && (r.ControlPlane || len(r.Taints.List) == 0) && !slices.ContainsFunc(r.Words, isTaints)
 }
 
 // NodeadmFiles returns what nodeadm's generateKubeletConfig writes on every node, as far as any

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"strings"
+	"testing"
+)
+
+const kubeletConfig = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+
+var configNode = map[string]string{
+	"n/etc/systemd/system/kubelet.service": "[Service]\nExecStart=/usr/bin/kubelet --kubeconfig=/k --config=/etc/k/c.yaml --max-pods=50\n",
+	"n/k":                                  "",
+	"n/etc/k/c.yaml":                       kubeletConfig + "maxPods: 200 # a\nstaticPodPath: pods\nstaticPodURL: hunter2\n",
+}
+
+func TestExplain(t *testing.T) {
+	f := newFolder(t, configNode)
+	const want = `kubelet 1.34 ends up with:
+    etc/systemd/system/kubelet.service:2  --config=/etc/k/c.yaml
+    etc/systemd/system/kubelet.service:2  --kubeconfig=/k
+    etc/systemd/system/kubelet.service:2  --max-pods=50
+    etc/k/c.yaml:3                            overridden: maxPods: 200
+    etc/k/c.yaml:4                        staticPodPath: /etc/k/pods
+    etc/k/c.yaml:5                        staticPodURL: (hidden)
+warning[unused]`
+	if stdout, _, code := f.run("explain --kubelet-version=1.34 node:n", ""); code != fine || !strings.HasPrefix(stdout, want) {
+		t.Errorf("exit %d\n%s", code, stdout)
+	}
+
+	f.write("n/etc/k/c.yaml", kubeletConfig+"MaxPods: 1\n")
+	stdout, _, code := f.run("explain --json node:n", "")
+	var got struct {
+		Configuration struct {
+			MaxPods       int
+			SyncFrequency string
+		}
+		Problems []struct{ Field string }
+	}
+	err := json.Unmarshal([]byte(stdout), &got)
+	if c := got.Configuration; err != nil || code != problem || c.MaxPods != 50 || c.SyncFrequency != "1m0s" || got.Problems[0].Field != "MaxPods" {
+		t.Errorf("exit %d, %v\n%s", code, err, stdout)
+	}
+}
+
+func TestRenderMovesANodesFlags(t *testing.T) {
+	for _, row := range []struct{ name, out, flag, text string }{
+		{name: "in place", out: "n/etc/k/c.yaml", flag: "--config=/etc/k/c.yaml ", text: "maxPods: 50 # a\nstaticPodPath: pods\n"},
+		{name: "elsewhere on the node", out: "n/etc/new.yaml", flag: "--config=/etc/new.yaml ", text: `staticPodPath: "/etc/k/pods"`},
+		{name: "to be copied over it", out: "c.yaml --config-path /etc/k/c.yaml", flag: "--config=/etc/k/c.yaml ", text: "staticPodPath: pods\n"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			f := newFolder(t, configNode)
+			stdout, stderr, code := f.run("render node:n --config-out "+row.out, "")
+			if code != fine || stdout != row.flag+"--kubeconfig=/k\n" {
+				t.Errorf("exit %d\n%s%s", code, stdout, stderr)
+			}
+			f.checkWrites(configNode, map[string]string{strings.Fields(row.out)[0]: row.text})
+		})
+	}
+}
+
+func TestCommandsOverConfigFiles(t *testing.T) {
+	files := maps.Clone(configNode)
+	files["a.yaml"] = kubeletConfig + "maxPods: 7\n"
+	files["b.yaml"] = kubeletConfig + "evictionHard: {memory.available: 1Gi}\n"
+	files["bad.yaml"] = kubeletConfig + "maxPods: x\n"
+	kubeadm := "apiVersion: kubeadm.k8s.io/v1beta4\nnodeRegistration: {taints: [{key: a, effect: NoSchedule}]}\nkind: "
+	taints := "\n---\n" + kubeletConfig + "registerWithTaints: [{key: b, effect: NoSchedule}]\n"
+	files["join.yaml"] = kubeadm + "JoinConfiguration" + taints
+	files["init.yaml"] = kubeadm + "InitConfiguration" + taints
+	for _, row := range []struct {
+		name, line, says string
+		code             int
+	}{
+		{name: "a file alone needs no kubeconfig", line: "check --strict config:a.yaml", says: "ok"},
+		{name: "a file that was not shown", line: "check -- --config=/c", says: "warning[unresolved]"},
+		{name: "a default differs", line: "diff config:a.yaml config:b.yaml", says: "~ maxPods: 7 -> 110", code: problem},
+		{name: "a lost default", line: "diff config:a.yaml config:b.yaml", says: "- evictionHard nodefs.available=10%", code: problem},
+		{name: "a refused file is not compared", line: "diff config:a.yaml config:bad.yaml", says: "bad.yaml:3", code: problem},
+		{name: "fields are not flags", line: "render config:a.yaml -- --v=2", says: "not in the output"},
+		{name: "another file would lose fields", line: "render config:a.yaml --config-out b.yaml", says: "evictionHard", code: problem},
+		{name: "a worker's taints are a flag", line: "check --merge kubeadm:join.yaml", says: `"b=:NoSchedule"`, code: problem},
+		{name: "a control plane's are not", line: "check --merge kubeadm:init.yaml", says: "ok"},
+		{name: "nodeadm's cgroups", line: "render --to nodeadm -- --reserved-cpus=0", says: "--kube-reserved-cgroup=", code: problem},
+		{name: "once emptied", line: "render --to nodeadm -- --reserved-cpus=0 --kube-reserved-cgroup= --system-reserved-cgroup=", says: "flags:"},
+		{name: "nodeadm reserves CPU itself", line: "render --to nodeadm -- --cpu-manager-policy=static", says: "flags:"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			f := newFolder(t, files)
+			stdout, stderr, code := f.run(row.line, "")
+			if code != row.code || !strings.Contains(stdout+stderr, row.says) {
+				t.Errorf("exit %d\n%s%s", code, stdout, stderr)
+			}
+			f.checkWrites(files, nil)
+		})
+	}
+}
