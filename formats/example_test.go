@@ -162,8 +162,41 @@ func ExampleParseNodeadmFlags() {
 }
 
 func ExampleMergeTemplates() {
-	spec, _ := formats.ParseSpecTemplate("pool.yaml", []byte("labels: {zone: '{{ zone }}'}"), formats.Jinja)
-	argv, _ := formats.ParseTemplate([]string{"--max-pods", "{{ pods }}"}, formats.Jinja)
-	fmt.Println(formats.MergeTemplates(spec, argv).Encode(formats.Shell, flags.Target{}))
-	// Output: '--max-pods={{ pods }}' '--node-labels=zone={{ zone }}' <nil>
+	spec, err := formats.ParseSpecTemplate("pool.yaml", []byte("labels: {zone: '{{ zone }}'}"), formats.Jinja)
+	if err != nil {
+		log.Fatal(err)
+	}
+	argv, err := formats.ParseTemplate([]string{"--max-pods", "{{ pods }}"}, formats.Jinja)
+	if err != nil {
+		log.Fatal(err)
+	}
+	line, err := formats.MergeTemplates(spec, argv).Encode(formats.Shell, flags.Target{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(line)
+	// Output: '--max-pods={{ pods }}' '--node-labels=zone={{ zone }}'
+}
+
+func ExampleFormat_Check() {
+	set, err := flags.Parse([]string{"--register-node=false"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	target := flags.Target{Version: "1.34"}
+	fmt.Println(len(set.Check(target)), "problems for kubelet itself")
+	fmt.Println(formats.Kubeadm.Check(set, target))
+	// Output:
+	// 0 problems for kubelet itself
+	// --register-node: kubeadm waits for the Node, and times out unless something else creates it
+}
+
+func ExampleParseSpecTemplate() {
+	spec := []byte("flags:\n  node-ip: '{{ ds.meta_data.local_ipv4 }}'\n")
+	template, err := formats.ParseSpecTemplate("pool.yaml", spec, formats.Jinja)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(template)
+	// Output: --node-ip={{ ds.meta_data.local_ipv4 }}
 }

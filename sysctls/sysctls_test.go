@@ -59,3 +59,12 @@ func ExampleFromSlice() {
 	fmt.Println(list.Merge(sysctls.MustParseList("net.*,kernel.msg*")).Slice())
 	// Output: [kernel.msg* kernel.sem net.*]
 }
+
+func ExampleList_Without() {
+	list := sysctls.MustParseList("kernel.sem,net.*").Without("kernel/sem")
+	fmt.Println(list)
+	fmt.Println(list.Lookup("net/*"))
+	// Output:
+	// net.*
+	// net.* true
+}
