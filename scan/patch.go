@@ -50,8 +50,10 @@ func (s *scanner) readPatch(operations document.Node, around site, fields ...doc
 	for i, operation := range items(operations) {
 		pointer := operation.Get("path")
 		isOurs := strings.Contains(pointer.Text, "ubelet") || strings.Contains(pointer.Text, "nodeRegistration")
+		template := get(operation, "valueFrom", "template").Text
 		switch verb := operation.Get("op").Text; {
 		case verb == "remove" || verb == "test":
+		case template != "" && !hasMarker(pointer.Text) && !hasMarker(template): // which is not worth parsing
 		case i < most && (verb == "add" || verb == "replace") && s.graft(&root, operation, around):
 			pathLines[operation.Get("value").Line] = pointer.Line
 		case isOurs:

@@ -93,6 +93,8 @@ func (s *scanner) isWanted(content string) bool {
 		return false
 	case "MachineDeployment", "MachinePool", "Machine":
 		return s.options.Target.Version == "" && strings.Contains(content, "v1.")
+	case "ClusterClass":
+		return hasMarker(content)
 	case "ClusterConfiguration":
 		return true
 	case "":
