@@ -2,13 +2,18 @@ package shellquote_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
 func ExampleJoin() {
-	fmt.Println(shellquote.Join([]string{"kubelet", "--node-labels=tier=web", "--allowed-unsafe-sysctls=kernel.shm*,net.*"}))
-	// Output: kubelet --node-labels=tier=web '--allowed-unsafe-sysctls=kernel.shm*,net.*' <nil>
+	line, err := shellquote.Join([]string{"kubelet", "--node-labels=tier=web", "--allowed-unsafe-sysctls=kernel.shm*,net.*"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(line)
+	// Output: kubelet --node-labels=tier=web '--allowed-unsafe-sysctls=kernel.shm*,net.*'
 }
 
 // Quoting nests: a whole line can be one word of another.

@@ -2,6 +2,7 @@ package systemd_test
 
 import (
 	"fmt"
+	"log"
 	"testing/fstest"
 
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -9,32 +10,47 @@ import (
 
 func ExampleExecStart() {
 	line, err := systemd.ExecStart([]string{"/usr/bin/kubelet", "--eviction-hard=memory.available<5%", "--root-dir=/mnt/big disk"})
-	fmt.Println(line, err)
-	// Output: ExecStart=/usr/bin/kubelet --eviction-hard=memory.available<5%% "--root-dir=/mnt/big disk" <nil>
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(line)
+	// Output: ExecStart=/usr/bin/kubelet --eviction-hard=memory.available<5%% "--root-dir=/mnt/big disk"
 }
 
 func ExampleEnvironment() {
 	line, err := systemd.Environment("KUBELET_EXTRA_ARGS", []string{"--eviction-hard=memory.available<5%", "--root-dir=/mnt/big disk"})
-	fmt.Println(line, err)
-	// Output: Environment="KUBELET_EXTRA_ARGS=--eviction-hard=memory.available<5%% '--root-dir=/mnt/big disk'" <nil>
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(line)
+	// Output: Environment="KUBELET_EXTRA_ARGS=--eviction-hard=memory.available<5%% '--root-dir=/mnt/big disk'"
 }
 
 func ExampleEnvironmentFile() {
 	line, err := systemd.EnvironmentFile("KUBELET_EXTRA_ARGS", []string{"--eviction-hard=memory.available<5%", "--root-dir=/mnt/big disk"})
-	fmt.Println(line, err)
-	// Output: KUBELET_EXTRA_ARGS="--eviction-hard=memory.available<5% '--root-dir=/mnt/big disk'" <nil>
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(line)
+	// Output: KUBELET_EXTRA_ARGS="--eviction-hard=memory.available<5% '--root-dir=/mnt/big disk'"
 }
 
 func ExampleEnvironmentWords() {
 	words, err := systemd.EnvironmentWords([]string{"--v=2", "--root-dir=/mnt/Bob's"})
-	fmt.Println("Environment='KUBELET_EXTRA_ARGS="+words+"'", err)
-	// Output: Environment='KUBELET_EXTRA_ARGS=--v=2 "--root-dir=/mnt/Bob\x27s"' <nil>
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("Environment='KUBELET_EXTRA_ARGS=" + words + "'")
+	// Output: Environment='KUBELET_EXTRA_ARGS=--v=2 "--root-dir=/mnt/Bob\x27s"'
 }
 
 func ExampleEnvironmentFileWord() {
 	word, err := systemd.EnvironmentFileWord("--root-dir=/mnt/big disk")
-	fmt.Println("NODEADM_KUBELET_ARGS=--v=2 "+word, err)
-	// Output: NODEADM_KUBELET_ARGS=--v=2 "--root-dir=/mnt/big disk" <nil>
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("NODEADM_KUBELET_ARGS=--v=2 " + word)
+	// Output: NODEADM_KUBELET_ARGS=--v=2 "--root-dir=/mnt/big disk"
 }
 
 func ExampleParseExecStart() {
@@ -77,12 +93,14 @@ func ExampleParseEnvironmentFile() {
 
 func ExampleEditEnvironmentFile() {
 	text, err := systemd.EditEnvironmentFile("# ours\nARGS=--v=2\nOTHER = 'kept'\n", "ARGS", []string{"--v=4", "--max-pods=50"})
-	fmt.Print(text, err)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(text)
 	// Output:
 	// # ours
 	// ARGS="--v=4 --max-pods=50"
 	// OTHER = 'kept'
-	// <nil>
 }
 
 func ExampleResolve() {

@@ -2,6 +2,7 @@ package windows_test
 
 import (
 	"fmt"
+	"log"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
@@ -38,8 +39,12 @@ func ExampleLiteral_processStartInfo() {
 }
 
 func ExampleParseLiteral() {
-	fmt.Println(windows.ParseLiteral(`'kubelet.exe --root-dir="D:\Ann''s pods"'`))
-	// Output: kubelet.exe --root-dir="D:\Ann's pods" <nil>
+	text, err := windows.ParseLiteral(`'kubelet.exe --root-dir="D:\Ann''s pods"'`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(text)
+	// Output: kubelet.exe --root-dir="D:\Ann's pods"
 }
 
 func ExampleArray() {
@@ -51,9 +56,13 @@ func ExampleArray() {
 }
 
 func ExampleParseArray() {
-	fmt.Println(windows.ParseArray(`@(
+	args, err := windows.ParseArray(`@(
 		"--v=2" # for now
 		'--node-labels=a=b', '--max-pods=50'
-	)`))
-	// Output: [--v=2 --node-labels=a=b --max-pods=50] <nil>
+	)`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(args)
+	// Output: [--v=2 --node-labels=a=b --max-pods=50]
 }
