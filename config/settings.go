@@ -94,12 +94,12 @@ func (e Effective) setting(s kubelet.Setting) Setting {
 
 	inEffect := map[Value]bool{}
 	for _, v := range out.Values {
-		inEffect[Value{Key: v.Key, From: v.From, Source: kubeletargs.Source{File: v.File, Line: v.Line}}] = true
+		inEffect[v.identity()] = true
 	}
 	if v := k.Config.Lookup(s); v != nil {
 		for _, node := range v.Written {
 			for _, written := range fileValues(s, node) {
-				if !inEffect[Value{Key: written.Key, From: written.From, Source: kubeletargs.Source{File: written.File, Line: written.Line}}] {
+				if !inEffect[written.identity()] {
 					out.Overrode = append(out.Overrode, written)
 				}
 			}
@@ -107,6 +107,12 @@ func (e Effective) setting(s kubelet.Setting) Setting {
 	}
 	out.Overrode = append(out.Overrode, repeats...)
 	return out
+}
+
+// identity returns what stays the same of a value as kubelet respells it.
+func (v Value) identity() Value {
+	v.Text, v.Path = "", ""
+	return v
 }
 
 // notNamed returns the values that were written in a file, and whose keys the others lack.

@@ -3,7 +3,9 @@ package flags
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -42,7 +44,7 @@ func (c Change) String() string {
 		subject = c.Field
 	}
 	if c.Key != "" {
-		subject += " " + c.Key
+		subject += " " + shown(c.Key)
 	}
 	switch {
 	case c.Kind == Changed:
@@ -57,6 +59,9 @@ func (c Change) String() string {
 }
 
 func shown(value string) string {
+	if strings.ContainsFunc(value, unicode.IsControl) { // as only a config file's may be
+		return strconv.Quote(value)
+	}
 	if value == "" || strings.Contains(value, " ") {
 		return `"` + value + `"`
 	}

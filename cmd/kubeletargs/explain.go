@@ -35,7 +35,8 @@ func (c *command) explain() (int, error) {
 			Problems:      forJSON(problems),
 		})
 	}
-	_, err = c.print("kubelet " + effective.Release + " ends up with:\n" + listSettings(effective.Settings()) + describe(problems))
+	heading := "kubelet " + effective.Release + " ends up with:\n"
+	_, err = c.print(heading + listSettings(effective.Settings()) + describe(problems))
 	return code, err
 }
 

@@ -114,7 +114,9 @@ func newChecker(in Input, minor int) *checker {
 	if c.files.Main != nil && c.files.Main.Own && !c.get(kubelet.Config).isEmpty() {
 		c.files.Main = nil // the flag replaces the installer's file
 	}
-	c.namesFile = !c.get(kubelet.Config).isEmpty() && c.files.Main == nil || !c.get(kubelet.ConfigDir).isEmpty() && !c.files.HasDir
+	lacksMain := !c.get(kubelet.Config).isEmpty() && c.files.Main == nil
+	lacksDir := !c.get(kubelet.ConfigDir).isEmpty() && !c.files.HasDir
+	c.namesFile = lacksMain || lacksDir
 	return c
 }
 

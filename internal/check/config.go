@@ -66,7 +66,8 @@ func (c *checker) noteUnseenFiles() {
 		c.warn(dir, kubeletargs.Unresolved, "", "the folder was not shown, so what it holds was not judged")
 	}
 	if dir.isFilled() && c.minor == 29 { // NewKubeletCommand
-		c.warn(dir, kubeletargs.Conflict, "", "kubelet 1.29 exits unless its environment has KUBELET_CONFIG_DROPIN_DIR_ALPHA")
+		c.warn(dir, kubeletargs.Conflict, "",
+			"kubelet 1.29 exits unless its environment has KUBELET_CONFIG_DROPIN_DIR_ALPHA")
 	}
 }
 
@@ -188,8 +189,8 @@ func (c *checker) locate(g *setting.Given, p kubeletargs.Problem) kubeletargs.Pr
 			break
 		}
 	}
-	if p.Fix != "" && v.Kind == document.Map && g.Grammar.Items != nil && strings.HasSuffix(p.Fix, string(g.Grammar.Items.Sep)+value) {
-		p.Fix = strings.TrimSuffix(p.Fix, string(g.Grammar.Items.Sep)+value) // the key alone
+	if v.Kind == document.Map && g.Grammar.Items != nil {
+		p.Fix = strings.TrimSuffix(p.Fix, string(g.Grammar.Items.Sep)+value) // of a renamed item, the key alone
 	}
 	p.Cause = strings.Replace(p.Cause, ", which no shell removed", "", 1)
 	return report.Guard(p, value, g.Public())

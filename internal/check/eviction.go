@@ -52,8 +52,10 @@ func (c *checker) checkHardThresholds() {
 	if hard.byField {
 		off = "the defaults"
 	}
-	if lost != nil && !hard.open && !(hard.byField && c.files.Main != nil && c.files.Main.Own) {
-		c.warn(hard, kubeletargs.DefaultsChanged, "", "any one hard threshold switches off "+off+", so there is none for "+report.Or(lost))
+	overInstallers := hard.byField && c.files.Main != nil && c.files.Main.Own // whose own thresholds did that
+	if lost != nil && !hard.open && !overInstallers {
+		c.warn(hard, kubeletargs.DefaultsChanged, "",
+			"any one hard threshold switches off "+off+", so there is none for "+report.Or(lost))
 	}
 }
 

@@ -3,7 +3,6 @@ package check
 import (
 	"time"
 
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
@@ -57,7 +56,8 @@ func (c *checker) checkShutdown() {
 	}
 	total, totalKnown := whole.duration()
 	if part, _ := critical.duration(); totalKnown && part > total && isGraceful {
-		c.conflict(critical, "", "the period is a part of "+whole.name()+" ("+total.String()+"), and cannot be longer", whole)
+		cause := "the period is a part of " + whole.name() + " (" + total.String() + "), and cannot be longer"
+		c.conflict(critical, "", cause, whole)
 	}
 }
 
@@ -130,7 +130,7 @@ func (c *checker) checkWebhookDefaults() {
 	for _, a := range [...]answer{c.get(kubelet.AuthenticationTokenWebhook), c.get(kubelet.AuthorizationMode)} {
 		if a.given == nil && (a.is("true") || a.is("Webhook")) {
 			cause := "with a config file " + a.name() + " is " + a.text + " by default, which needs " + kubeconfig.name()
-			c.broken(blame(c.get(kubelet.Config), c.get(kubelet.ConfigDir)), kubeletargs.Problem{Code: kubeletargs.Conflict, Cause: cause}, a)
+			c.conflict(blame(c.get(kubelet.Config), c.get(kubelet.ConfigDir)), "", cause, a)
 		}
 	}
 }

@@ -99,8 +99,10 @@ func (c *checker) checkPodLogsDir(a answer) {
 	case name != "" && !isAbsolute && inMain:
 	case !isAbsolute:
 		c.invalid(a, "the path is not absolute")
-	case path.Clean(name) != name && !(c.Target.Windows && strings.HasPrefix(name, "//")):
-		c.broken(a, kubeletargs.Problem{Code: kubeletargs.InvalidValue, Cause: "the path is not in its shortest form", Fix: path.Clean(name)})
+	case c.Target.Windows && strings.HasPrefix(name, "//"): // a share
+	case path.Clean(name) != name:
+		c.broken(a, kubeletargs.Problem{Code: kubeletargs.InvalidValue,
+			Cause: "the path is not in its shortest form", Fix: path.Clean(name)})
 	}
 }
 
@@ -180,11 +182,12 @@ func imagePatternFault(pattern string) string {
 	prefix, isWildcard := strings.CutSuffix(pattern, "/*")
 	name := pattern[strings.LastIndexByte(pattern, '/')+1:]
 	repository := pattern
-	if host, rest, found := strings.Cut(pattern, "/"); found && (strings.ContainsAny(host, ".:") || host != strings.ToLower(host)) {
+	host, rest, found := strings.Cut(pattern, "/")
+	if found && (strings.ContainsAny(host, ".:") || host != strings.ToLower(host)) {
 		repository = rest
 	}
 	isOdd := func(r rune) bool {
-		return !('a' <= r && r <= 'z' || '0' <= r && r <= '9' || strings.ContainsRune("._-/", r))
+		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789._-/", r)
 	}
 	switch {
 	case pattern != strings.TrimSpace(pattern):

@@ -61,7 +61,8 @@ func (c *checker) checkOptionFlags() {
 	if options := c.get(kubelet.TopologyManagerPolicyOptions); options.given != nil {
 		c.needsGate(options, "", "the setting", "TopologyManagerPolicyOptions")
 		hasComma := func(o setting.Origin) bool { return strings.Contains(o.Value(), ",") }
-		if c.release < 31 && !options.byField && !options.open && (options.isEmpty() || slices.ContainsFunc(options.given.Origins, hasComma)) {
+		takesOne := c.release < 31 && !options.byField
+		if takesOne && !options.open && (options.isEmpty() || slices.ContainsFunc(options.given.Origins, hasComma)) {
 			c.invalid(options, "before kubelet 1.31 the flag takes exactly one name=value")
 		}
 	}

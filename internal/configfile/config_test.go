@@ -110,6 +110,7 @@ func TestProblems(t *testing.T) {
 	}{
 		{name: "empty", main: "\n", want: "syntax m:0 ", refused: true},
 		{name: "flow style is taken for JSON", main: "{kind: x}", want: "syntax m:1 ", refused: true},
+		{name: "a comma too many in JSON", main: inJSON + "\n}", want: "syntax m:2 ", refused: true},
 		{name: "no kind", main: "apiVersion: kubelet.config.k8s.io/v1beta1", want: "invalid-value m:1 kind", refused: true},
 		{name: "a second document", main: "+---\nmaxPods: 1", want: "dropped m:3 "},
 		{name: "letter case", main: "+MaxPods: 1", want: "unknown-field m:3 MaxPods maxPods"},

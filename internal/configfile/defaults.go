@@ -65,7 +65,10 @@ func isZero(t kubelet.FieldType, n document.Node) bool {
 // lacksValue reports whether kubelet takes v for a field that was left out.
 func (c *Config) lacksValue(v *Value) bool {
 	f := v.Setting.Field(c.in.Release)
-	return !v.Invalid && !v.Open && (v.Kind == document.Null || f.Traits.Has(kubelet.ZeroIsDefault) && isZero(f.Type, v.Node))
+	if v.Invalid || v.Open {
+		return false
+	}
+	return v.Kind == document.Null || f.Traits.Has(kubelet.ZeroIsDefault) && isZero(f.Type, v.Node)
 }
 
 func (c *Config) setDefault(s kubelet.Setting, n document.Node) {
@@ -165,7 +168,8 @@ func (c *Config) resetFields(d *decoder) {
 			continue
 		}
 		d.ignored(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: v.Source, Field: v.Setting.FieldPath(),
-			Cause: "kubelet resets this field after it has read its files; only --" + v.Setting.FlagName() + " has an effect"})
+			Cause: "kubelet resets this field after it has read its files; only --" +
+				v.Setting.FlagName() + " has an effect"})
 		c.setDefault(v.Setting, fieldDefault(f))
 	}
 }

@@ -139,7 +139,8 @@ func settled(n document.Node) document.Node {
 }
 
 func (d *decoder) warn(v *Value, at kubeletargs.Source, cause string) {
-	d.report.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Source: at, Field: v.Setting.FieldPath(), Cause: cause})
+	d.report.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true,
+		Source: at, Field: v.Setting.FieldPath(), Cause: cause})
 }
 
 // warnOfOldMerge reports what the last drop-in does not get, because it is decoded over the old value.
@@ -161,7 +162,8 @@ func (d *decoder) warnOfOldMerge(v *Value, base document.Node, patches []assignm
 	case document.List:
 		for _, item := range v.Children {
 			if key := inherited(item); key != "" {
-				d.warn(v, item.Source, "before 1.32 this item keeps "+report.Quote(key)+" from the main file's item in the same position")
+				d.warn(v, item.Source,
+					"before 1.32 this item keeps "+report.Quote(key)+" from the main file's item in the same position")
 			}
 		}
 	}

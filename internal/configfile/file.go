@@ -3,10 +3,12 @@
 package configfile
 
 import (
-	"bytes"
+	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -85,8 +87,9 @@ func parseJSON(data []byte) (document.Node, error) {
 		p := problems[0]
 		p.Text = "" // it may hold a secret
 		p.Cause += `; kubelet reads a file that starts with "{" as JSON, and never as YAML`
-		if p.Line == 0 {
-			p.Line = 1 + bytes.Count(data[:bytes.IndexByte(data, '{')], []byte("\n"))
+		var syntax *json.SyntaxError
+		if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) {
+			p.Line = chars.LineAt(string(data), max(int(syntax.Offset)-1, 0))
 		}
 		err = report.Fail(p)
 	}

@@ -59,6 +59,7 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 	if span.Until != 0 && !span.Has(d.release) && saysNothing(n) {
 		return
 	}
+	ignores := "kubelet " + kubelet.ReleaseName(d.release) + " ignores this field"
 	near := report.Nearest(n.Key, slices.Values(names))
 	elsewhere := d.pathsEndingIn(n.Key)
 	flag := flagLike(n.Key)
@@ -68,9 +69,9 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 	case strings.Contains(n.Key, ".") && span.Has(d.release):
 		p.Cause = "kubelet ignores a key with dots in it; write each name as a map of its own"
 	case span.Since > d.release:
-		p.Cause = "kubelet " + kubelet.ReleaseName(d.release) + " ignores this field, which is new in " + kubelet.ReleaseName(span.Since)
+		p.Cause = ignores + ", which is new in " + kubelet.ReleaseName(span.Since)
 	case span.Until != 0 && span.Until < d.release:
-		p.Cause = "kubelet " + kubelet.ReleaseName(d.release) + " ignores this field, which was last in " + kubelet.ReleaseName(span.Until)
+		p.Cause = ignores + ", which was last in " + kubelet.ReleaseName(span.Until)
 	case near != "" && chars.Fold(near) == chars.Fold(n.Key):
 		p.Fix = near
 	case len(elsewhere) == 1:

@@ -81,7 +81,8 @@ func (w *walker) visit(name string, mode fs.FileMode) {
 		if _, target, _ := w.root.Resolve(name); target.IsDir() {
 			cause = "kubelet never reads the drop-ins behind this link, because it follows no link to a folder"
 		}
-		w.warnings.Add(kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: kubeletargs.Source{File: name}, Cause: cause})
+		w.warnings.Add(kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true,
+			Source: kubeletargs.Source{File: name}, Cause: cause})
 	}
 }
 

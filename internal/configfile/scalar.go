@@ -66,7 +66,7 @@ func (d *decoder) decodeScalar(t kubelet.FieldType, n document.Node) document.No
 	p := kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: n.Source, Field: s.FieldPath()}
 	p.Cause = "expected " + scalarOf(t).name + ", found " + describe(n)
 	if n.Kind == document.Scalar && report.Shown(n.Text, !s.Row().Secret) == n.Text {
-		p.Cause += " " + report.Quote(n.Text)
+		p.Cause += " (" + report.Quote(n.Text) + ")"
 	}
 	if t != s.Field(d.release).Type && n.Key != "" {
 		p.Key = report.PathKey(n.Key)
@@ -91,11 +91,11 @@ func describe(n document.Node) string {
 	case n.Kind != document.Scalar:
 		return n.Kind.String()
 	case !n.Bare:
-		return "the text"
+		return "text"
 	case isBool:
-		return "the boolean"
+		return "a boolean"
 	}
-	return "the number"
+	return "a number"
 }
 
 func (d *decoder) convert(t kubelet.FieldType, n document.Node) (string, bool) {

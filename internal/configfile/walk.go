@@ -58,7 +58,8 @@ func (d *decoder) readFile(f *File, found func(assignment)) {
 	}
 	d.walk(d.withoutRepeats(f.Root, ""), "", "", found)
 	if f.moreAt > 0 {
-		d.ignored(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: kubeletargs.Source{File: f.Root.File, Line: f.moreAt},
+		at := kubeletargs.Source{File: f.Root.File, Line: f.moreAt}
+		d.ignored(kubeletargs.Problem{Code: kubeletargs.Dropped, Source: at,
 			Cause: "a second YAML document starts here, and kubelet ignores it"})
 	}
 }
@@ -126,8 +127,9 @@ func (d *decoder) walk(group document.Node, prefix, spelt string, found func(ass
 			known, open := d.withoutHoles(child)
 			found(assignment{setting: kubelet.ByField(path), spelling: spelling, node: known, open: open})
 		case d.hasHole(child.Text):
+			unknown := document.Node{Source: child.Source}
 			for s := range d.fieldsUnder(path) {
-				found(assignment{setting: s, spelling: spelling + ".", node: document.Node{Source: child.Source}, open: true})
+				found(assignment{setting: s, spelling: spelling + ".", node: unknown, open: true})
 			}
 		case child.Kind == document.Map:
 			d.walk(child, path, spelling+".", found)

@@ -37,7 +37,8 @@ func Edit(data []byte, want Node) ([]byte, error) {
 		data = []byte(edited)
 	}
 	return nil, report.Errorf(kubeletargs.CannotCarry,
-		"the file cannot be edited without changing something else in it; it must be UTF-8, with no anchor on a value that changes")
+		"the file cannot be edited without changing something else in it; "+
+			"it must be UTF-8, with no anchor on a value that changes")
 }
 
 func parseFirst(data []byte) (Node, error) {

@@ -127,7 +127,8 @@ func (c *catalogue) fieldTables() string {
 	for _, path := range paths {
 		fmt.Fprintf(&b, "%s: {%q, []Field%s},\n", c.fieldConstant(path), path, c.fields[path].literal())
 	}
-	b.WriteString("}\n\n// byPath holds the settings that have a field, in order of its path.\nvar byPath = [...]Setting{\n")
+	b.WriteString("}\n\n// byPath holds the settings that have a field, in order of its path.\n")
+	b.WriteString("var byPath = [...]Setting{\n")
 	for _, path := range paths {
 		b.WriteString(c.fieldConstant(path) + ",\n")
 	}
@@ -135,6 +136,8 @@ func (c *catalogue) fieldTables() string {
 	b.WriteString(table("holds the fields of the items of lists.", "Members", "Member", c.members,
 		func(m member, s span) string { return fmt.Sprintf("%q, %q, %q, %v", m.of, m.name, m.kind, s) }))
 	b.WriteString(table("holds the default hard eviction thresholds.", "DefaultThresholds", "Threshold", c.thresholds,
-		func(t threshold, s span) string { return fmt.Sprintf("%q, %q, %t, %v", t.signal, t.amount, t.windows, s) }))
+		func(t threshold, s span) string {
+			return fmt.Sprintf("%q, %q, %t, %v", t.signal, t.amount, t.windows, s)
+		}))
 	return b.String()
 }

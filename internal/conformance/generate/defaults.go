@@ -101,7 +101,8 @@ var thresholdEntry = regexp.MustCompile(`"([a-zA-Z.]+)": +"(\w+%?)",`)
 func thresholdsOf(r programs.Release) []threshold {
 	files := realkubelet.Files{"empty.yaml": "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"}
 	var list []threshold
-	for signal, amount := range loggedConfig(r, files, "--config=/run/empty.yaml").Field("evictionHard", "").(map[string]any) {
+	config := loggedConfig(r, files, "--config=/run/empty.yaml")
+	for signal, amount := range config.Field("evictionHard", "").(map[string]any) {
 		list = append(list, threshold{signal: signal, amount: amount.(string)})
 	}
 	const eviction = "k8s.io/kubernetes/pkg/kubelet/eviction"

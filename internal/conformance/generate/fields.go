@@ -72,7 +72,8 @@ func fieldsOf(r programs.Release, flags map[string]*flagFacts) (fieldSet, []memb
 	for _, address := range all[*ast.UnaryExpr](paths) {
 		fields.byGoPath(selected(address, "kc")).relative = true
 	}
-	fields.readDefaulting(parseSource(r, configPackage+"/v1beta1", "defaults.go").function("SetDefaults_KubeletConfiguration"))
+	defaults := parseSource(r, configPackage+"/v1beta1", "defaults.go")
+	fields.readDefaulting(defaults.function("SetDefaults_KubeletConfiguration"))
 	fields.askDefaults(r, flags)
 	return fields, types.members
 }

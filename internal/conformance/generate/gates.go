@@ -42,11 +42,13 @@ func gateTables(releases []programs.Release) string {
 			dependencies.add(d, r)
 		}
 	}
-	return table("holds every feature gate, in order of name.", "Gates", "Gate", histories, func(name string, history []byte) string {
-		return fmt.Sprintf("%q, %q", name, history)
-	}) + table("holds what each gate needs.", "Dependencies", "Dependency", dependencies, func(d dependency, s span) string {
-		return fmt.Sprintf("%q, %q, %v", d.gate, d.needs, s)
-	})
+	return table("holds every feature gate, in order of name.", "Gates", "Gate", histories,
+		func(name string, history []byte) string {
+			return fmt.Sprintf("%q, %q", name, history)
+		}) + table("holds what each gate needs.", "Dependencies", "Dependency", dependencies,
+		func(d dependency, s span) string {
+			return fmt.Sprintf("%q, %q, %v", d.gate, d.needs, s)
+		})
 }
 
 func withGates(r programs.Release, gates string) realkubelet.Result {

@@ -72,9 +72,10 @@ var byField = map[kubelet.Setting]pool{
 			`{MemoryQoS: "true"}`, "{MemoryQoS: null}",
 		},
 	},
-	kubelet.HairpinMode:                            {usual: []string{`""`, "none", "hairpin-veth"}, odd: []string{"veth"}},
-	kubelet.HealthzBindAddress:                     addresses,
-	kubelet.HealthzPort:                            ports,
+	kubelet.HairpinMode:        {usual: []string{`""`, "none", "hairpin-veth"}, odd: []string{"veth"}},
+	kubelet.HealthzBindAddress: addresses,
+	// Where healthz shares a port, whether kubelet exits depends on which server binds first.
+	kubelet.HealthzPort:                            {usual: []string{"0", "10262"}, odd: ports.odd},
 	kubelet.ImageGCHighThreshold:                   percents,
 	kubelet.ImageGCLowThreshold:                    percents,
 	kubelet.ImageMaximumGCAge:                      {usual: []string{"0s", "24h"}, odd: []string{"2m", "-1h"}},

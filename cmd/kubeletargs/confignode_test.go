@@ -1,0 +1,49 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestConfigFilesAreReadInsideTheRoot(t *testing.T) {
+	const unit = "[Service]\nExecStart=/usr/bin/kubelet --kubeconfig=/c.yaml --config=/c.yaml --config-dir="
+	for _, row := range []struct {
+		name, dir    string
+		link, target string // a link to make; with no target, a pipe
+		says         string
+		code         int
+	}{
+		{name: "in a subfolder", dir: "/real", says: "maxPods: 7"},
+		{name: "a missing folder", dir: "/d", says: `"/d" does not exist`, code: misuse},
+		{name: "a link to the folder is not followed", dir: "/d", link: "d", target: "/real", says: "follows no link"},
+		{name: "unless a slash follows it", dir: "/d/", link: "d", target: "/real", says: "maxPods: 7"},
+		{name: "a link cannot lead out", dir: "/real", link: "real/z.conf", target: "../../outside.conf", says: "does not exist", code: misuse},
+		{name: "a pipe is not opened", dir: "/real", link: "real/z.conf", says: "not a regular file", code: misuse},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			f := newFolder(t, map[string]string{
+				"n/etc/systemd/system/kubelet.service": unit + row.dir,
+				"n/c.yaml":                             kubeletConfig,
+				"n/real/a/1.conf":                      kubeletConfig + "maxPods: 7\n",
+				"outside.conf":                         kubeletConfig,
+			})
+			var err error
+			if name := filepath.Join(f.dir, "n", row.link); row.target != "" {
+				err = os.Symlink(row.target, name)
+			} else if row.link != "" {
+				err = syscall.Mkfifo(name, 0o600)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			if stdout, _, code := f.run("explain node:n", ""); code != row.code || !strings.Contains(stdout, row.says) {
+				t.Errorf("exit %d\n%s", code, stdout)
+			}
+		})
+	}
+}
