@@ -80,6 +80,8 @@ var decodeCases = []struct {
 	{name: "behind env", format: formats.ExecStart, in: "[Service]\r\nExecStart=/usr/bin/env A=b kubelet --v=2\r\n", flags: "--v=2"},
 	{name: "behind nice", format: formats.ExecStart, in: "ExecStart=/usr/bin/nice -n 5 /usr/bin/kubelet --v=2", flags: "--v=2"},
 	{name: "a script", format: formats.ExecStart, in: "[Service]\nExecStart=/opt/start-kubelet.sh --v=2", problems: errorAt(kubeletargs.Unresolved, 2)},
+	{name: "behind chroot", format: formats.ExecStart, in: "ExecStart=/usr/sbin/chroot /host /usr/bin/kubelet --v=2", flags: "--v=2"},
+	{name: "a program behind an option", format: formats.ExecStart, in: "ExecStart=/usr/bin/sudo -E wrapper kubelet", problems: errorAt(kubeletargs.Unresolved, 1)},
 	{name: "a script behind nice", format: formats.ExecStart, in: "ExecStart=/usr/bin/nice -5 /opt/start.sh kubelet", problems: errorAt(kubeletargs.Unresolved, 1)},
 	{name: "a named program", format: formats.ExecStart.With("/opt/fork"), in: "ExecStart=/opt/fork --v=2", flags: "--v=2"},
 	{name: "a named variable", format: formats.EnvFile.With("ARGS"), in: "# ours\r\nARGS=--v=2 --max-pods=3\r\n", flags: "--max-pods=3 --v=2"},

@@ -192,18 +192,26 @@ func (c *command) readFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return readPipe(f, name)
+	}
 	return io.ReadAll(io.LimitReader(f, scan.MaxFile+1))
 }
 
-// readStdin refuses blank input, which is what a failed producer leaves in a pipe.
 func (c *command) readStdin() ([]byte, error) {
-	if c.stdin == nil {
+	stdin := c.stdin
+	if stdin == nil {
 		return nil, errors.New("standard input can be read only once")
 	}
-	data, err := io.ReadAll(io.LimitReader(c.stdin, scan.MaxFile+1))
 	c.stdin = nil
-	if err == nil && len(bytes.Trim(data, " \t\r\n\uFEFF")) == 0 {
-		return nil, errors.New("standard input is empty; for a spec with no flags, give {}")
+	return readPipe(stdin, "standard input")
+}
+
+// readPipe refuses blank input, or only the marks between YAML documents, which is what a failed producer leaves.
+func readPipe(pipe io.Reader, name string) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(pipe, scan.MaxFile+1))
+	if err == nil && len(bytes.Trim(data, " \t\r\n\uFEFF-")) == 0 {
+		return nil, fmt.Errorf("%s is empty; for a spec with no flags, give {}", name)
 	}
 	return data, err
 }

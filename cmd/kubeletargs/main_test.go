@@ -273,3 +273,14 @@ func TestVersionNamesTheReleases(t *testing.T) {
 		t.Errorf("got %q", stdout)
 	}
 }
+
+func TestAFailedProducerIsAnError(t *testing.T) {
+	f := newFolder(t, nil)
+	for _, input := range []string{"-", "/dev/stdin", "shell:/dev/stdin"} {
+		for _, left := range []string{"", "\n", "---\n"} {
+			if stdout, stderr, code := f.run("render "+input, left); code != misuse || stdout != "" || !strings.Contains(stderr, "is empty") {
+				t.Errorf("%s with %q: exit %d, %q, %s", input, left, code, stdout, stderr)
+			}
+		}
+	}
+}

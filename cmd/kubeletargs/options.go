@@ -90,9 +90,12 @@ func parseCodes(names []string) ([]kubeletargs.Code, error) {
 	var codes []kubeletargs.Code
 	for _, name := range names {
 		code := kubeletargs.Code(strings.TrimSpace(name))
-		name, _, _ = strings.Cut(string(code), "=")
-		if !slices.Contains(kubeletargs.Codes(), kubeletargs.Code(name)) {
+		name, subject, hasSubject := strings.Cut(string(code), "=")
+		switch {
+		case !slices.Contains(kubeletargs.Codes(), kubeletargs.Code(name)):
 			return nil, fmt.Errorf("--waive: %q is no code (the codes are %s)", name, joined(kubeletargs.Codes()))
+		case hasSubject && subject == "":
+			return nil, fmt.Errorf(`--waive: no flag, gate or label follows "%s="`, name)
 		}
 		codes = append(codes, code)
 	}

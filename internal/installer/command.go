@@ -110,9 +110,12 @@ func withoutProgram(words []kubeletargs.Word) []kubeletargs.Word {
 
 // launchers are programs that run the rest of their command line as it stands.
 var launchers = [...]string{
-	"choom", "chrt", "env", "exec", "hyperkube", "ionice", "kube-log-runner", "nice", "nohup", "nsenter",
-	"numactl", "prlimit", "setpriv", "setsid", "stdbuf", "sudo", "systemd-cat", "systemd-run", "taskset", "unshare",
+	"choom", "chroot", "chrt", "env", "exec", "hyperkube", "ionice", "kube-log-runner", "kubensenter", "nice", "nohup",
+	"nsenter", "numactl", "prlimit", "setpriv", "setsid", "stdbuf", "sudo", "systemd-cat", "systemd-run", "taskset", "unshare",
 }
+
+// namingOptions are the launchers' options whose value is a name. After any other, a name is a program.
+var namingOptions = [...]string{"-g", "-t", "-u", "--group", "--identifier", "--slice", "--unit", "--user"}
 
 // kubeletArguments returns the words after kubelet, and whether the command starts
 // it: at once, or through launchers and their options.
@@ -156,9 +159,10 @@ func suitsLauncher(word, previous string) bool {
 		name, _, _ := cutArgument(word)
 		return !isKubeletFlag(name)
 	}
-	followsOption := strings.HasPrefix(previous, "-") && previous != "--" && !strings.Contains(previous, "=")
+	isOptionValue := slices.Contains(namingOptions[:], previous) && !strings.ContainsAny(word, `/\.`)
+	isNewRoot := programName(previous) == "chroot"
 	isNumber := word != "" && '0' <= word[0] && word[0] <= '9'
-	return isAssignment(word) || isNumber || followsOption && !strings.ContainsAny(word, `/\.`)
+	return isAssignment(word) || isNumber || isOptionValue || isNewRoot
 }
 
 // isAssignment reports whether a word is NAME=value, and no flag without its dashes.
