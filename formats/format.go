@@ -110,13 +110,17 @@ func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
 	return problems
 }
 
-// overOwnFiles returns s over the config file that f's installer is known to write itself, if there is one.
+// overOwnFiles returns s over the config files that its kubelet would have on f's route. The
+// route decides that, and not the installer from whose input s may have been read.
 func (f Format) overOwnFiles(s setting.Set) setting.Set {
 	r, _ := f.route() // the caller reports an unknown format
-	if r.ownFiles == nil {
+	if files := s.Files(); !files.IsZero() {
+		s = s.WithFiles(files.Under(r.installer()))
+	}
+	if r.name != Nodeadm {
 		return s
 	}
-	return setting.Merge(setting.Set{}.WithFiles(r.ownFiles()), s)
+	return setting.Merge(setting.Set{}.WithFiles(installer.NodeadmFiles()), s)
 }
 
 // Encode returns the text that gives the target's kubelet exactly the set. It

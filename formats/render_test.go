@@ -144,3 +144,35 @@ func TestAPlaceholderHashesUnlikeItsText(t *testing.T) {
 		t.Error("templates that are written alike hash differently")
 	}
 }
+
+func TestTheDestinationDecidesWhichConfigApplies(t *testing.T) {
+	const (
+		reserving = "kubeReserved: {cpu: 100m}"
+		nodeadm   = "flags: [--cpu-manager-policy=static]\nconfig: {" + reserving + "}"
+		kubeadm   = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: JoinConfiguration\n" +
+			"nodeRegistration: {kubeletExtraArgs: {cpu-manager-policy: static}}\n---\n" +
+			"apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n" + reserving
+	)
+	unreserved := []tc.Finding{tc.Error(ka.Conflict, "cpu-manager-policy")}
+	for _, c := range []struct {
+		name     string
+		from, to formats.Format
+		text     string
+		errors   []tc.Finding
+	}{
+		{name: "nodeadm's fields stay with nodeadm", from: formats.Nodeadm, to: formats.Nodeadm, text: nodeadm},
+		{name: "nodeadm's fields reach no unit", from: formats.Nodeadm, to: formats.ExecStart, text: nodeadm, errors: unreserved},
+		{name: "kubeadm's file stays with kubeadm", from: formats.Kubeadm, to: formats.EnvFile, text: kubeadm},
+		{name: "kubeadm's file reaches no script", from: formats.Kubeadm, to: formats.Shell, text: kubeadm, errors: unreserved},
+		{name: "nodeadm's cgroups are on no other node", from: formats.Nodeadm, to: formats.Shell, text: "flags: [--reserved-cpus=0]"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			set, err := c.from.Decode("", []byte(c.text))
+			if err != nil {
+				t.Fatal(err)
+			}
+			_, err = c.to.Encode(set, flags.Target{Version: "1.34"})
+			tc.Finds(t, ka.ProblemsOf(err), c.errors...)
+		})
+	}
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -18,8 +17,6 @@ type route struct {
 	write func(output) (string, error)
 	read  func(text, option string) installer.Reading
 	check func(flags.Set) kubeletargs.Problems // the installer's own warnings, if it has any
-
-	ownFiles func() configfile.Files // what the installer writes itself, if that is known
 
 	option      string                    // in the table, its default
 	checkOption func(option string) error // nil if the format takes none
@@ -118,11 +115,10 @@ var routes = [...]route{
 		windows: true,
 	},
 	{
-		name:     Nodeadm,
-		write:    writeNodeadm,
-		read:     func(text, _ string) installer.Reading { return installer.ReadNodeadm(text) },
-		ownFiles: installer.NodeadmFiles,
-		partial:  true,
+		name:    Nodeadm,
+		write:   writeNodeadm,
+		read:    func(text, _ string) installer.Reading { return installer.ReadNodeadm(text) },
+		partial: true,
 	},
 	{
 		name:    K3s,
@@ -175,6 +171,17 @@ func unknownFormat(name string) error {
 	}
 	known := func(s string) *report.Fault { return report.OneOf(kubeletargs.InvalidTarget, "format", s, names...) }
 	return report.Fail(known(name).Problem(name, known))
+}
+
+// installer returns the installer that r leads to, if it is one whose input may hold config fields.
+func (r route) installer() string {
+	switch {
+	case r.name == Nodeadm, r.option == installer.NodeadmArgs:
+		return installer.Nodeadm
+	case r.name == Kubeadm, r.name == ClusterAPI, r.option == installer.KubeadmArgs, r.option == installer.ExtraArgs:
+		return installer.Kubeadm
+	}
+	return ""
 }
 
 // optionToWrite returns the option for r's writer.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,8 +18,8 @@ import (
 )
 
 // lostFrom returns a problem for each thing that a file would lose if text replaced
-// it: all of it if it is no KubeletConfiguration, and otherwise each field and
-// comment that text lacks. Values may change.
+// it: all of it if it is no KubeletConfiguration, and otherwise each field, taint,
+// sysctl and comment that text lacks. Values may change.
 func lostFrom(file string, text []byte) (kubeletargs.Problems, error) {
 	old, err := readOld(file)
 	if err != nil || len(bytes.TrimSpace(old)) == 0 {
@@ -43,6 +44,11 @@ func lostFrom(file string, text []byte) (kubeletargs.Problems, error) {
 	var problems kubeletargs.Problems
 	for _, field := range lostFields(before.Content[0], after.Content[0], "") {
 		problems = append(problems, refuse(field.Line, "remove the field "+field.Text))
+	}
+	for _, list := range [...]string{"registerWithTaints", "allowedUnsafeSysctls"} {
+		for _, line := range lostItems(valueOf(before.Content[0], list), valueOf(after.Content[0], list)) {
+			problems = append(problems, refuse(line, "remove this item of "+list))
+		}
 	}
 	for _, line := range lostComments(before, old, text) {
 		problems = append(problems, refuse(line, "remove this comment"))
@@ -85,10 +91,39 @@ func parseConfig(data []byte) (*yaml.Node, bool) {
 func valueOf(n *yaml.Node, key string) *yaml.Node {
 	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
 		if n.Content[i].Value == key {
-			return n.Content[i+1]
+			return cmp.Or(n.Content[i+1].Alias, n.Content[i+1])
 		}
 	}
 	return nil
+}
+
+// lostItems returns the line of each item of the list before that the list after lacks.
+// If there is no list after, it is the field that is lost.
+func lostItems(before, after *yaml.Node) []int {
+	if before == nil || after == nil {
+		return nil
+	}
+	kept := map[string]bool{}
+	for _, item := range after.Content {
+		kept[identityOf(item)] = true
+	}
+	var lines []int
+	for _, item := range before.Content {
+		if !kept[identityOf(item)] {
+			lines = append(lines, item.Line)
+		}
+	}
+	return lines
+}
+
+// identityOf returns a sysctl's name, or a taint's key and effect.
+func identityOf(item *yaml.Node) string {
+	item = cmp.Or(item.Alias, item)
+	key, effect := valueOf(item, "key"), valueOf(item, "effect")
+	if key == nil || effect == nil {
+		return item.Value
+	}
+	return key.Value + ":" + effect.Value
 }
 
 // lostFields returns the path and line of each field of before that after lacks.

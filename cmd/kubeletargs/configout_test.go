@@ -23,6 +23,9 @@ func TestConfigOutLosesNothing(t *testing.T) {
 		{name: "JSON", old: `{"kind": "KubeletConfiguration", "maxPods": 1}`},
 		{name: "a field", old: configHead + "clusterDomain: hunter2\n", refusal: "c.yaml:3: --config-out would remove the field clusterDomain"},
 		{name: "a key of a map", old: configHead + "featureGates:\n  NodeSwap: true\n", refusal: "c.yaml:4: --config-out would remove the field featureGates.NodeSwap"},
+		{name: "a taint's value", old: configHead + "registerWithTaints:\n- {key: a, value: old, effect: NoSchedule}\n"},
+		{name: "a taint", old: configHead + "registerWithTaints:\n- {key: a, effect: NoExecute}\n", refusal: "c.yaml:4: --config-out would remove this item of registerWithTaints"},
+		{name: "a sysctl", old: configHead + "allowedUnsafeSysctls:\n- net.*\n- kernel.msg*\n", refusal: "c.yaml:5"},
 		{name: "a key that runs on", old: configHead + "token=hunter2: x\n", refusal: "c.yaml:3"},
 		{name: "a comment above", old: "# hunter2\n" + configHead, refusal: "c.yaml:1: --config-out would remove this comment"},
 		{name: "a comment beside, with CRLF", old: configHead + "maxPods: 1 # hunter2\r\n", refusal: "c.yaml:3"},
@@ -33,7 +36,8 @@ func TestConfigOutLosesNothing(t *testing.T) {
 		{name: "not YAML", old: "{hunter2", refusal: "not one KubeletConfiguration"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			const options = " --config-out c.yaml -- --max-pods=60 --feature-gates=MemoryQoS=true"
+			const options = " --config-out c.yaml -- --max-pods=60 --feature-gates=MemoryQoS=true" +
+				" --register-with-taints=a=b:NoSchedule '--allowed-unsafe-sysctls=net.*'"
 			f := newFolder(t, map[string]string{"c.yaml": c.old})
 			stdout, stderr, code := f.run("render"+options, "")
 			if c.refusal != "" {

@@ -74,7 +74,7 @@ func leftOut(layers []layer) kubeletargs.Problems {
 		if names := config.Names(l.set); names != nil && !l.isNode {
 			warnings = append(warnings, kubeletargs.Problem{
 				Code: kubeletargs.Unused, Warning: true, Source: kubeletargs.Source{File: names[0]},
-				Cause: "its config fields were judged with the flags, but are not in the output",
+				Cause: "its config fields are not in the output, which holds only flags",
 			})
 		}
 	}

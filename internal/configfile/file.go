@@ -29,6 +29,8 @@ type File struct {
 	Data []byte
 	// Mask, if it is set, hid the placeholders in Root.
 	Mask *hole.Mask
+	// Installer names the installer whose input holds the file, if one does.
+	Installer string
 	// Own says that an installer writes the file from its own knowledge, so its values count as defaults.
 	Own bool
 	// Unread says why there is no Root.

@@ -75,3 +75,17 @@ func (f Files) For(main, dir string) Files {
 	f.DropIns = slices.Clip(f.DropIns)
 	return f
 }
+
+// Under returns the files that remain when the flags go to the named installer, or with ""
+// to none. What another installer would have written then never reaches the node.
+func (f Files) Under(installer string) Files {
+	isAnothers := func(file File) bool { return file.Installer != "" && file.Installer != installer }
+	if f.Main != nil && isAnothers(*f.Main) {
+		f.Main, f.Partial, f.KeepsTaints, f.Unknown = nil, false, false, nil
+	}
+	if slices.ContainsFunc(f.DropIns, isAnothers) {
+		f.DropIns = slices.DeleteFunc(slices.Clone(f.DropIns), isAnothers)
+		f.HasDir = len(f.DropIns) > 0 || f.DirFor != ""
+	}
+	return f
+}

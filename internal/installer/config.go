@@ -11,18 +11,26 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
+// The installers whose input may hold config fields.
+const (
+	Kubeadm = "kubeadm"
+	Nodeadm = "nodeadm"
+	Talos   = "talos"
+)
+
 // files returns the config files that the installer makes of the reading.
 func (r Reading) files(mask *hole.Mask) configfile.Files {
 	var files configfile.Files
-	if r.ForNodeadm {
+	forNodeadm := r.Installer == Nodeadm
+	if forNodeadm {
 		files = NodeadmFiles()
 	}
-	if r.Config.Kind == document.Null || r.ForNodeadm && len(r.Config.Children) == 0 {
+	if r.Config.Kind == document.Null || forNodeadm && len(r.Config.Children) == 0 {
 		return files
 	}
 	file := configfile.Embedded(r.Config)
-	file.Mask = mask
-	if r.ForNodeadm {
+	file.Mask, file.Installer = mask, r.Installer
+	if forNodeadm {
 		files.HasDir, files.DropIns, files.Partial = true, []configfile.File{file}, false
 		return files
 	}
@@ -55,6 +63,6 @@ func NodeadmFiles() configfile.Files {
 		document.Literal("true").Named("serverTLSBootstrap"),
 		document.String("/system").Named("systemReservedCgroup"),
 	))
-	main.Own = true
+	main.Own, main.Installer = true, Nodeadm
 	return configfile.Files{Main: &main, Partial: true, Unknown: []kubelet.Setting{kubelet.KubeReserved}}
 }

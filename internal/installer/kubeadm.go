@@ -201,7 +201,8 @@ func readPhases(text, wanted, format string) Reading {
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: node.Source, Cause: cause})
 		}
 	}
-	first.Own, first.Config, first.Problems = own, config, r.Problems()
+	first.Own, first.Problems = own, r.Problems()
+	first.Config, first.Installer = config, Kubeadm
 	return first
 }
 

@@ -37,8 +37,9 @@ type Reading struct {
 	// Config holds fields of a KubeletConfiguration that stand beside the flags.
 	// If it has an apiVersion it is the whole file; otherwise the installer adds fields of its own.
 	Config document.Node
-	// ForNodeadm says that Config is a drop-in over the file that nodeadm writes.
-	ForNodeadm bool
+	// Installer names the installer that makes a file of Config, if Config is part of its input.
+	// Nodeadm makes it a drop-in over a file of its own.
+	Installer string
 
 	// Windows says that the settings are evidently for a Windows node.
 	Windows bool

@@ -23,7 +23,7 @@ var talosFields = [...]string{
 // kubelet with no shell between.
 func ReadTalos(options document.Node) Reading {
 	var r report.Report
-	var reading Reading
+	reading := Reading{Installer: Talos}
 	if !options.Is(&r, document.Map, document.Null) {
 		return Reading{Problems: r.Problems()}
 	}
