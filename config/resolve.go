@@ -34,7 +34,8 @@ func Resolve(s flags.Set, t flags.Target) Effective {
 	set := setting.Set(s)
 	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
 	files := set.Files()
-	k := effective.Of(set, files, release, t.Windows)
+	withInstallers := setting.Merge(setting.Of(set.Beside()...), set)
+	k := effective.Of(withInstallers, files, release, t.Windows)
 
 	isFatal := func(p kubeletargs.Problem) bool { return !p.Warning && !p.Strict }
 	isEmbedded := func(f configfile.File) bool { return f.IsEmbedded() }

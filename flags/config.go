@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -35,7 +36,8 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	case path == "":
 		return Config{}, report.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
 	}
-	move, problems := effective.IntoNewFile(s.inner(), check.Target(t))
+	alone := s.inner().WithFiles(configfile.Files{}) // the new file takes the place of an installer's own
+	move, problems := effective.IntoNewFile(alone, check.Target(t))
 	if err := problems.Err(); err != nil {
 		return Config{}, err
 	}

@@ -176,3 +176,10 @@ func TestTheDestinationDecidesWhichConfigApplies(t *testing.T) {
 		})
 	}
 }
+
+func TestANewFileTakesThePlaceOfNodeadms(t *testing.T) {
+	set, _ := formats.Nodeadm.Decode("", []byte("flags: [--reserved-cpus=0]"))
+	if _, err := set.SplitConfig(flags.Target{Version: "1.34"}, "/etc/kubelet.yaml"); err != nil {
+		t.Error(err)
+	}
+}

@@ -70,6 +70,7 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 	taints := "\n---\n" + kubeletConfig + "registerWithTaints: [{key: b, effect: NoSchedule}]\n"
 	files["join.yaml"] = kubeadm + "JoinConfiguration" + taints
 	files["init.yaml"] = kubeadm + "InitConfiguration" + taints
+	files["k3s.yaml"] = "node-ip: 10.0.0.1\n"
 	for _, row := range []struct {
 		name, line, says string
 		code             int
@@ -85,6 +86,8 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 		{name: "a control plane's are not", line: "check --merge kubeadm:init.yaml", says: "ok"},
 		{name: "nodeadm's cgroups", line: "render --to nodeadm -- --reserved-cpus=0", says: "--kube-reserved-cgroup=", code: problem},
 		{name: "once emptied", line: "render --to nodeadm -- --reserved-cpus=0 --kube-reserved-cgroup= --system-reserved-cgroup=", says: "flags:"},
+		{name: "a template has its installer's rules", line: "render --placeholders jinja --to kubeadm -- --register-node=false", says: "kubeadm waits"},
+		{name: "an installer's own key is explained", line: "explain k3s:k3s.yaml", says: "k3s.yaml:1  --node-ip=10.0.0.1"},
 		{name: "nodeadm reserves CPU itself", line: "render --to nodeadm -- --cpu-manager-policy=static", says: "flags:"},
 	} {
 		t.Run(row.name, func(t *testing.T) {

@@ -37,12 +37,8 @@ func (c *command) renderTemplate() (int, error) {
 	last, _ := formats.ParseTemplate(c.argv, c.placeholders) // the template remembers its errors
 	template := formats.MergeTemplates(append(templates, last)...)
 
-	problems := slices.Concat(warningsOf(layers), template.Check(c.to.Target(c.target)))
-	var text string
-	if problems.Err() == nil {
-		text, err = template.Encode(c.to, c.target)
-		problems = append(problems, kubeletargs.ProblemsOf(err)...)
-	}
+	text, warnings, err := template.Render(c.to, c.target)
+	problems := slices.Concat(warningsOf(layers), kubeletargs.ProblemsOf(err), warnings, leftOut(layers))
 	fmt.Fprint(c.stderr, describe(problems))
 	if code := exitCode(problems); code != fine {
 		return code, nil
