@@ -99,12 +99,12 @@ func Example_validateInAWebhook() {
 	if err := json.Unmarshal([]byte(object), &pool); err != nil {
 		log.Fatal(err)
 	}
-	set, _ := pool.Kubelet.Build() // Check lists this error too, among the others
-	problems := formats.Nodeadm.Check(set, flags.Target{Version: "1.34"})
-	for _, err := range problems.ErrorList(field.NewPath("spec", "kubelet")) {
-		fmt.Println(err)
+	set, _ := pool.Kubelet.Build() // Render returns this error too, among the others
+	_, warnings, err := formats.Nodeadm.Render(set, flags.Target{Version: "1.34"})
+	for _, fieldErr := range kubeletargs.ProblemsOf(err).ErrorList(field.NewPath("spec", "kubelet")) {
+		fmt.Println(fieldErr)
 	}
-	for _, warning := range problems.Warnings() {
+	for _, warning := range warnings.Warnings() {
 		fmt.Println("warning:", warning)
 	}
 	// Output:

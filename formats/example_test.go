@@ -178,14 +178,18 @@ func ExampleMergeTemplates() {
 	// Output: '--max-pods={{ pods }}' '--node-labels=zone={{ zone }}'
 }
 
-func ExampleFormat_Check() {
+func ExampleFormat_Render_warnings() {
 	set, err := flags.Parse([]string{"--register-node=false"})
 	if err != nil {
 		log.Fatal(err)
 	}
 	target := flags.Target{Version: "1.34"}
 	fmt.Println(len(set.Check(target)), "problems for kubelet itself")
-	fmt.Println(formats.Kubeadm.Check(set, target))
+	_, warnings, err := formats.Kubeadm.Render(set, target)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(warnings)
 	// Output:
 	// 0 problems for kubelet itself
 	// --register-node: kubeadm waits for the Node, and times out unless something else creates it

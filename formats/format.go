@@ -89,9 +89,9 @@ func (f Format) HasConfig() bool {
 	return r.partial
 }
 
-// Check returns the problems of the set on f's route: those of [flags.Set.Check] for
-// [Format.Target], and the installer's own.
-func (f Format) Check(s flags.Set, t flags.Target) kubeletargs.Problems {
+// problemsOf returns the problems of the set on f's route: those of [flags.Set.Check] for
+// [Format.Target], and the installer's own. What the route cannot carry is found by writing.
+func (f Format) problemsOf(s flags.Set, t flags.Target) kubeletargs.Problems {
 	r, err := f.route()
 	if err != nil {
 		return kubeletargs.ProblemsOf(err)

@@ -123,11 +123,12 @@ func TestKubeadmMustReadTheVersionThatIsWritten(t *testing.T) {
 	}
 }
 
-func TestCheckWarnsOnceThatKubeadmWaitsForTheNode(t *testing.T) {
+func TestRenderWarnsOnceThatKubeadmWaitsForTheNode(t *testing.T) {
 	read, _ := formats.Kubeadm.Decode("f", []byte(extraArgs+"    register-node: 'false'"))
 	for _, set := range []flags.Set{read, mustParse(t, "--register-node=0")} {
-		if problems := formats.ClusterAPI.Check(set, flags.Target{}); len(problems) != 1 || problems[0].Flag != "register-node" {
-			t.Errorf("got %v", problems)
+		_, warnings, err := formats.ClusterAPI.Render(set, flags.Target{})
+		if err != nil || len(warnings) != 1 || warnings[0].Flag != "register-node" {
+			t.Errorf("got %v, %v", warnings, err)
 		}
 	}
 }

@@ -6,14 +6,16 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-// Render checks the set for the format and the target, and returns the text of
-// [Format.Encode] together with the warnings. They are returned beside an error too.
+// Render returns the text that gives the target's kubelet exactly the set, together with
+// any warnings, which come beside an error too. It refuses what that kubelet would refuse,
+// and what the format cannot carry. So it is also the call with which a webhook validates.
 func (f Format) Render(s flags.Set, t flags.Target) (text string, warnings kubeletargs.Problems, err error) {
 	return Template{set: setting.Set(s)}.Render(f, t)
 }
 
-// Render checks the template for the format and the target, and returns the text of
-// [Template.Encode] together with the warnings. They are returned beside an error too.
+// Render returns the text that gives the target's kubelet exactly the template, together
+// with any warnings, which come beside an error too. It refuses what that kubelet would
+// refuse whatever is filled in, and what the format cannot carry.
 func (t Template) Render(f Format, target flags.Target) (text string, warnings kubeletargs.Problems, err error) {
 	if warnings, err = f.judge(flags.Set(t.set), target); err != nil {
 		return "", warnings, err
@@ -22,9 +24,9 @@ func (t Template) Render(f Format, target flags.Target) (text string, warnings k
 	return text, warnings, err
 }
 
-// judge returns the problems of [Format.Check], with the warnings apart from the errors.
+// judge returns the problems of the set on f's route, with the warnings apart from the errors.
 func (f Format) judge(s flags.Set, t flags.Target) (warnings kubeletargs.Problems, err error) {
-	problems := f.Check(s, t)
+	problems := f.problemsOf(s, t)
 	for _, p := range problems {
 		if p.Warning {
 			warnings = append(warnings, p)

@@ -25,23 +25,22 @@ func (c *command) render() (int, error) {
 	set := c.merged(layers)
 
 	var moved flags.Config
+	var text string
 	var problems kubeletargs.Problems
 	source := mainFileOf(layers, set)
 	if c.configOut == "" {
-		problems = slices.Concat(c.to.Check(set, c.target), leftOut(layers))
+		text, problems, err = c.to.Render(set, c.target)
+		problems = slices.Concat(kubeletargs.ProblemsOf(err), problems, leftOut(layers))
 	} else {
 		path, err := c.pathOnNode(layers, source)
 		if err != nil {
 			return misuse, err
 		}
 		moved, err = config.Move(set, c.to.Target(c.target), path)
-		set = moved.Flags
+		if err == nil {
+			text, err = c.to.Encode(moved.Flags, c.target)
+		}
 		problems = slices.Concat(moved.Warnings, kubeletargs.ProblemsOf(err))
-	}
-	var text string
-	if problems.Err() == nil {
-		text, err = c.to.Encode(set, c.target)
-		problems = append(problems, kubeletargs.ProblemsOf(err)...)
 	}
 	if problems.Err() == nil && c.configOut != "" && !c.force && !isSameFile(source, c.configOut) {
 		lost, err := lostFrom(c.configOut, moved.File)
