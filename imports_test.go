@@ -32,7 +32,8 @@ var mayImport = map[string][]string{
 	"/flags":               plus(middle, "/labels", "/taints", "/sysctls"),
 	"/shellquote":          wording,
 	"/shellquote/windows":  wording,
-	"/systemd":             plus(wording, "/internal/rootfs"),
+	"/internal/units":      plus(wording, "/internal/rootfs"),
+	"/systemd":             {"/internal/units"},
 	"/internal/installer":  plus(middle, quotersAndFlags...),
 	"/formats":             plus(plus(middle, quotersAndFlags...), "/internal/installer"),
 	"/scan":                plus(plus(middle, quotersAndFlags...), "/internal/installer", "/formats"),
@@ -45,7 +46,7 @@ var (
 	values          = plus(wording, "/internal/list", "/internal/document")
 	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet")
 	middle          = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/effective")
-	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/flags"}
+	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/internal/units", "/flags"}
 
 	impure      = []string{"os", "os/exec", "log", "log/slog", "net", "net/http", "math/rand", "math/rand/v2", "unsafe", "regexp", "C"}
 	staysSlight = []string{"", "/labels", "/sysctls", "/shellquote", "/shellquote/windows", "/systemd"}

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/units"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -89,7 +90,7 @@ func (s *scanner) readNodeFile(t text, name string) {
 
 // readEnvFile judges each of kubelet's variables in an environment file.
 func (s *scanner) readEnvFile(t text) {
-	s.readVariables(t, systemd.FileFlagVariables(t.content), installer.ReadEnvFile)
+	s.readVariables(t, units.FileFlagVariables(t.content), installer.ReadEnvFile)
 }
 
 // readUnit judges kubelet's variables in a unit file or drop-in, and its command
@@ -100,7 +101,7 @@ func (s *scanner) readUnit(t text) {
 		s.judge(t.called("ExecStart"), t.at(command[0].Line).Line, reading.Place(t.place))
 		return
 	}
-	s.readVariables(t, systemd.FlagVariables(t.content), installer.ReadDropIn)
+	s.readVariables(t, units.FlagVariables(t.content), installer.ReadDropIn)
 
 	// The command has variables from other files, so only its own words are known.
 	number := 0

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/units"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
@@ -37,7 +38,7 @@ func ReadDropIn(text, variable string) Reading {
 	if err != nil {
 		return failed(err)
 	}
-	others := otherVariables(systemd.FlagVariables(text), variable)
+	others := otherVariables(units.FlagVariables(text), variable)
 	return Reading{Words: words, Problems: append(others, otherSettings(text, "ExecStart", "EnvironmentFile")...)}
 }
 
@@ -47,7 +48,7 @@ func ReadEnvFile(text, variable string) Reading {
 	if err != nil {
 		return failed(err)
 	}
-	reading := Reading{Words: words, Problems: otherVariables(systemd.FileFlagVariables(text), variable)}
+	reading := Reading{Words: words, Problems: otherVariables(units.FileFlagVariables(text), variable)}
 	if variable == KubeadmArgs {
 		reading.Problems = append(reading.Problems, checkRegisters(words)...)
 	}
@@ -96,7 +97,7 @@ func ReadNode(root fs.FS) Reading {
 		return slices.ContainsFunc(command, func(w kubeletargs.Word) bool { return w.File == file })
 	})
 	if command != nil && reading.Problems == nil {
-		reading.Problems = systemd.Unread(root, unit, doubtful...)
+		reading.Problems = units.Unread(root, unit, doubtful...)
 	}
 	reading.Problems = append(problems, reading.Problems...)
 	return reading

@@ -1,4 +1,4 @@
-package systemd
+package units
 
 import (
 	"strings"
@@ -7,13 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// EditEnvironmentFile returns the text of an environment file in which $name
-// expands to argv. It puts the line of [EnvironmentFile] in place of each
-// assignment of name, or at the end if there is none, and keeps every other byte.
-// A new line ends as the last line does.
-//
-// It returns an error if systemd could not load the result, or if a quote that
-// is never closed leaves it unclear what to keep.
+// EditEnvironmentFile returns text with each assignment of name replaced, or one added, to give argv.
 func EditEnvironmentFile(text, name string, argv []string) (string, error) {
 	if err := report.CheckSize(len(text)); err != nil {
 		return "", err

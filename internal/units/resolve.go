@@ -1,4 +1,4 @@
-package systemd
+package units
 
 import (
 	"errors"
@@ -12,19 +12,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
-// Resolve returns the arguments, program first, with which the system's manager
-// would start a service on the machine whose files are in root. The unit is a name
-// such as "kubelet.service", or just "kubelet". Each word has the path in root and
-// the line where it was written.
-//
-// The problems are errors where something written for the command never arrives,
-// or cannot be known from the files, and otherwise warnings. There are words
-// despite errors, unless systemd would not start the program or a limit is passed.
-// A missing unit is [kubeletargs.Unreadable].
-//
-// If root has the methods ReadLink and Lstat, as [os.DirFS] has from Go 1.25,
-// symbolic links are followed as the machine would follow them, and none leads
-// out of root. Only regular files are opened.
+// Resolve returns the command, program first, that a service runs on the machine under root.
 func Resolve(root fs.FS, unit string) ([]kubeletargs.Word, kubeletargs.Problems) {
 	s := newService()
 	s.root = rootfs.New(root)

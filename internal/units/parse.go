@@ -1,16 +1,11 @@
-package systemd
+package units
 
 import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// ParseExecStart returns the command, program first, that text runs. The text is
-// one ExecStart= line, or a whole unit file or drop-in; lines before any section
-// header count as being in [Service].
-//
-// Variables come from the text's own Environment= lines. Any other variable, and
-// any specifier but %%, is a [kubeletargs.Unresolved] error: see [Resolve].
+// ParseExecStart returns the command, program first, that a line, unit file or drop-in runs.
 func ParseExecStart(text string) ([]kubeletargs.Word, error) {
 	if err := report.CheckSize(len(text)); err != nil {
 		return nil, err
@@ -20,10 +15,7 @@ func ParseExecStart(text string) ([]kubeletargs.Word, error) {
 	return s.result(s.argv())
 }
 
-// ParseEnvironment returns the words to which $name expands after text, which is
-// one Environment= line, or a whole unit file or drop-in as for [ParseExecStart].
-// It is an error if systemd would lose or change anything written for name, and
-// a [kubeletargs.Unresolved] one if text does not assign it.
+// ParseEnvironment returns the words to which $name expands after the Environment= lines of text.
 func ParseEnvironment(name, text string) ([]kubeletargs.Word, error) {
 	return parseVariable(name, text, func(s *service) {
 		s.files = []*unitFile{{content: text, headless: true}}
@@ -37,7 +29,7 @@ func ParseEnvironment(name, text string) ([]kubeletargs.Word, error) {
 	})
 }
 
-// ParseEnvironmentFile is [ParseEnvironment] for an environment file, or one line of one.
+// ParseEnvironmentFile returns the words to which $name expands after an environment file.
 func ParseEnvironmentFile(name, text string) ([]kubeletargs.Word, error) {
 	return parseVariable(name, text, func(s *service) {
 		if p := unloadable("", text); p != nil {

@@ -1,4 +1,4 @@
-package systemd
+package units
 
 import (
 	"fmt"
@@ -8,8 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// ExecStart returns the ExecStart= line that runs argv, with no newline.
-// The program, argv[0], is an absolute path or a bare name.
+// ExecStart returns the ExecStart= line that runs argv.
 func ExecStart(argv []string) (string, error) {
 	if len(argv) == 0 {
 		return "", report.Errorf(kubeletargs.CannotCarry, "ExecStart= needs a program")
@@ -47,8 +46,7 @@ func ExecStart(argv []string) (string, error) {
 	return b.String(), nil
 }
 
-// Environment returns the Environment= line, with no newline, after which $name
-// in ExecStart= expands to argv.
+// Environment returns the Environment= line after which $name expands to argv.
 func Environment(name string, argv []string) (string, error) {
 	if err := checkName(name); err != nil {
 		return "", err
@@ -56,9 +54,7 @@ func Environment(name string, argv []string) (string, error) {
 	return route{outer: inUnitDouble, quote: '\''}.encode(`Environment="`+name+"=", argv, `"`, len(name)+len("="))
 }
 
-// EnvironmentFile returns the line of an environment file, with no newline,
-// after which $name in ExecStart= expands to argv. Sourcing the line in sh sets
-// the same variable and runs nothing. No argument may hold a line end.
+// EnvironmentFile returns the line of an environment file after which $name expands to argv.
 func EnvironmentFile(name string, argv []string) (string, error) {
 	if err := checkName(name); err != nil {
 		return "", err
@@ -66,17 +62,12 @@ func EnvironmentFile(name string, argv []string) (string, error) {
 	return route{outer: inFileDouble, quote: '\'', refused: lineEnds}.encode(name+`="`, argv, `"`, len(name)+len("="))
 }
 
-// EnvironmentWords returns argv as text to paste into Environment='NAME=...',
-// for a unit that expands $NAME. The text holds no single quote. The caller
-// answers for the length of the whole assignment.
+// EnvironmentWords returns argv as text to paste into Environment='NAME=...'.
 func EnvironmentWords(argv []string) (string, error) {
 	return route{outer: inUnitSingle, quote: '"'}.encode("", argv, "", 0)
 }
 
-// EnvironmentFileWord returns arg as text to paste, after a space, into the
-// middle or the end of an unquoted value in an environment file, for a unit that
-// expands the variable as $NAME. It is not for the start of a value, where quotes
-// mean something else, nor for a file that a shell reads.
+// EnvironmentFileWord returns arg as text to paste into an unquoted value, after its first word.
 func EnvironmentFileWord(arg string) (string, error) {
 	return route{outer: inFileBare, quote: '"', refused: lineEnds}.encode("", []string{arg}, "", 0)
 }
