@@ -135,6 +135,8 @@ func readField(g *grammar.Grammar, n document.Node) (string, kubeletargs.Problem
 		it, problems := g.Items.Check(it)
 		for _, p := range problems {
 			p.Source = node.Source
+			// CheckTaintValidation lets a taint have no effect, though the API server then refuses the Node.
+			p.Strict = g == &grammar.Taints && it.Effect == "" && len(problems) == 1
 			r.Add(p)
 		}
 		if r.Full() {

@@ -13,6 +13,9 @@ type Input struct {
 	Release int
 	Windows bool
 	Files
+	// Flag returns what a flag puts in a field, or null. With no main file, that is what
+	// the drop-ins are merged into, since kubelet has parsed its flags once by then. It may be nil.
+	Flag func(kubelet.Setting) document.Node
 	// Gates returns what the flags say of a feature gate. It may be nil.
 	Gates func(name string) (on, given bool)
 }

@@ -13,6 +13,11 @@ import (
 // initial returns the value of a field that nothing has touched.
 func (c *Config) initial(s kubelet.Setting) document.Node {
 	f := s.Field(c.in.Release)
+	if f != nil && c.in.Main == nil && c.in.HasDir && c.in.Flag != nil {
+		if n := c.in.Flag(s); n.Kind != document.Null {
+			return Decoded(s, c.in.Release, n)
+		}
+	}
 	switch {
 	case f == nil:
 		return document.Node{}

@@ -21,33 +21,15 @@ type Kubelet struct {
 	Flags   setting.Set
 	Config  *configfile.Config
 	Release int
-
-	// parsesOverItself says that there is a --config-dir and no --config, so
-	// that kubelet parses its flags a second time over what they gave the first time.
-	parsesOverItself bool
 }
 
 // Of returns the kubelet that has the flags and files. Their problems are for package check to find.
 func Of(flags setting.Set, files configfile.Files, release int, windows bool) Kubelet {
-	return Kubelet{
-		Flags:            flags,
-		Config:           flags.Load(files, release, windows, new(report.Report)),
-		Release:          release,
-		parsesOverItself: files.HasDir && files.Main == nil,
-	}
+	return Kubelet{Flags: flags, Config: flags.Load(files, release, windows, new(report.Report)), Release: release}
 }
 
 // FlagOver returns the flag that changes a setting's field, or nil.
-func (k Kubelet) FlagOver(s kubelet.Setting) *setting.Given {
-	field := s.Field(k.Release)
-	if field == nil || s.Flag(k.Release) == nil || field.Traits.Has(kubelet.BesideFlag) {
-		return nil
-	}
-	if g := k.Flags.Get(s); g != nil && !g.IsIgnored() {
-		return g
-	}
-	return nil
-}
+func (k Kubelet) FlagOver(s kubelet.Setting) *setting.Given { return k.Flags.FlagOver(s, k.Release) }
 
 // Field returns the value that a field ends up with (kubeletConfigFlagPrecedence).
 func (k Kubelet) Field(s kubelet.Setting) document.Node {
@@ -55,11 +37,7 @@ func (k Kubelet) Field(s kubelet.Setting) document.Node {
 	if g == nil {
 		return k.Config.Node(s)
 	}
-	field, flag := k.Config.Node(s), configfile.Decoded(s, k.Release, g.Field())
-	if s == kubelet.Vmodule && k.parsesOverItself && k.Config.Lookup(s) == nil {
-		field = flag
-	}
-	return over(s, field, flag)
+	return over(s, k.Config.Node(s), configfile.Decoded(s, k.Release, g.Field()))
 }
 
 // over returns a flag's value over its field's. It replaces that, but for the two that add to it.

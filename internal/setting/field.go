@@ -44,6 +44,12 @@ func (s Set) Text(setting kubelet.Setting) string {
 // Load returns what a release makes of the files, which lie under s's flags.
 func (s Set) Load(files configfile.Files, release int, windows bool, r *report.Report) *configfile.Config {
 	in := configfile.Input{Files: files, Release: release, Windows: windows}
+	in.Flag = func(setting kubelet.Setting) document.Node {
+		if g := s.FlagOver(setting, release); g != nil && !g.Open() {
+			return g.Field()
+		}
+		return document.Node{}
+	}
 	if gates := s.Get(kubelet.FeatureGates); gates != nil {
 		in.Gates = func(name string) (on, given bool) {
 			value, given := gates.Grammar.Items.Lookup(gates.Value, name)
@@ -51,6 +57,18 @@ func (s Set) Load(files configfile.Files, release int, windows bool, r *report.R
 		}
 	}
 	return configfile.Load(in, r)
+}
+
+// FlagOver returns the flag that changes a setting's field in a release, or nil.
+func (s Set) FlagOver(setting kubelet.Setting, release int) *Given {
+	field := setting.Field(release)
+	if field == nil || setting.Flag(release) == nil || field.Traits.Has(kubelet.BesideFlag) {
+		return nil
+	}
+	if g := s.Get(setting); g != nil && !g.IsIgnored() {
+		return g
+	}
+	return nil
 }
 
 // FieldItems yields the items of a list or map in a config file as its flag

@@ -23,7 +23,7 @@ var (
 	}
 	reservations = pool{
 		usual: []string{"{}", "{cpu: 100m}", `{memory: 1Gi, cpu: "1"}`, `{pid: "100"}`},
-		odd:   []string{"{cpu: 1}", "{cpu: null}"},
+		odd:   []string{"{cpu: 1}", "{pid: null}"},
 	}
 	ports     = pool{usual: []string{"0", "10260", "10261"}, odd: []string{"-1", "65536"}}
 	percents  = pool{usual: []string{"0", "60", "82", "90"}, odd: []string{"101", "-1"}}
