@@ -22,9 +22,10 @@ func (s *scanner) readFiles(around site, files document.Node, patchFolder string
 	var k3sFiles []text
 	for _, file := range items(files) {
 		name := file.Get("path").Text
-		isPatch := patchFolder != "" && path.Dir(name) == path.Clean(patchFolder)
-		hasPatches = hasPatches || isPatch
-		isKubeletPatch := isPatch && isConfigPatch(name)
+		if patchFolder != "" && path.Dir(name) == path.Clean(patchFolder) {
+			hasPatches = true
+		}
+		isKubeletPatch := isConfigPatch(name) // in any folder, since another patch may name that
 
 		t, ok := s.contentOf(file, around)
 		t.site = t.called(printable(s.show(name)))

@@ -92,6 +92,35 @@ machine:
       maxPods: -1 #!invalid-value
       port: 1234 #!forbidden
 `},
+	{name: "Talos's own document for kubelet", version: "own", places: 1, text: `
+apiVersion: v1alpha1
+kind: KubeletConfig
+image: ghcr.io/siderolabs/kubelet:v1.35.0
+extraArgs: {pod-infra-container-image: a} #!removed-flag
+config:
+  maxPods: -1 #!invalid-value
+  port: 1234 #!forbidden
+extraConfig: {maxPods: 3} #!dropped
+`},
+	{name: "OpenShift's kind of the same name", text: `
+apiVersion: machineconfiguration.openshift.io/v1
+kind: KubeletConfig
+spec:
+  kubeletConfig: {maxPods: 3} #?unresolved
+`},
+	{name: "kind's gates", places: 1, text: `
+apiVersion: kind.x-k8s.io/v1alpha4
+kind: Cluster
+featureGates:
+  GracefulNodeShutdown: true
+  Planted: true #!unknown-gate
+`},
+	{name: "a patch for kubeadm whose folder is named elsewhere", places: 2, text: worker + `        v: "2"
+  files:
+  - path: /etc/kubernetes/patches/kubeletconfiguration0+merge.json
+    content: |
+      {"maxPods": -1} #!invalid-value
+`},
 	{name: "a JSON patch for Talos", places: 1, text: "- {op: add, path: /machine/kubelet/extraArgs, value: {planted: x}} #!unknown-flag\n"},
 	{name: "a spec", places: 1, text: "lables: {a: b} #!invalid-key\n"},
 	{name: "none of ours", text: "apiVersion: v1\nkind: Service\n"},

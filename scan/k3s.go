@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -113,15 +112,4 @@ func (s *scanner) readK3sNodeFiles(around site, texts []text) {
 			s.warnOfMention(t, "in YAML that cannot be parsed")
 		}
 	}
-}
-
-// readTalos judges the kubelet of a Talos machine config, or of a patch for one.
-func (s *scanner) readTalos(o object) {
-	options := take(o.Node, "machine", "kubelet")
-	if options.Line == 0 {
-		return
-	}
-	o.version = cmp.Or(imageRelease(options.Get("image").Text), o.version)
-	s.dropUnknown(&options, o.site)
-	s.judge(o.called("Talos machine config"), options.Line, installer.ReadTalos(options))
 }

@@ -41,6 +41,12 @@ func (s *scanner) readKindCluster(o object) {
 		o.version = all[0].version
 	}
 	s.readKindPatches(o.Node, o.site, all)
+
+	// Kind's kubeadm.Config copies the cluster's gates into the KubeletConfiguration.
+	if gates := o.Get("featureGates"); len(gates.Children) > 0 {
+		fields := document.Node{Kind: document.Map, Source: o.Source, Children: []document.Node{gates}}
+		s.judge(o.called("featureGates"), gates.Line, installer.Reading{Config: fields})
+	}
 }
 
 // readKindPatches judges the patches that a cluster or a node has for the given nodes.

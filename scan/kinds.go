@@ -17,6 +17,7 @@ type kind struct {
 	spec        string // the path, with spaces between its keys, of the part that read takes
 	version     string // the path of the object's Kubernetes version, if it has one
 	read        reader
+	isShared    bool // other projects have a kind of this name, so only the group tells
 }
 
 // A reader names the way in which a kind's settings are read.
@@ -33,6 +34,7 @@ const (
 	nodeConfig
 	nodeClass
 	kindCluster
+	talosKubelet
 )
 
 const (
@@ -66,19 +68,23 @@ var kinds = [...]kind{
 	{group: "kubeadm.k8s.io", name: "InitConfiguration", read: kubeadmPhase},
 	{group: "kubeadm.k8s.io", name: "JoinConfiguration", read: kubeadmPhase},
 	{group: "kubelet.config.k8s.io", name: "KubeletConfiguration", read: kubeletConfig},
-	{group: "kind.x-k8s.io", name: "Cluster", read: kindCluster},
+	{group: "kind.x-k8s.io", name: "Cluster", read: kindCluster, isShared: true},
+	{group: "v1alpha1", name: "KubeletConfig", read: talosKubelet, isShared: true}, // Talos has no group
 }
 
 // rowOf returns the row for a kind. A group that is missing or misspelt still finds
-// it, so that its reader can say so; but "Cluster" is many projects' kind.
+// it, so that its reader can say so, unless the name is shared.
 func rowOf(apiVersion, name string) (kind, bool) {
 	group, _, _ := strings.Cut(apiVersion, "/")
 	for _, row := range kinds {
 		if row.name != name {
 			continue
 		}
+		if row.group == group {
+			return row, true
+		}
 		isNear := group == "" || report.Nearest(group, slices.Values([]string{row.group})) != ""
-		if row.group == group || isNear && row.read != kindCluster {
+		if isNear && !row.isShared {
 			return row, true
 		}
 	}
@@ -86,7 +92,7 @@ func rowOf(apiVersion, name string) (kind, bool) {
 }
 
 func hasRow(name string) bool {
-	return name != "Cluster" && slices.ContainsFunc(kinds[:], func(row kind) bool { return row.name == name })
+	return slices.ContainsFunc(kinds[:], func(row kind) bool { return row.name == name && !row.isShared })
 }
 
 func isOfKnownKind(content string) bool {
@@ -138,6 +144,9 @@ func (s *scanner) readObject(o object, n neighbours) {
 		s.readNodeClass(o, spec)
 	case kindCluster:
 		s.readKindCluster(o)
+	case talosKubelet:
+		s.readTalosKubeletConfig(o)
+		return
 	}
 	s.readRest(o)
 }

@@ -36,7 +36,8 @@ func MayMention(text string) bool {
 // settingTexts are what a script, a patch or an embedded file has if it configures kubelet.
 var settingTexts = [...]string{
 	"kubeletExtraArgs", "KubeletExtraArgs", "kubelet_extra_args", ExtraArgs, KubeadmArgs, BootstrapOption, K3sArgs,
-	"KubeletConfiguration", "kind: NodeConfig", "[settings.kubernetes", "/machine/kubelet", "kubelet:\n",
+	"KubeletConfiguration", "kind: KubeletConfig", "kind: NodeConfig", "[settings.kubernetes", "/machine/kubelet",
+	"kubelet:\n",
 }
 
 // Mentions returns the nodes within n that look like kubelet's settings: values

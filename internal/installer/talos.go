@@ -21,7 +21,13 @@ var talosFields = [...]string{
 
 // ReadTalos reads machine.kubelet of a Talos machine config. Its arguments reach
 // kubelet with no shell between.
-func ReadTalos(options document.Node) Reading {
+func ReadTalos(options document.Node) Reading { return readTalos(options, "extraConfig") }
+
+// ReadTalosKubeletConfig reads Talos's document of the kind KubeletConfig, which
+// takes the place of machine.kubelet.
+func ReadTalosKubeletConfig(root document.Node) Reading { return readTalos(root, "config") }
+
+func readTalos(options document.Node, configKey string) Reading {
 	var r report.Report
 	reading := Reading{Installer: Talos}
 	if !options.Is(&r, document.Map, document.Null) {
@@ -31,14 +37,14 @@ func ReadTalos(options document.Node) Reading {
 		switch {
 		case field.Key == "extraArgs" && field.Is(&r, document.Map, document.Null):
 			reading.Words = talosArguments(field, &r)
-		case field.Key == "extraConfig" && field.Is(&r, document.Map, document.Null):
+		case field.Key == configKey && field.Is(&r, document.Map, document.Null):
 			reading.Config = field
 			checkTalosFields(field, &r)
 		case field.Key == "clusterDNS" && field.Kind == document.List && len(field.Children) > 0:
 			field.Kind, field.Text = document.Scalar, joinTexts(stringsIn(field, &r))
 			reading.Own = ownArgument("cluster-dns", field)
-		case field.Key != "extraArgs" && field.Key != "extraConfig" && resembles(field.Key, "extraArgs", "extraConfig"):
-			r.Add(dropped(field.Source, "Talos takes kubelet's settings only from extraArgs and extraConfig"))
+		case field.Key != "extraArgs" && field.Key != configKey && resembles(field.Key, "extraArgs", "extraConfig"):
+			r.Add(dropped(field.Source, "Talos takes kubelet's settings only from extraArgs and "+configKey))
 		}
 	}
 	reading.Problems = r.Problems()
@@ -76,7 +82,7 @@ func talosArguments(args document.Node, r *report.Report) []kubeletargs.Word {
 func checkTalosFields(config document.Node, r *report.Report) {
 	for _, name := range talosFields {
 		if field := config.Get(name); field.Line > 0 {
-			const cause = "Talos sets this field itself, and refuses it in extraConfig"
+			cause := "Talos sets this field itself, and refuses it in " + config.Key
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Forbidden, Source: field.Source, Field: name, Cause: cause})
 		}
 	}
