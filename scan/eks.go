@@ -22,7 +22,7 @@ func (s *scanner) readNodeadmSources(around site, sources []text) {
 	for _, t := range sources {
 		documents, err := document.ParseYAML([]byte(t.content))
 		if err != nil && s.needsRendering(t.content) {
-			s.warnOfMention(t, "in a template that must be rendered first")
+			s.warnOfMention(t, mustBeRendered)
 			continue
 		}
 		if len(documents) == 0 {

@@ -35,6 +35,57 @@ data:
     kind: KubeletConfiguration
     maxPods: -1 #!invalid-value
 `},
+	{name: "a variable in a text of another project's object", places: 1, text: `
+variant: fcos
+storage:
+  files:
+  - contents:
+      inline: |
+        apiVersion: kubelet.config.k8s.io/v1beta1
+        kind: KubeletConfiguration
+        clusterDNS: ["${dns}"]
+        podsPerCore: ${pods}
+        maxPods: -1 #!invalid-value
+`},
+	{name: "an Ansible role's environment file", file: "roles/node/templates/etc/kubelet", places: 1, text: `
+KUBELET_EXTRA_ARGS=--node-ip={{ ip }} --planted=x #!unknown-flag
+`},
+	{name: "an Ansible role's YAML", file: "a/roles/node/templates/kubeadm.yml", places: 1, text: `
+apiVersion: kubeadm.k8s.io/v1beta3
+kind: InitConfiguration
+nodeRegistration:
+  criSocket: {{ socket }}
+  kubeletExtraArgs: {planted: x} #!unknown-flag
+`},
+	{name: "a loop hides only its own document", file: "cluster.yaml.j2", places: 1, text: `
+machine:
+  kubelet: #?unresolved
+    {% for name in names %}
+    {{ name }}: a
+    {% endfor %}
+---
+apiVersion: v1alpha1
+kind: KubeletConfig
+image: kubelet:{{ version }}
+config: {maxPods: -1} #!invalid-value
+`},
+	{name: "bad YAML beside a template in a block", text: `
+apiVersion: cluster.x-k8s.io/v1beta1
+kind: ClusterClass
+spec:
+  a:
+  - content: |-
+      {{- if .kubeletExtraArgs }}
+
+      {% endif %}
+    template: "{{ .a }}"
+    b: c: d #!syntax
+`},
+	{name: "a chart with a statement after a block", text: worker[:len(worker)-1] + ` #?unresolved
+        a: |
+          b
+        {{- toYaml .Values.args | nindent 8 }}
+`},
 	{name: "cloud-init", file: "user-data", places: 1, text: `
 ## template: jinja
 #cloud-config

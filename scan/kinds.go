@@ -109,6 +109,7 @@ func (s *scanner) readObject(o object, n neighbours) {
 	row, isKnown := rowOf(o.Get("apiVersion").Text, kindName)
 	if !isKnown {
 		s.readByShape(o)
+		o.unknownRoute = true
 		s.readRest(o)
 		return
 	}

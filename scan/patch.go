@@ -125,7 +125,7 @@ func (s *scanner) valueOf(operation document.Node, around site) (document.Node, 
 	value, err := document.ParseOneYAML([]byte(s.hideJinja(content)))
 	if !ok || err != nil {
 		if !strings.Contains(operation.Get("path").Text, "ubelet") {
-			s.warnOfMention(t, "in a template that must be rendered first")
+			s.warnOfMention(t, mustBeRendered)
 		}
 		return value, false
 	}

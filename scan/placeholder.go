@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -170,43 +169,6 @@ func actionEnd(line string, start int) int {
 		}
 	}
 	return -1
-}
-
-// withoutStatements blanks the lines of a template that only open or close a
-// condition, so that what it guards is judged. It returns false if the template
-// has a choice or a loop, of which no one text can be made.
-func withoutStatements(template string) (string, bool) {
-	var b strings.Builder
-	for line := range strings.Lines(template) {
-		statement := strings.TrimSpace(line)
-		actions := actionsIn(statement)
-		isAlone := len(actions) == 1 && actions[0].isStatement && actions[0].end-actions[0].start == len(statement)
-		isTerraform := strings.HasPrefix(statement, "%{") && strings.Index(statement, "}") == len(statement)-1
-		if !isAlone && !isTerraform {
-			b.WriteString(line)
-			continue
-		}
-		keyword, _, _ := strings.Cut(strings.Trim(statement, "{}%-~ "), " ")
-		if !slices.Contains([]string{"if", "with", "end", "endif"}, keyword) {
-			return "", false
-		}
-		b.WriteString("\n")
-	}
-	return b.String(), true
-}
-
-// readTemplate judges a file whose placeholders another tool fills in.
-func (s *scanner) readTemplate(t text) {
-	content, ok := withoutStatements(t.content)
-	l := languageOf(strings.TrimSuffix(t.file, path.Ext(t.file)), content)
-	if !ok || l == unknown {
-		s.warnOfMention(t, "in a template that must be rendered first")
-		return
-	}
-	if hasMarker(content) {
-		t.content = s.hideJinja(s.hideVariables(content, true))
-		s.read(t, l)
-	}
 }
 
 // mapScalars replaces the text of each scalar within n, in place.

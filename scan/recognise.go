@@ -36,12 +36,6 @@ func isProse(name string) bool {
 	return hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".html", ".go", ".py", ".js", ".ts", ".java", ".rs", ".log")
 }
 
-// isTemplate reports whether a file's name says that a tool such as Terraform or
-// Ansible fills in its placeholders before anything else reads it.
-func isTemplate(name string) bool {
-	return hasExtension(name, ".tpl", ".tftpl", ".tmpl", ".template", ".j2", ".jinja", ".envsubst")
-}
-
 // isForeign reports whether a file is in a language that may configure a kubelet,
 // and that we do not read.
 func isForeign(name string) bool {

@@ -22,6 +22,10 @@ type site struct {
 	windows bool
 	jinja   bool // cloud-init fills in Jinja
 	depth   int  // of texts within texts
+
+	// unknownRoute says that the text lies in an object of another project's, whose
+	// tools, such as Terraform or Flux, may fill in ${NAME}.
+	unknownRoute bool
 }
 
 // maxDepth bounds texts within texts, such as a heredoc in a MIME part in an object.

@@ -108,12 +108,12 @@ func (s *scanner) isWanted(content string) bool {
 // parse returns the objects in a document, with the lines of its file.
 func (s *scanner) parse(t text) []object {
 	content := t.content
-	passesClusterctl := s.forced == formats.ClusterAPI || isClusterctlTemplate(content)
-	if passesClusterctl {
+	hasVariables := s.forced == formats.ClusterAPI || t.unknownRoute || isClusterctlTemplate(content)
+	if hasVariables {
 		content = s.hideVariables(t.content, true)
 	}
 	root, unknownLines, err := s.parseAround(content)
-	if err != nil && passesClusterctl {
+	if err != nil && hasVariables {
 		// A default that breaks the YAML is one that nobody uses.
 		root, unknownLines, err = s.parseAround(s.hideVariables(t.content, false))
 	}
@@ -181,7 +181,7 @@ func (s *scanner) reportUnparsed(t text, masked string, err error) {
 	isOurs := s.forced != "" || isOfKnownKind(t.content)
 	switch {
 	case s.needsRendering(masked):
-		s.warnOfMention(t, "in a template that must be rendered first")
+		s.warnOfMention(t, mustBeRendered)
 	case !isOurs:
 		s.warnOfMention(t, "in YAML that cannot be parsed")
 	default:
@@ -191,22 +191,6 @@ func (s *scanner) reportUnparsed(t text, masked string, err error) {
 			s.note(p)
 		}
 	}
-}
-
-// needsRendering reports whether a text has Helm's or Jinja's statements, or a
-// placeholder that stands for whole lines.
-func (s *scanner) needsRendering(content string) bool {
-	for _, start := range [...]string{"{{-", "{{ .", "{{.", "{{ $", "{{ include", "{{ if", "{{ range", "{%"} {
-		if strings.Contains(content, start) {
-			return true
-		}
-	}
-	for line := range strings.Lines(content) {
-		if s.isToken(line) {
-			return true
-		}
-	}
-	return false
 }
 
 // find returns the node at the end of the keys, or nil.
