@@ -74,12 +74,13 @@ func (s *scanner) readMIME(t text) {
 
 // readNodeClass judges Karpenter's EC2NodeClass: its user data, and its fields for kubelet.
 func (s *scanner) readNodeClass(o object, spec document.Node) {
-	first := len(s.places)
+	before := len(s.places) + len(s.unjudged)
 	s.readEmbedded(textOf(take(spec, "userData"), o.called("userData")))
+	hasSettings := len(s.places)+len(s.unjudged) > before
 
 	fields := take(spec, "kubelet")
 	s.hideExpressions(&fields)
-	if fields.Kind != document.Null || len(s.places) == first {
+	if fields.Kind != document.Null || !hasSettings {
 		s.judge(o.site, cmp.Or(fields.Line, o.Line), installer.Reading{Config: fields})
 	}
 }

@@ -182,30 +182,3 @@ func (sh *script) fields(word *syntax.Word) []value {
 	flush()
 	return fields
 }
-
-// heredoc returns the text of a here-document, with as many lines as it was typed on.
-func (sh *script) heredoc(redirect *syntax.Redirect) string {
-	var b strings.Builder
-	delimiter := redirect.Word.Lit()
-	isQuoted := delimiter == "" || strings.Contains(delimiter, `\`)
-	for _, part := range redirect.Hdoc.Parts {
-		literal, isLiteral := part.(*syntax.Lit)
-		if isLiteral && isQuoted {
-			b.WriteString(literal.Value)
-			continue
-		}
-		content := sh.expandParts([]syntax.WordPart{part}, inHeredoc).String()
-		if !isLiteral && strings.Contains(content, "\n") {
-			content = sh.unknown(part).text
-		}
-		b.WriteString(content)
-	}
-	if redirect.Op != syntax.DashHdoc {
-		return b.String()
-	}
-	var unindented strings.Builder
-	for line := range strings.Lines(b.String()) {
-		unindented.WriteString(strings.TrimLeft(line, "\t"))
-	}
-	return unindented.String()
-}

@@ -104,13 +104,30 @@ func (s *scanner) readUnit(t text) {
 	}
 	s.readVariables(t, units.FlagVariables(t.content), installer.ReadDropIn)
 
-	// The command has variables from other files, so only its own words are known.
-	number := 0
-	for line := range strings.Lines(t.content) {
-		number++
-		isOurs := strings.HasPrefix(line, "ExecStart=") && strings.Contains(line, "/kubelet ")
-		if isOurs && (strings.Contains(line, " -") || strings.HasSuffix(line, "\\\n")) {
-			s.notJudged(t.site, t.at(number), "in a command that needs the node's other files")
+	s.warnOfCommands(t)
+}
+
+// warnOfCommands warns of each ExecStart that has flags for kubelet, in a unit whose
+// command could not be judged: it has variables from other files, or another program.
+func (s *scanner) warnOfCommands(unit text) {
+	lines := strings.Split(unit.content, "\n")
+	for i := 0; i < len(lines); i++ {
+		if !strings.HasPrefix(lines[i], "ExecStart") { // or ExecStartPre, which may start a container
+			continue
+		}
+		first := i
+		for i+1 < len(lines) && strings.HasSuffix(lines[i], `\`) {
+			i++
+		}
+		words := strings.Fields(strings.Join(lines[first:i+1], " "))
+		isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
+		isSetting := func(word string) bool { return isFlag(word) && installer.IndexMention(word) >= 0 }
+		runsKubelet := strings.HasPrefix(lines[first], "ExecStart=") && strings.Contains(lines[first], "/kubelet ")
+		switch at := unit.at(first + 1); {
+		case runsKubelet && slices.ContainsFunc(words, isFlag):
+			s.notJudged(unit.site, at, "in a command that needs the node's other files")
+		case slices.ContainsFunc(words, isSetting):
+			s.notJudged(unit.site, at, "in the command of another program")
 		}
 	}
 }

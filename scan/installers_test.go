@@ -95,6 +95,17 @@ write_files:
 `},
 	{name: "an environment file", file: "kubelet", places: 1, text: "export KUBELET_EXTRA_ARGS=--v=2 #!dropped\n"},
 	{name: "a unit", file: "kubelet.service", places: 1, text: "[Service]\nExecStart=/usr/bin/kubelet --planted=x #!unknown-flag\n"},
+	{name: "a unit that runs kubelet in a container", file: "kubelet.service", text: `
+[Service]
+ExecStart=/usr/bin/podman run --name kubelet \ #?unresolved
+  --volume /var/lib/kubelet:/var/lib/kubelet $IMAGE \
+  --bootstrap-kubeconfig=/a
+ExecStartPre=/bin/mkdir /var/lib/kubelet -p
+ExecStartPre=/usr/bin/docker run -d $IMAGE --register-with-taints=a:NoSchedule #?unresolved
+`},
+	{name: "the unit of k3s", file: "k3s.service", text: "[Service]\nExecStart=/bin/k3s agent --kubelet-arg=v=2 #?unresolved\n"},
+	{name: "a unit with only variables", file: "kubelet.service", text: "[Service]\nExecStart=/bin/kubelet \\\n $KUBELET_EXTRA_ARGS\n"},
+	{name: "a template of an environment file", file: "env.j2", text: "{% set a %}\nKUBELET_ARGS={{ a }} #?unresolved\n"},
 	{name: "kind", version: "own", places: 5, text: `
 kind: Cluster
 apiVersion: kind.x-k8s.io/v1alpha4

@@ -246,6 +246,10 @@ func (s *scanner) read(t text, l language) {
 // readEmbedded judges a text that lies within another, and has no name to know it by.
 func (s *scanner) readEmbedded(t text) {
 	l := languageOf("", t.content)
+	if l == unknown && strings.HasPrefix(firstStatement(t.content), "[settings") {
+		s.warnOfMention(t, "in Bottlerocket's TOML")
+		return
+	}
 	if l == unknown && hasMarker(t.content) {
 		l = shellScript
 		documents, _ := document.ParseYAML([]byte(t.content))

@@ -25,6 +25,8 @@ type script struct {
 	variables map[string]value
 	expanded  int          // bytes that variables have expanded to
 	judged    map[int]bool // the lines whose settings were handed on
+
+	pipes map[*syntax.Stmt]*syntax.Stmt // the statement that reads each one's output
 }
 
 // readScript judges a script's calls of bootstrap.sh and kubelet and the files that
@@ -34,7 +36,9 @@ func (s *scanner) readScript(t text) {
 		s.warnOfMention(t, "in a script of more than 128 KiB")
 		return
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(t.content), "")
+	// A shell takes any bytes, such as a comment in Latin-1, and the parser only UTF-8.
+	content := strings.ToValidUTF8(t.content, "\uFFFD")
+	file, err := syntax.NewParser().Parse(strings.NewReader(content), "")
 	var parseErr syntax.ParseError
 	switch {
 	case errors.As(err, &parseErr) && t.depth == 0 && strings.Contains(t.content, "eks/bootstrap.sh"):
@@ -45,7 +49,13 @@ func (s *scanner) readScript(t text) {
 		s.warnOfMention(t, "in a script that cannot be parsed")
 		return
 	}
-	sh := script{scanner: s, text: t, variables: map[string]value{}, judged: map[int]bool{}}
+	sh := script{
+		scanner:   s,
+		text:      t,
+		variables: map[string]value{},
+		judged:    map[int]bool{},
+		pipes:     map[*syntax.Stmt]*syntax.Stmt{},
+	}
 	for _, statement := range file.Stmts {
 		sh.readStatement(statement)
 	}
@@ -58,8 +68,8 @@ func (sh *script) readStatement(statement *syntax.Stmt) {
 		if len(command.Args) == 0 {
 			sh.assign(command.Assigns)
 		}
-		sh.readCall(command, statement.Redirs)
-		sh.readHeredocs(command, statement.Redirs)
+		sh.readCall(command, statement)
+		sh.readHeredocs(statement)
 	case *syntax.DeclClause:
 		sh.assign(command.Args)
 	case nil:
@@ -74,6 +84,10 @@ func (sh *script) readCompound(command syntax.Command) {
 	var assigned []string
 	syntax.Walk(command, func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.BinaryCmd:
+			if node.Op == syntax.Pipe {
+				sh.pipes[node.X] = node.Y
+			}
 		case *syntax.WordIter:
 			delete(sh.variables, node.Name.Value)
 		case *syntax.Stmt:
@@ -123,7 +137,7 @@ func (sh *script) assign(assignments []*syntax.Assign) {
 }
 
 // readCall judges a command if it is bootstrap.sh or kubelet, or echoes into a file of kubelet's.
-func (sh *script) readCall(call *syntax.CallExpr, redirects []*syntax.Redirect) {
+func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 	var fields []value
 	for _, word := range call.Args {
 		fields = append(fields, sh.fields(word)...)
@@ -139,11 +153,11 @@ func (sh *script) readCall(call *syntax.CallExpr, redirects []*syntax.Redirect) 
 	program := path.Base(words[0].Text)
 	switch start := indexBootstrap(words); {
 	case program == "echo":
-		if name := sh.destination(call, redirects); languageAt(name) != unknown && len(words) == 2 {
+		if name := sh.destination(statement); languageAt(name) != unknown && len(words) == 2 {
 			sh.readNodeFile(sh.inner(words[1].Line, words[1].Text), name)
 			sh.markJudged(fields)
 		}
-	case program == "read":
+	case program == "read" || program == "unset":
 		for _, word := range words {
 			delete(sh.variables, word.Text)
 		}
@@ -154,7 +168,21 @@ func (sh *script) readCall(call *syntax.CallExpr, redirects []*syntax.Redirect) 
 	case installer.StartsKubelet(words):
 		sh.judge(sh.text.called("kubelet"), line, installer.ReadCommand(words, "").Place(sh.text.place))
 		sh.markJudged(fields)
+	case installer.StartsKubelet(sh.unknownAsFlags(words)):
+		sh.notJudged(sh.text.site, sh.text.at(words[0].Line), "that only running the script would give")
+		sh.markJudged(fields)
 	}
+}
+
+// unknownAsFlags returns words with a flag in place of each that is wholly unknown.
+func (sh *script) unknownAsFlags(words []kubeletargs.Word) []kubeletargs.Word {
+	words = slices.Clone(words)
+	for i := range words {
+		if sh.isToken(words[i].Text) {
+			words[i].Text = "--unknown"
+		}
+	}
+	return words
 }
 
 // indexBootstrap returns the index of the first argument for EKS's bootstrap.sh, or
@@ -190,41 +218,6 @@ func (sh *script) readBootstrap(words []kubeletargs.Word, fields []value) instal
 		}
 	}
 	return reading
-}
-
-// readHeredocs judges the texts that a command is given on standard input.
-func (sh *script) readHeredocs(call *syntax.CallExpr, redirects []*syntax.Redirect) {
-	for _, redirect := range redirects {
-		if redirect.Hdoc == nil {
-			continue
-		}
-		content := sh.heredoc(redirect)
-		first := int(redirect.Hdoc.Pos().Line())
-		sh.readNodeFile(sh.inner(first, content), sh.destination(call, redirects))
-		for line := first; line <= int(redirect.Hdoc.End().Line()); line++ {
-			sh.judged[line] = true
-		}
-	}
-}
-
-// inner returns a text that starts on a line of the script.
-func (sh *script) inner(line int, content string) text {
-	t := sh.text.within(line, content)
-	t.depth++
-	return t
-}
-
-// destination returns the file that a command writes, by a redirection or as tee, or "".
-func (sh *script) destination(call *syntax.CallExpr, redirects []*syntax.Redirect) string {
-	if slices.ContainsFunc(call.Args, func(w *syntax.Word) bool { return w.Lit() == "tee" }) {
-		return sh.expand(call.Args[len(call.Args)-1]).String()
-	}
-	for _, redirect := range redirects {
-		if redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut {
-			return sh.expand(redirect.Word).String()
-		}
-	}
-	return ""
 }
 
 func (sh *script) markJudged(fields []value) {

@@ -58,7 +58,7 @@ spec:
         flags: [--planted=x] #!unknown-flag
     --B--
 `},
-	{name: "Bottlerocket", places: 1, text: `
+	{name: "Bottlerocket", text: `
 apiVersion: karpenter.k8s.aws/v1
 kind: EC2NodeClass
 spec:
@@ -120,6 +120,23 @@ kubeadm join --config /dev/stdin <<-'END'
 	END
 # KUBELET_EXTRA_ARGS in a comment
 sed -i 's/KUBELET_EXTRA_ARGS=/&--v=2/' /etc/default/kubelet #?unresolved
+`},
+	{name: "files that it writes through tee", file: "u.sh", places: 3, text: `
+cat <<END | sudo tee /etc/default/kubelet
+OTHER=a
+KUBELET_EXTRA_ARGS=--planted=x #!unknown-flag
+END
+echo 'KUBELET_EXTRA_ARGS=--planted=x' | sudo tee -a /etc/sysconfig/kubelet >/dev/null #!unknown-flag
+echo 'KUBELET_EXTRA_ARGS=--planted=x' 2>/dev/null >/etc/default/kubelet #!unknown-flag
+echo 'KUBELET_EXTRA_ARGS=--v=N' | sed s/N/2/ | tee /etc/default/kubelet #?unresolved
+`},
+	{name: "kubelet with flags that only running would give", file: "u.sh", text: `
+flags=(--v=2)
+exec /usr/bin/kubelet "${flags[@]}" #?unresolved
+A=--planted
+unset A
+kubelet $A #?unresolved
+cp kubelet "$DEST"
 `},
 	{name: "kubelet itself", file: "u.sh", places: 1, text: "kubelet --version\nexec /usr/bin/kubelet --planted=x #!unknown-flag\n"},
 }

@@ -146,6 +146,14 @@ func TestCarriageReturnsAlone(t *testing.T) {
 	}
 }
 
+func TestAScriptMayHaveACommentInLatin1(t *testing.T) {
+	script := "#!/bin/sh\n# caf\xe9\n" + call + "--kubelet-extra-args --planted=x"
+	want := []string{"a:3 #!unknown-flag"}
+	if diff := cmp.Diff(want, marks(scan.CheckText("a", []byte(script), scan.Options{}).Problems())); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestAMissingFileIsUnreadable(t *testing.T) {
 	if err := scan.Check(fstest.MapFS{}, "none", scan.Options{}).Err(); !errors.Is(err, kubeletargs.Unreadable) {
 		t.Error(err)

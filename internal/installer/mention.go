@@ -37,7 +37,7 @@ func MayMention(text string) bool {
 var settingTexts = [...]string{
 	"kubeletExtraArgs", "KubeletExtraArgs", "kubelet_extra_args", ExtraArgs, KubeadmArgs, BootstrapOption, K3sArgs,
 	"KubeletConfiguration", "kind: KubeletConfig", "kind: NodeConfig", "[settings.kubernetes", "/machine/kubelet",
-	"kubelet:\n",
+	"kubelet:\n", "KUBELET_ARGS=", "--bootstrap-kubeconfig", "--register-with-taints",
 }
 
 // Mentions returns the nodes within n that look like kubelet's settings: values
