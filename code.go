@@ -11,8 +11,8 @@ func (c Code) Error() string { return string(c) }
 // as in RemovedFlag.For("pod-infra-container-image"). See flags.Target.
 func (c Code) For(name string) Code { return c + "=" + Code(name) }
 
-// Strictness is the code of no problem. As a waiver, it turns each error that is
-// marked [Problem.Strict] into a warning, so that whatever kubelet starts with is accepted.
+// Strictness is a waiver for flags.Target, and never a problem's code. It turns each error
+// that is marked [Problem.Strict] into a warning, so that whatever kubelet starts with is accepted.
 const Strictness Code = "strictness"
 
 // Problems in what was written.
@@ -53,7 +53,8 @@ const (
 	Unreadable  Code = "unreadable"   // a file is missing or cannot be read
 )
 
-// Codes returns every code, in the order of their declarations.
+// Codes returns every code, [Strictness] included, in the order of their declarations.
+// Use it to validate waivers that users write, since a misspelt one waives nothing.
 func Codes() []Code {
 	return []Code{
 		Strictness,

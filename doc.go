@@ -35,5 +35,6 @@
 //     an error into a success. No write removes what it was not asked to remove.
 package kubeletargs
 
-// MaxText is the size in bytes of the largest text or file that is read.
+// MaxText is the size in bytes of the largest text or file that is read. Only package
+// scan takes larger files, if each document in them keeps to this limit.
 const MaxText = 1 << 20

@@ -32,12 +32,13 @@ import (
 //   - a boolean, a number, an IP address, or a time.Duration
 //   - a metav1.Duration, a resource.Quantity or an intstr.IntOrString
 //   - a slice of those, which are the items of a list
-//   - a map from strings to those, for labels, gates, thresholds and reservations
+//   - a map from strings to those, such as a corev1.ResourceList, for labels, gates,
+//     thresholds and reservations
 //   - a []corev1.Taint, a labels.List, a taints.List or a sysctls.List
 //
-// A nil pointer, slice or map leaves its flag unset. An empty slice or map gives
-// an empty flag, which clears the layers below in a [Merge], and the field of a config
-// file. [Set.WithoutEmpty] drops such flags.
+// A nil pointer, slice or map leaves its flag unset, while 0 and false are values. An
+// empty string, slice or map gives an empty flag, which clears the layers below in a
+// [Merge], and the field of a config file. [Set.WithoutEmpty] drops such flags.
 func FromMap[V any](m map[string]V) (Set, error) {
 	var b setting.Builder
 	for _, name := range slices.Sorted(maps.Keys(m)) {

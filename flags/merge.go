@@ -47,8 +47,8 @@ func (s Set) Replacing(names ...string) Set {
 
 // Forbid returns a [kubeletargs.Forbidden] error for each of the named flags that s
 // has, such as those that an installer keeps for itself. A name that is nearly, but
-// not quite, a real flag's would forbid nothing, and is an error too. So is a set
-// that has failed, since it may have lost a forbidden flag.
+// not quite, a real flag's would forbid nothing, and is a [kubeletargs.UnknownFlag]
+// error. A set that has failed returns its error, since it may have lost a forbidden flag.
 func (s Set) Forbid(names ...string) error {
 	var r report.Report
 	r.AddErr(s.Err(), kubeletargs.Source{})

@@ -18,8 +18,8 @@ func Parse(argv []string) (Set, error) {
 }
 
 // ParseWords reads arguments that know where they were written, so that problems,
-// those of [Set.Check] too, have a file and a line. The problems of reading the
-// words come first among the set's own.
+// those of [Set.Check] too, have a file and a line. Pass as earlier any problems of
+// finding the words, such as those of systemd.Resolve. The set lists them before its own.
 func ParseWords(words []kubeletargs.Word, earlier ...kubeletargs.Problem) (Set, error) {
 	var b setting.Builder
 	b.Note(earlier)

@@ -52,8 +52,8 @@ func (s Set) Names() []string {
 // Get returns a flag's canonical value, and whether s has the flag. If the flag
 // takes several arguments, their values are joined by commas.
 //
-// A failed set cannot tell that a flag is absent. For each flag but those that it
-// read without fault, it returns "<invalid>" and true.
+// A failed set cannot tell that a flag is absent, so it returns "<invalid>" and true
+// for any name, unless it read that flag without fault.
 func (s Set) Get(name string) (value string, ok bool) {
 	name = setting.PlainName(name)
 	g := s.inner().Find(name)
@@ -112,9 +112,12 @@ func (s Set) WithoutEmpty() Set {
 
 // Equal reports whether s and other have the same flags, canonical values and errors,
 // and also act alike as layers of a [Merge]. To compare only values, use [Diff].
+// Config files that the sets carry are not compared.
 func (s Set) Equal(other Set) bool { return s.inner().Equal(other.inner()) }
 
-// Hash returns a hash of the canonical arguments, which is the same in every release.
+// Hash returns a hash of the canonical arguments, which is the same in every release,
+// and the error of a failed set. Config files that s carries are not hashed.
+//
 // Libraries such as hashstructure call it, since they cannot see inside a Set. Do not
 // have them hash [Set.String] instead, which hides some values.
 func (s Set) Hash() (uint64, error) { return s.inner().Hash() }

@@ -1,5 +1,6 @@
-// Package formats writes a set of flags as each route to kubelet needs it, and
-// reads it back.
+// Package formats writes a set of flags as a shell, systemd or an installer needs it,
+// and reads it back. The programs that the text passes on its way to kubelet are the
+// format's route.
 //
 //	format = name ["=" option]      such as kubeadm, or env-file=KUBELET_ARGS
 //
@@ -24,7 +25,8 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-// A Format is one route to kubelet, by name.
+// A Format is one way for flags to reach kubelet, such as a shell line or kubeadm's
+// configuration. It is a name, which may have an option after "=".
 type Format string
 
 // The formats. Those that are files or YAML end in a newline; lines and words do not.
@@ -70,7 +72,8 @@ func (f Format) With(option string) Format {
 }
 
 // Target returns t as f applies it: Partial if the format adds to an installer's
-// own flags, and Windows if it is for Windows.
+// own flags, and Windows if it is for Windows. The methods of a Format do this
+// themselves. Use it for a call that takes no format, such as config.Move.
 func (f Format) Target(t flags.Target) flags.Target {
 	r, _ := f.route() // Encode reports an unknown format
 	t.Partial = t.Partial || r.partial
@@ -78,9 +81,10 @@ func (f Format) Target(t flags.Target) flags.Target {
 	return t
 }
 
-// HasConfig reports whether f adds to an installer that has settings of its own for
-// kubelet. A --config among the added flags would replace the installer's file, or
-// lose to its flags. A variable with a name that no installer has may be for any unit.
+// HasConfig reports whether f adds flags to an installer that configures kubelet itself.
+// If so, do not move flags into a config file of your own: its --config would replace the
+// installer's file, or lose to the installer's flags. For [DropIn] and [EnvFile] it is
+// true only of the variables of kubeadm and nodeadm, such as KUBELET_EXTRA_ARGS.
 func (f Format) HasConfig() bool {
 	r, _ := f.route() // Encode reports an unknown format
 	if r.name == DropIn || r.name == EnvFile {
@@ -123,8 +127,9 @@ func (f Format) overOwnFiles(s setting.Set) setting.Set {
 	return setting.Merge(setting.Set{}.WithFiles(installer.NodeadmFiles()), s)
 }
 
-// Encode returns the text that gives the target's kubelet exactly the set. It
-// refuses a set in which [flags.Set.Check] finds an error.
+// Encode returns the text that gives the target's kubelet exactly the set. It refuses
+// what that kubelet would refuse, and what the format cannot carry. To get warnings
+// too, use [Format.Render].
 func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
 	return Template{set: setting.Set(s)}.Encode(f, t)
 }

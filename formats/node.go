@@ -17,11 +17,13 @@ import (
 // A Node is what systemd would give a machine's kubelet.
 type Node struct {
 	// Flags has the file and line of each flag, for the problems of [flags.Set.Check].
-	// It carries the config file and drop-ins that the flags name, which the check and package config read.
+	// It also carries the config file and drop-ins that the flags name, which that
+	// check judges with them.
 	Flags flags.Set
 	// Words are the arguments as systemd passes them, for people to read. Only
 	// the values of known flags that are not secret are shown.
-	Words    []kubeletargs.Word
+	Words []kubeletargs.Word
+	// Warnings are those of reading the unit's files, such as a masked drop-in.
 	Warnings kubeletargs.Problems
 }
 

@@ -12,13 +12,14 @@ import (
 // Placeholders says which kinds of placeholder a [Template] has. Combine them with |.
 type Placeholders uint8
 
+// The kinds of placeholder.
 const (
 	// Jinja is {{ expression }}, which cloud-init fills in before anything else
 	// reads the text. Every format can hold it.
-	Jinja = Placeholders(hole.Jinja)
+	Jinja Placeholders = Placeholders(hole.Jinja)
 	// Variables is ${NAME}. [Shell] and [EKSBootstrap] leave it to the shell, [ExecStart]
 	// to systemd, and [ClusterAPI] to clusterctl. The other formats refuse it.
-	Variables = Placeholders(hole.Variables)
+	Variables Placeholders = Placeholders(hole.Variables)
 )
 
 // A Template is a set of flags in which parts of values are filled in at boot, as
@@ -27,7 +28,7 @@ const (
 // A placeholder is an unknown value. A template is refused only for a fault that
 // no filling could mend, and its output, once filled, means what the filled input
 // means. So a list is sorted only up to an item that could have any key, and
-// the repeats of a flag stay apart. What is filled in is beyond our sight: it must
+// the repeats of a flag stay apart. What is filled in is not checked: it must
 // suit its place, and have no space, quote, backslash or percent sign.
 type Template struct {
 	set   setting.Set
@@ -98,8 +99,8 @@ func errNoStoredForm() error {
 	return report.Errorf(kubeletargs.CannotCarry, "a formats.Template has no stored form; store the pairs that it was made of")
 }
 
-// Hash returns a hash of the canonical arguments, or the template's errors. Libraries
-// such as hashstructure call it, since they cannot see inside a Template.
+// Hash returns a hash of the canonical arguments, and the error of a failed template.
+// Libraries such as hashstructure call it, since they cannot see inside a Template.
 func (t Template) Hash() (uint64, error) { return t.set.Hash() }
 
 // Over returns t laid over base, by the rules of [flags.Merge].

@@ -97,8 +97,9 @@ func (l List) Err() error { return inner(l).Err() }
 // Equal reports whether l and other are the same. Unset does not equal empty.
 func (l List) Equal(other List) bool { return l == other }
 
-// Hash returns a hash of the canonical text, which is 0 if l is unset and the same
-// in every release. Libraries such as hashstructure call it, since they cannot see inside a List.
+// Hash returns a hash of the canonical text, and the error of a failed list. The hash
+// is the same in every release, and 0 if l is unset. Libraries such as hashstructure
+// call it, since they cannot see inside a List.
 func (l List) Hash() (uint64, error) { return inner(l).Hash() }
 
 // Merge returns the taints of both lists. Where they share a key and effect, over wins.
