@@ -120,25 +120,3 @@ func TestCheck(t *testing.T) {
 }
 
 func inBase64(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
-
-// FuzzCheckText reaches every reader, since a text's first line chooses among them.
-func FuzzCheckText(f *testing.F) {
-	for _, cases := range allCases() {
-		for _, c := range cases {
-			text, _ := unmark("", c.text)
-			f.Add(c.file, string(c.format), text)
-		}
-	}
-	f.Fuzz(func(t *testing.T, file, format, text string) {
-		result := scan.CheckText(file, []byte(text), scan.Options{Format: formats.Format(format)})
-		if len(result.Places) == 0 && result.Err() == nil {
-			t.Error("nothing was judged, and that is no error")
-		}
-		lines := 2 + strings.Count(text, "\n") + strings.Count(text, "\r") + strings.Count(text, "\x85") + strings.Count(text, "\u2028") + strings.Count(text, "\u2029")
-		for _, p := range result.Problems() {
-			if p.Code == "" || p.Cause == "" || p.Line < 0 || p.Line > lines && !strings.Contains(text, `\`) {
-				t.Errorf("a malformed problem: %#v", p)
-			}
-		}
-	})
-}

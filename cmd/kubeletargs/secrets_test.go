@@ -49,7 +49,133 @@ var secretInputs = []struct {
 		"etc/default/kubelet":                secretEnv,
 		"etc/sysconfig/kubelet":              secretEnv + "KUBELET_EXTRA_ARGS=--fork=§\n",
 	}},
+	{input: ".", files: map[string]string{"join.sh": secretScript}},
+	{input: ".", files: map[string]string{"user-data": secretMIME}},
+	{input: ".", files: map[string]string{"user-data": secretPowerShell}},
+	{input: ".", files: map[string]string{"pool.yaml": secretPool}},
+	{input: ".", files: map[string]string{"class.yaml": secretClass}},
+	{input: ".", files: map[string]string{"secret.yaml": secretObject}},
+	{input: ".", files: map[string]string{"talos.yaml.j2": secretTalos}},
+	{input: ".", files: map[string]string{
+		"config.yaml":          "token: §\nkubelet-arg:\n- v=2\n- fork=§\n",
+		"config.yaml.d/a.yaml": "agent-token: §\nkubelet-arg+:\n- storage-driver-password=§\n",
+	}},
 }
+
+// These are the kinds of file that check finds in a folder.
+const (
+	secretScript = `#!/bin/bash
+# §
+export TOKEN=§
+PASSWORD="§"
+ID=$(curl -H "Token: §" id)
+curl -u "u:§" a | K3S_TOKEN=§ sh -s - --kubelet-arg v=2
+cat <<END | sudo tee /etc/default/kubelet
+` + secretEnv + `END
+/etc/eks/bootstrap.sh a --b64-cluster-ca § --kubelet-extra-args "--provider-id=$(login §) --fork=$PASSWORD"
+KEY=§ kubelet --storage-driver-password="$TOKEN" --fork=${OTHER:-§}
+`
+	secretMIME = `MIME-Version: 1.0
+Content-Type: multipart/mixed; boundary="B"
+X-Token: §
+
+--B
+Content-Type: text/x-shellscript; name="§"
+
+` + secretScript + `
+--B
+Content-Type: application/node.eks.aws
+
+apiVersion: node.eks.aws/v1alpha1
+kind: NodeConfig
+spec:
+  cluster:
+    certificateAuthority: §
+  kubelet:
+    config:
+      staticPodURLHeader: {A: [§]}
+    flags:
+    - --fork=§
+--B--
+`
+	secretPowerShell = `<powershell>
+$Password = "§"
+& $Script -Base64ClusterCA § -KubeletExtraArgs '--v=2 --fork=§' -Token § # §
+</powershell>
+`
+	secretPool = `apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfig
+metadata:
+  annotations: {token: §}
+spec:
+  users: [{passwd: §}]
+  preKubeadmCommands:
+  - TOKEN=§ sed -i s/KUBELET_EXTRA_ARGS=/§/ /etc/default/kubelet
+  files:
+  - path: /etc/cloud.conf
+    content: password=§
+  - path: /etc/default/kubelet
+    content: |
+      TOKEN=§
+      KUBELET_EXTRA_ARGS=--fork=§ --v=2
+      KEY=${KEY:=§}
+  joinConfiguration:
+    nodeRegistration:
+      kubeletExtraArgs:
+        storage-driver-password: ${PASSWORD:=§}
+        fork: "{{ ds.a }}§"
+    discovery:
+      bootstrapToken:
+        token: §
+`
+	secretClass = `apiVersion: cluster.x-k8s.io/v1beta1
+kind: ClusterClass
+spec:
+  variables: [{schema: {default: §}}]
+  patches:
+  - definitions:
+    - jsonPatches:
+      - op: add
+        path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/fork
+        value: §
+      - op: add
+        path: /spec/template/spec/files/-
+        valueFrom:
+          template: |
+            path: /etc/default/kubelet
+            content: |
+              TOKEN={{ default "§" .token }}
+              KUBELET_EXTRA_ARGS=--manifest-url-header=A:§
+`
+	secretObject = `apiVersion: v1
+kind: Secret
+data: {token: §}
+stringData:
+  password: §
+  value: |
+    #cloud-config
+    password: §
+    write_files:
+    - path: /etc/rancher/k3s/config.yaml
+      content: |
+        token: §
+        kubelet-arg:
+        - fork=§
+`
+	secretTalos = `machine:
+  token: §
+  kubelet:
+    credentialProviderConfig: {env: §}
+    extraArgs:
+      fork: §
+---
+apiVersion: v1alpha1
+kind: KubeletConfig
+config:
+  staticPodURLHeader:
+    A: ["{{ a }}§"]
+`
+)
 
 // spellings are the forms that a secret takes, some of which its reader trips over.
 var spellings = []string{"§", "§", "§==", "Bearer §", "!§", "*§", "a'§", `a"§`, `a\§`, "a%§", "a,§", "a #§", "a§\u00a0", "{§}"}
