@@ -751,8 +751,8 @@ func TestManagers(t *testing.T) {
 		},
 		{
 			name: "huge pages, which nothing can match", version: "1.34",
-			line: "--memory-manager-policy=Static --kube-reserved=memory=5Mi --reserved-memory=0:memory=5Mi,hugepages-2Mi=2Mi",
-			want: []tc.Finding{tc.Error(ka.Conflict, "reserved-memory")},
+			line: "--memory-manager-policy=Static --kube-reserved=memory=7Mi --reserved-memory=0:memory=5Mi,hugepages-2Mi=2Mi",
+			want: []tc.Finding{tc.Error(ka.Conflict, "reserved-memory"), tc.Error(ka.Conflict, "reserved-memory")},
 		},
 		{
 			name: "memory that does not", version: "1.34",
