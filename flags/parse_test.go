@@ -190,7 +190,7 @@ func TestSecretsAreNeverShown(t *testing.T) {
 		"--storage-driver-password='hunter2'", "--manifest-url=https://a:hunter2@b --manifest-url-header=A:hunter2 --port=0",
 		"--container-runtime-endpoint=tcp://a:hunter2@b", "--node-labels=a=b␣TOKEN=hunter2", "--node-ip=::␣password=hunter2",
 		"--node-labels=a=bTOKEN=hunter2", "--provider-ids=hunter2", "--v=2 hunter2", "--fork=hunter2",
-		"--cluster-domain=x--vault-key=hunter2 --port=0",
+		"--cluster-domain=x--vault-key=hunter2 --port=0", "--node-labels=a--vault-key=hunter2 --port=0",
 		"--cloud-provider=x␣--storage-driver-password=hunter2", "--storage-driver-password=hunter2␣--v=2",
 	} {
 		set, _ := parse(line)
