@@ -56,7 +56,7 @@ func diffField(s kubelet.Setting, before, after map[string]string) flags.Changes
 	add := func(kind flags.ChangeKind, key string) {
 		changes = append(changes, flags.Change{
 			Kind: kind, Flag: s.FlagName(), Field: s.FieldPath(), Key: shownKey(key, public),
-			Old: report.Shown(before[key], public), New: report.Shown(after[key], public),
+			Old: report.ShownUnder(key, before[key], public), New: report.ShownUnder(key, after[key], public),
 		})
 	}
 	for key, old := range before {

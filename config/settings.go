@@ -191,7 +191,8 @@ func writtenParts(g *setting.Given) []effective.Part {
 func shown(s Setting, public bool) Setting {
 	for _, values := range [...][]Value{s.Values, s.Overrode} {
 		for i := range values {
-			values[i].Key, values[i].Text = shownKey(values[i].Key, public), report.Shown(values[i].Text, public)
+			values[i].Text = report.ShownUnder(values[i].Key, values[i].Text, public)
+			values[i].Key = shownKey(values[i].Key, public)
 		}
 	}
 	return s

@@ -119,7 +119,7 @@ func appendChanges(changes Changes, p pair[setting.Given]) Changes {
 		if grammar.HasEffect {
 			key += ":" + items.either().Effect
 		}
-		changes = append(changes, items.change(flag.Name, key, func(it *list.Item) string { return report.Shown(it.Value, true) }))
+		changes = append(changes, items.change(flag.Name, key, func(it *list.Item) string { return report.ShownUnder(it.Key, it.Value, true) }))
 	}
 	// Losing every key does not say whether the flag is now empty or absent.
 	if p.kind() == Changed && (before == "" || after == "") {

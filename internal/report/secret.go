@@ -23,6 +23,11 @@ func Shown(value string, public bool) string {
 	return Hidden
 }
 
+// ShownUnder is [Shown] for the value of a key, which may itself be where other text was glued on.
+func ShownUnder(key, value string, public bool) string {
+	return Shown(value, public && !hasGluedFlag(key+"="))
+}
+
 // Foreign returns the problem of a reader that knows nothing of kubelet, such as
 // systemd's or a shell's, without the text that it was found in.
 func Foreign(p kubeletargs.Problem) kubeletargs.Problem {
