@@ -23,6 +23,7 @@ type script struct {
 	*scanner
 	text      text
 	variables map[string]value
+	assigned  []string     // the names of those set so far, but for those of branches that have ended
 	expanded  int          // bytes that variables have expanded to
 	judged    map[int]bool // the lines whose settings were handed on
 
@@ -79,11 +80,20 @@ func (sh *script) readStatement(statement *syntax.Stmt) {
 }
 
 // readCompound reads the statements within a condition, a loop, a function or a
-// pipeline. What they assign is known to those after them, and unknown in the end.
+// pipeline. What one assigns is known to those after it in its branch, and unknown
+// in the other branches and in the end.
 func (sh *script) readCompound(command syntax.Command) {
-	var assigned []string
+	outer := len(sh.assigned)
+	forget := func() {
+		for _, name := range sh.assigned[outer:] {
+			delete(sh.variables, name)
+		}
+		sh.assigned = sh.assigned[:outer]
+	}
 	syntax.Walk(command, func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.IfClause, *syntax.CaseItem: // an else is an IfClause too
+			forget()
 		case *syntax.BinaryCmd:
 			if node.Op == syntax.Pipe {
 				sh.pipes[node.X] = node.Y
@@ -91,32 +101,12 @@ func (sh *script) readCompound(command syntax.Command) {
 		case *syntax.WordIter:
 			delete(sh.variables, node.Name.Value)
 		case *syntax.Stmt:
-			for _, assignment := range assignmentsOf(node.Cmd) {
-				if assignment.Name != nil {
-					assigned = append(assigned, assignment.Name.Value)
-				}
-			}
-			switch node.Cmd.(type) {
-			case *syntax.CallExpr, *syntax.DeclClause:
-				sh.readStatement(node)
-				return false
-			}
+			sh.readStatement(node)
+			return false
 		}
 		return true
 	})
-	for _, name := range assigned {
-		delete(sh.variables, name)
-	}
-}
-
-func assignmentsOf(command syntax.Command) []*syntax.Assign {
-	switch command := command.(type) {
-	case *syntax.CallExpr:
-		return command.Assigns
-	case *syntax.DeclClause:
-		return command.Args
-	}
-	return nil
+	forget()
 }
 
 func (sh *script) assign(assignments []*syntax.Assign) {
@@ -124,6 +114,7 @@ func (sh *script) assign(assignments []*syntax.Assign) {
 		if a.Name == nil || a.Naked {
 			continue
 		}
+		sh.assigned = append(sh.assigned, a.Name.Value)
 		old, isKnown := sh.variables[a.Name.Value]
 		switch {
 		case a.Array != nil || a.Index != nil || a.Append && !isKnown:

@@ -106,6 +106,25 @@ if [ -e /gpu ]; then A=--v=3; fi
 `},
 	{name: "options that only running would give", file: "u.sh", places: 1, text: call + `"$@" #?unresolved`},
 	{name: "within a function", file: "u.sh", places: 1, text: "join() {\n  true && sudo " + call + "--kubelet-extra-args --planted=x | logger #!unknown-flag\n}\n"},
+	{name: "a condition within a function", file: "u.sh", places: 1, text: `
+main() {
+  A=--planted
+  if [ -e /gpu ]; then A=--v=3; fi
+  ` + call + `--kubelet-extra-args "$A" #?unresolved
+}
+`},
+	{name: "a branch knows only what it assigns", file: "u.sh", places: 4, text: `
+if [ -e /gpu ]; then
+  A=--planted=x #!unknown-flag
+  ` + call + `--kubelet-extra-args "$A"
+else
+  ` + call + `--kubelet-extra-args "$A" #?unresolved
+fi
+case $1 in
+a) B=--v=2; ` + call + `--kubelet-extra-args "$B" ;;
+b) ` + call + `--kubelet-extra-args "$B" ;; #?unresolved
+esac
+`},
 	{name: "a forced format", format: formats.EKSBootstrap, places: 1, text: "set -e\n" + call + "--kubelet-extra-args --planted=x #!unknown-flag\n"},
 	{name: "an open quote", file: "u.sh", text: "set -e\n" + call + "--kubelet-extra-args '--v=2 #!syntax\n"},
 	{name: "files that it writes", file: "setup", places: 3, text: `
