@@ -4,6 +4,18 @@ import "github.com/kubeletargs/kubeletargs/formats"
 
 const kubeletConfig = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
 
+// machineOf returns a document for a machine that refers to worker.
+func machineOf(namespace, version string) string {
+	return `---
+kind: Machine
+apiVersion: cluster.x-k8s.io/v1beta1
+metadata: {namespace: "` + namespace + `"}
+spec:
+  version: ` + version + `
+  bootstrap: {configRef: {kind: KubeadmConfig, name: "${CLUSTER_NAME}-a"}}
+`
+}
+
 var otherCases = []scanCase{
 	{name: "kubeadm's file, with its version and config", version: "own", places: 1, text: `
 apiVersion: kubeadm.k8s.io/v1beta4
@@ -17,6 +29,11 @@ nodeRegistration:
   - {name: pod-infra-container-image, value: a} #!removed-flag
 ---
 ` + kubeletConfig + "maxPods: -1 #!invalid-value\n"},
+	{name: "a template that pools of two releases share", version: "own", places: 2, text: worker +
+		"        feature-gates: ImageVolume=true #!unknown-gate\n" +
+		machineOf("", "v1.30.0") + machineOf("", "v1.30.1") + machineOf("", "v1.33.0")},
+	{name: "a pool in another namespace", version: "own", places: 1, text: worker +
+		"        pod-infra-container-image: a #?going-away\n" + machineOf("", "v1.34.0") + machineOf("b", "v1.35.0")},
 	{name: "a version that kubeadm does not read yet", version: "1.30", places: 1, text: "apiVersion: kubeadm.k8s.io/v1beta4 #!invalid-value\nkind: JoinConfiguration\n"},
 	{name: "a registration in the wrong kind", text: "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nnodeRegistration: {kubeletExtraArgs: [{name: v}]} #!dropped\n"},
 	{name: "what render writes", places: 1, text: "nodeRegistration:\n  kubeletExtraArgs: {planted: x} #!unknown-flag\n"},

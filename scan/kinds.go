@@ -113,7 +113,6 @@ func (s *scanner) readObject(o object, n neighbours) {
 		s.readRest(o)
 		return
 	}
-	o.version = cmp.Or(n.versions[reference{kindName, objectName}], o.version)
 	if row.version != "" {
 		o.version = cmp.Or(release(get(o.Node, strings.Fields(row.version)...).Text), o.version)
 	}
@@ -186,59 +185,6 @@ func isSpec(n document.Node) bool {
 		return kubelet.ByFlag(strings.TrimLeft(field.Key, "-")) != kubelet.None
 	}
 	return !slices.ContainsFunc(n.Children, isOtherKey) && slices.ContainsFunc(n.Get("flags").Children, isFlag)
-}
-
-// neighbours holds what the objects of one text say about each other.
-type neighbours struct {
-	versions       map[reference]string // of the bootstrap objects that machines refer to
-	kubeadmVersion string               // of a ClusterConfiguration
-	config         document.Node        // the one KubeletConfiguration
-	hasPhase       bool                 // of kubeadm's, which is judged over that
-}
-
-type reference struct{ kind, name string }
-
-func (s *scanner) neighboursOf(objects []object) neighbours {
-	n := neighbours{versions: map[reference]string{}}
-	configs := 0
-	for _, o := range objects {
-		machine := get(o.Node, "spec", "template", "spec")
-		switch o.Get("kind").Text {
-		case "Machine":
-			machine = o.Get("spec")
-			fallthrough
-		case "MachineDeployment", "MachinePool":
-			ref := get(machine, "bootstrap", "configRef")
-			bootstrapObject := reference{kind: ref.Get("kind").Text, name: s.show(ref.Get("name").Text)}
-			n.versions[bootstrapObject] = release(machine.Get("version").Text)
-		case "ClusterConfiguration":
-			n.kubeadmVersion = release(o.Get("kubernetesVersion").Text)
-		case "KubeletConfiguration":
-			n.config = o.Node
-			configs++
-		case "InitConfiguration", "JoinConfiguration":
-			n.hasPhase = true
-		}
-	}
-	if configs > 1 { // no longer one file for kubeadm
-		n.config, n.hasPhase = document.Node{}, false
-	}
-	return n
-}
-
-// release returns the "1.34" of a version such as "v1.34.3+rke2r1", or "" if it is none.
-func release(version string) string {
-	minor, err := kubelet.ParseRelease(version)
-	if err != nil {
-		return ""
-	}
-	return kubelet.ReleaseName(minor)
-}
-
-// imageRelease returns the release in an image's tag, or "".
-func imageRelease(image string) string {
-	name, _, _ := strings.Cut(image, "@")
-	return release(name[strings.LastIndexByte(name, ':')+1:])
 }
 
 // printable returns a name as a message shows it: short, and with no control characters.

@@ -45,7 +45,7 @@ func (s *scanner) readYAML(t text) {
 	}
 	neighbours := s.neighboursOf(objects)
 	for _, o := range objects {
-		s.readObject(o, neighbours)
+		s.readForEachVersion(o, neighbours)
 	}
 }
 

@@ -1,0 +1,101 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+)
+
+// neighbours holds what the objects of one text say about each other.
+type neighbours struct {
+	versions       map[reference][]string // of the machines that refer to each bootstrap object
+	kubeadmVersion string                 // of a ClusterConfiguration
+	config         document.Node          // the one KubeletConfiguration
+	hasPhase       bool                   // of kubeadm's, which is judged over that
+}
+
+// A reference names an object. Cluster API looks for it in the namespace of the one that refers to it.
+type reference struct{ namespace, kind, name string }
+
+// referenceFrom returns the reference that an object makes with a kind and a name.
+func (s *scanner) referenceFrom(o object, kind, name document.Node) reference {
+	namespace := get(o.Node, "metadata", "namespace")
+	return reference{namespace: s.show(namespace.Text), kind: kind.Text, name: s.show(name.Text)}
+}
+
+// readForEachVersion judges an object for the release of each machine that refers to
+// it. Pools that share a template have different ones during an upgrade.
+func (s *scanner) readForEachVersion(o object, n neighbours) {
+	versions := n.versions[s.referenceFrom(o, o.Get("kind"), get(o.Node, "metadata", "name"))]
+	if len(versions) == 0 || s.options.Target.Version != "" {
+		s.readObject(o, n)
+		return
+	}
+	for _, version := range versions {
+		one := o
+		one.Node = clone(o.Node) // since reading takes it apart
+		one.version = version
+		s.readObject(one, n)
+	}
+}
+
+func clone(n document.Node) document.Node {
+	n.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		n.Children[i] = clone(child)
+	}
+	return n
+}
+
+func (s *scanner) neighboursOf(objects []object) neighbours {
+	n := neighbours{versions: map[reference][]string{}}
+	configs := 0
+	for _, o := range objects {
+		switch o.Get("kind").Text {
+		case "Machine":
+			s.addMachine(n, o, o.Get("spec"))
+		case "MachineDeployment", "MachinePool":
+			s.addMachine(n, o, get(o.Node, "spec", "template", "spec"))
+		case "ClusterConfiguration":
+			n.kubeadmVersion = release(o.Get("kubernetesVersion").Text)
+		case "KubeletConfiguration":
+			n.config = o.Node
+			configs++
+		case "InitConfiguration", "JoinConfiguration":
+			n.hasPhase = true
+		}
+	}
+	if configs > 1 { // no longer one file for kubeadm
+		n.config, n.hasPhase = document.Node{}, false
+	}
+	return n
+}
+
+// addMachine notes a machine's release for the bootstrap object that it refers to.
+func (s *scanner) addMachine(n neighbours, o object, spec document.Node) {
+	const most = 10 // releases for one object; each is a pass over it
+	configRef := get(spec, "bootstrap", "configRef")
+	ref := s.referenceFrom(o, configRef.Get("kind"), configRef.Get("name"))
+	version := release(spec.Get("version").Text)
+	known := n.versions[ref]
+	if ref.kind != "" && version != "" && !slices.Contains(known, version) && len(known) < most {
+		n.versions[ref] = append(known, version)
+	}
+}
+
+// release returns the "1.34" of a version such as "v1.34.3+rke2r1", or "" if it is none.
+func release(version string) string {
+	minor, err := kubelet.ParseRelease(version)
+	if err != nil {
+		return ""
+	}
+	return kubelet.ReleaseName(minor)
+}
+
+// imageRelease returns the release in an image's tag, or "".
+func imageRelease(image string) string {
+	name, _, _ := strings.Cut(image, "@")
+	return release(name[strings.LastIndexByte(name, ':')+1:])
+}
