@@ -5,20 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
+// phaseKeys are the keys of a KubeadmConfigSpec that may each have a nodeRegistration.
+var phaseKeys = [...]string{"initConfiguration", "joinConfiguration"}
+
 // readKubeadmSpec judges a KubeadmConfigSpec: its init and its join, each alone, and its files.
 func (s *scanner) readKubeadmSpec(o object, spec document.Node) {
 	o.jinja = spec.Get("format").Text != "ignition"
 	s.hideScriptMarkers(spec)
-	for _, key := range [...]string{"initConfiguration", "joinConfiguration"} {
+	for _, key := range phaseKeys {
 		registration := get(spec, key, "nodeRegistration")
 		o.windows = o.windows || installer.IsNamedPipe(registration.Get("criSocket").Text)
 	}
@@ -40,7 +42,7 @@ type configFiles map[string]document.Node
 // they are KubeletConfigurations.
 func (s *scanner) takeNamedConfigs(around site, spec document.Node) configFiles {
 	named := map[string]bool{}
-	for _, key := range [...]string{"initConfiguration", "joinConfiguration"} {
+	for _, key := range phaseKeys {
 		for _, arg := range get(spec, key, "nodeRegistration", "kubeletExtraArgs").Children {
 			if arg.Key == "config" || arg.Get("name").Text == "config" {
 				named[arg.Text+arg.Get("value").Text] = true
@@ -86,7 +88,8 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 		at = at.called(cmp.Or(phase.Name, "nodeRegistration"))
 	}
 	if s.forced == formats.ClusterAPI && phase.API == (installer.API{}) {
-		phase.API.Limited, o.jinja = true, true
+		phase.API.Limited = true
+		o.jinja = true
 	}
 	var unfilled kubeletargs.Problems
 	if !o.jinja {
@@ -183,7 +186,7 @@ func (s *scanner) hideScriptMarkers(spec document.Node) {
 		}
 		return value
 	}
-	for _, key := range [...]string{"initConfiguration", "joinConfiguration"} {
+	for _, key := range phaseKeys {
 		if registration := find(&spec, key, "nodeRegistration"); registration != nil {
 			mapScalars(registration, hide)
 		}

@@ -30,8 +30,7 @@ func (s *scanner) readNodeadmSources(around site, sources []text) {
 			continue
 		}
 		for i := range documents {
-			moveLines(&documents[i], t)
-			documents[i].File = t.file
+			t.adopt(&documents[i])
 		}
 		s.dropUnknown(&documents[0], around)
 		reading := installer.ReadNodeConfig(documents[0])

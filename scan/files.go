@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
-
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/units"
@@ -36,7 +35,7 @@ func (s *scanner) readFiles(around site, files document.Node, patchFolder string
 		case isKubeletPatch:
 			s.readConfigPatch(t)
 		case isK3sPath(name):
-			t.file, t.name = around.file, name
+			t.name = name
 			k3sFiles = append(k3sFiles, t)
 		default:
 			s.readNodeFile(t, name)
@@ -79,7 +78,8 @@ func languageAt(name string) language {
 
 // readNodeFile judges a text that is written to a path on a node.
 func (s *scanner) readNodeFile(t text, name string) {
-	switch l := cmp.Or(languageAt(name), languageOf(name, t.content)); l {
+	l := cmp.Or(languageAt(name), languageOf(name, t.content))
+	switch l {
 	case unknown:
 		s.readEmbedded(t)
 	case envFile:
@@ -136,8 +136,8 @@ func (s *scanner) warnOfCommands(unit text) {
 // holds flags and has kubelet in its name.
 func (s *scanner) readVariables(t text, withFlags []kubeletargs.Word, read func(string, string) installer.Reading) {
 	const most = 20 // each is a pass over the text
-	isForeign := func(v kubeletargs.Word) bool { return !strings.Contains(v.Text, "KUBELET") }
-	variables := slices.DeleteFunc(withFlags, isForeign)
+	isOthers := func(v kubeletargs.Word) bool { return !strings.Contains(v.Text, "KUBELET") }
+	variables := slices.DeleteFunc(withFlags, isOthers)
 	for _, name := range [...]string{installer.ExtraArgs, installer.KubeadmArgs, installer.NodeadmArgs} {
 		isListed := slices.ContainsFunc(variables, func(v kubeletargs.Word) bool { return v.Text == name })
 		if line := lineOfAssignment(t.content, name); line > 0 && !isListed {
@@ -160,10 +160,9 @@ func (s *scanner) readVariables(t text, withFlags []kubeletargs.Word, read func(
 
 // lineOfAssignment returns the first line, other than a comment, that has "name=", or 0.
 func lineOfAssignment(content, name string) int {
-	number := 0
-	for line := range strings.Lines(content) {
-		number++
-		if line = strings.TrimSpace(line); strings.Contains(line, name+"=") && line[0] != '#' && line[0] != ';' {
+	for number, line := range numbered(content) {
+		line = strings.TrimSpace(line)
+		if strings.Contains(line, name+"=") && line[0] != '#' && line[0] != ';' {
 			return number
 		}
 	}
@@ -183,8 +182,7 @@ func (s *scanner) readConfigPatch(t text) {
 			s.notJudged(t.site, doc.at(1), "in a patch that cannot be parsed")
 			continue
 		}
-		moveLines(&root, doc)
-		root.File = t.file
+		doc.adopt(&root)
 		s.judgeConfigPatch(t.site, root)
 	}
 }

@@ -51,13 +51,8 @@ func (s *scanner) readK3sFiles(texts []text) bool {
 	var unparsed kubeletargs.Problems
 	for _, t := range texts {
 		root, err := document.ParseOneYAML([]byte(t.content))
-		for _, p := range kubeletargs.ProblemsOf(err) {
-			p.Source = t.place(p.Source)
-			p.Text, p.Offset = "", 0
-			unparsed = append(unparsed, p)
-		}
-		moveLines(&root, t)
-		root.File = t.file
+		unparsed = append(unparsed, t.syntaxErrors(err)...)
+		t.adopt(&root)
 		files = append(files, root)
 	}
 	if s.forced != formats.K3s && !slices.ContainsFunc(files, isK3sConfig) {

@@ -41,14 +41,6 @@ func (s *scanner) readForEachVersion(o object, n neighbours) {
 	}
 }
 
-func clone(n document.Node) document.Node {
-	n.Children = slices.Clone(n.Children)
-	for i, child := range n.Children {
-		n.Children[i] = clone(child)
-	}
-	return n
-}
-
 func (s *scanner) neighboursOf(objects []object) neighbours {
 	n := neighbours{versions: map[reference][]string{}}
 	configs := 0

@@ -129,6 +129,6 @@ func (s *scanner) valueOf(operation document.Node, around site) (document.Node, 
 		}
 		return value, false
 	}
-	moveLines(&value, t)
+	t.moveLines(&value)
 	return value, true
 }

@@ -171,14 +171,6 @@ func actionEnd(line string, start int) int {
 	return -1
 }
 
-// mapScalars replaces the text of each scalar within n, in place.
-func mapScalars(n *document.Node, change func(string) string) {
-	n.Text = change(n.Text)
-	for i := range n.Children {
-		mapScalars(&n.Children[i], change)
-	}
-}
-
 // collections are the keys on the way to kubelet's settings that hold maps or lists.
 var collections = [...]string{
 	"initConfiguration", "joinConfiguration", "nodeRegistration", "kubeletExtraArgs", "taints",

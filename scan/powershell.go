@@ -9,10 +9,8 @@ import (
 // readPowerShell judges each call of Start-EKSBootstrap.ps1 in a script, and warns
 // of anything else in it that looks like kubelet's settings.
 func (s *scanner) readPowerShell(t text) {
-	number := 0
 	var others strings.Builder
-	for line := range strings.Lines(t.content) {
-		number++
+	for number, line := range numbered(t.content) {
 		after, found := afterParameter(line, installer.WindowsOption)
 		if !found || strings.HasPrefix(strings.TrimSpace(line), "#") {
 			others.WriteString(line)

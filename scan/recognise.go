@@ -155,8 +155,9 @@ func (s *scanner) readNamedFile(name string, data []byte) {
 	// What says nothing of itself may be a spec, whose reader names its faults.
 	isSilent := len(s.places) == 0 && len(s.unjudged) == 0 && kindOf(t.content) == ""
 	isBlank := firstStatement(t.content) == "" && len(data) <= kubeletargs.MaxText
-	language := languageOf(name, t.content)
-	if isSilent && !isBlank && s.options.Format == "" && (language == yamlText || language == unknown) {
+	l := languageOf(name, t.content)
+	mayBeSpec := s.options.Format == "" && (l == yamlText || l == unknown)
+	if isSilent && !isBlank && mayBeSpec {
 		set, _ := flags.ParseSpec(name, data) // the set remembers its errors
 		s.judgeSet(t.called("spec"), 1, set, flags.Target{})
 	}
@@ -169,7 +170,7 @@ func (s *scanner) readAs(format formats.Format, t text, data []byte) {
 		return
 	}
 	name, option, _ := strings.Cut(string(format), "=")
-	language := languageOf("", t.content)
+	l := languageOf("", t.content)
 	_, splitErr := shellquote.Split(t.content)
 	switch formats.Format(name) {
 	case formats.Kubeadm, formats.ClusterAPI:
@@ -181,18 +182,18 @@ func (s *scanner) readAs(format formats.Format, t text, data []byte) {
 		s.readK3sFiles([]text{t})
 		return
 	case formats.Nodeadm:
-		if language == mimeMessage {
+		if l == mimeMessage {
 			s.readMIME(t)
 		} else {
 			s.readNodeadmSources(t.site, []text{t})
 		}
 		return
 	case formats.EKSBootstrap:
-		if language == mimeMessage {
+		if l == mimeMessage {
 			s.readMIME(t)
 			return
 		}
-		if language == shellScript || splitErr != nil && strings.Contains(t.content, "bootstrap.sh") {
+		if l == shellScript || splitErr != nil && strings.Contains(t.content, "bootstrap.sh") {
 			s.readScript(t)
 			return
 		}
@@ -262,9 +263,7 @@ func (s *scanner) readEmbedded(t text) {
 
 // warnOfMention warns of the first thing in a text that looks like kubelet's settings.
 func (s *scanner) warnOfMention(t text, why string) {
-	number := 0
-	for line := range strings.Lines(t.content) {
-		number++
+	for number, line := range numbered(t.content) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "#") && installer.IndexMention(line) >= 0 {
 			s.notJudged(t.site, t.at(number), why)
 			return

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"io"
+	"iter"
 	"strings"
 	"unicode/utf16"
 
@@ -71,6 +72,19 @@ func decode(data []byte) string {
 		content = string(utf16.Decode(units))
 	}
 	return strings.ReplaceAll(strings.TrimPrefix(content, "\uFEFF"), "\r\n", "\n")
+}
+
+// numbered returns the lines of a text with their line ends, counted from 1.
+func numbered(content string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number := 0
+		for line := range strings.Lines(content) {
+			number++
+			if !yield(number, line) {
+				return
+			}
+		}
+	}
 }
 
 // at returns the place of a line of t's content, counted from 1.

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -126,8 +125,7 @@ func (s *scanner) parse(t text) []object {
 			s.note(installer.NotJudged(t.at(line), "the lines that this placeholder stands for were not judged"))
 		}
 	}
-	moveLines(&root, t)
-	root.File = t.file
+	t.adopt(&root)
 
 	var r report.Report
 	var objects []object
@@ -145,9 +143,7 @@ func (s *scanner) parseAround(content string) (root document.Node, unknownLines 
 		return root, nil, err
 	}
 	var around []byte
-	number := 0
-	for line := range strings.Lines(content) {
-		number++
+	for number, line := range numbered(content) {
 		if s.isToken(line) {
 			unknownLines = append(unknownLines, number)
 			line = "\n"
@@ -167,12 +163,31 @@ func isClusterctlTemplate(content string) bool {
 	return isPatch || strings.Contains(content, "cluster.x-k8s.io/")
 }
 
-func moveLines(n *document.Node, t text) {
+// adopt gives a tree that was parsed from t's content the name and the lines of t's file.
+func (t text) adopt(root *document.Node) {
+	t.moveLines(root)
+	root.File = t.file
+}
+
+func (t text) moveLines(n *document.Node) {
 	n.Line = t.at(n.Line).Line
 	n.Block = n.Block && !t.flat
 	for i := range n.Children {
-		moveLines(&n.Children[i], t)
+		t.moveLines(&n.Children[i])
 	}
+}
+
+// syntaxErrors returns a parser's errors for t's content, with the lines of t's file
+// and without their excerpts, which may be another program's.
+func (t text) syntaxErrors(err error) kubeletargs.Problems {
+	var problems kubeletargs.Problems
+	for _, p := range kubeletargs.ProblemsOf(err) {
+		p.Source = t.place(p.Source)
+		p.Text = ""
+		p.Offset = 0
+		problems = append(problems, p)
+	}
+	return problems
 }
 
 // reportUnparsed reports a document that is not valid YAML. That is an error if it
@@ -185,50 +200,8 @@ func (s *scanner) reportUnparsed(t text, masked string, err error) {
 	case !isOurs:
 		s.warnOfMention(t, "in YAML that cannot be parsed")
 	default:
-		for _, p := range kubeletargs.ProblemsOf(err) {
-			p.Source = t.place(p.Source)
-			p.Text, p.Offset = "", 0
-			s.note(p)
-		}
+		s.note(t.syntaxErrors(err)...)
 	}
-}
-
-// find returns the node at the end of the keys, or nil.
-func find(n *document.Node, keys ...string) *document.Node {
-	for _, key := range keys {
-		i := slices.IndexFunc(n.Children, func(child document.Node) bool { return child.Key == key })
-		if i < 0 || n.Kind != document.Map {
-			return nil
-		}
-		n = &n.Children[i]
-	}
-	return n
-}
-
-// get returns the node at the end of the keys, with its file and path, or a null node.
-func get(n document.Node, keys ...string) document.Node {
-	for _, key := range keys {
-		n = n.Get(key)
-	}
-	return n
-}
-
-// take is get for a node that is about to be judged. It leaves a null in its place,
-// so that what remains of an object in the end is what was not judged.
-func take(n document.Node, keys ...string) document.Node {
-	taken := get(n, keys...)
-	if inTree := find(&n, keys...); inTree != nil {
-		*inTree = document.Node{Key: inTree.Key, Source: inTree.Source}
-	}
-	return taken
-}
-
-// items returns the items of a list with their files and paths, or none for anything else.
-func items(list document.Node) []document.Node {
-	if list.Kind != document.List {
-		return nil
-	}
-	return slices.Collect(list.Items(new(report.Report)))
 }
 
 // readRest looks through what is left of an object. It judges the patches and the
