@@ -79,6 +79,9 @@ func (s *scanner) addMachine(n neighbours, o object, spec document.Node) {
 
 // release returns the "1.34" of a version such as "v1.34.3+rke2r1", or "" if it is none.
 func release(version string) string {
+	if !strings.Contains(version, "1.") { // as most are missing or unknown, and an error is costly
+		return ""
+	}
 	minor, err := kubelet.ParseRelease(version)
 	if err != nil {
 		return ""

@@ -122,6 +122,7 @@ func readFile(fsys fs.FS, name string, wanted func(head []byte) bool) (data []by
 		return nil, false, err
 	}
 	var buffer bytes.Buffer
+	buffer.Grow(int(min(max(info.Size(), 0), headSize)) + bytes.MinRead)
 	if _, err := buffer.ReadFrom(io.LimitReader(f, headSize)); err != nil {
 		return nil, false, err
 	}

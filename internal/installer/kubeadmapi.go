@@ -77,10 +77,12 @@ func apiOf(apiVersion document.Node, r *report.Report) API {
 // CheckRelease returns an error if the kubeadm of a release does not read the
 // version. It is silent about a release that is not given or not understood.
 func (api API) CheckRelease(release string, code kubeletargs.Code) error {
+	if release == "" || api.Releases == (kubelet.Span{}) {
+		return nil
+	}
 	minor, err := kubelet.ParseRelease(release)
-	isKnown := err == nil && api.Releases != kubelet.Span{}
 	switch {
-	case !isKnown || api.Releases.Has(minor):
+	case err != nil || api.Releases.Has(minor):
 		return nil
 	case minor < api.Releases.Since:
 		return report.Errorf(code, "kubeadm reads %s only from %s on", api.Version, kubelet.ReleaseName(api.Releases.Since))
