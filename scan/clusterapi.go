@@ -20,6 +20,9 @@ var phaseKeys = [...]string{"initConfiguration", "joinConfiguration"}
 func (s *scanner) readKubeadmSpec(o object, spec document.Node) {
 	o.jinja = spec.Get("format").Text != "ignition"
 	s.hideScriptMarkers(spec)
+	if o.jinja {
+		s.hideJinjaIn(spec, "bootCommands", "preKubeadmCommands", "postKubeadmCommands")
+	}
 	for _, key := range phaseKeys {
 		registration := get(spec, key, "nodeRegistration")
 		o.windows = o.windows || installer.IsNamedPipe(registration.Get("criSocket").Text)
@@ -95,9 +98,7 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 	if !o.jinja {
 		unfilled = unfilledJinja(get(phase.Node, "nodeRegistration", "kubeletExtraArgs"))
 	}
-	if registration := find(&phase.Node, "nodeRegistration"); registration != nil {
-		mapScalars(registration, s.hideJinja)
-	}
+	s.hideJinjaIn(phase.Node, "nodeRegistration")
 	if phase.API.ClusterAPI || o.isPatch {
 		dropDeletions(&phase.Node)
 	}
@@ -131,7 +132,8 @@ func unfilledJinja(args document.Node) kubeletargs.Problems {
 	var r report.Report
 	for arg := range args.Items(new(report.Report)) { // their reader reports the rest
 		if len(actionsIn(arg.Text+arg.Get("value").Text)) > 0 {
-			const cause = "the value holds Jinja, which only cloud-init fills in; here it would reach kubelet as it stands"
+			const cause = "the value holds Jinja, which only cloud-init fills in; " +
+				"here it would reach kubelet as it stands"
 			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Cause: cause})
 		}
 	}
@@ -223,6 +225,7 @@ func (s *scanner) readRKE2Spec(o object, spec document.Node) {
 	s.readFiles(o.site, spec.Get("files"), "")
 	if o.jinja {
 		mapScalars(&agent, s.hideJinja)
+		s.hideJinjaIn(spec, "preRKE2Commands", "postRKE2Commands")
 	}
 	s.dropUnknown(&agent, o.site)
 	if agent.Line > 0 || !o.isPatch {

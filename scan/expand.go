@@ -143,7 +143,7 @@ func (sh *script) parameter(p *syntax.ParamExp) value {
 func (sh *script) unknown(part syntax.WordPart) piece {
 	placeholder := "$(...)"
 	if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil {
-		placeholder = "${" + p.Param.Value + "}"
+		placeholder = "${" + sh.show(p.Param.Value) + "}"
 	}
 	return piece{text: sh.token(placeholder), line: int(part.Pos().Line())}
 }

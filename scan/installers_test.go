@@ -103,6 +103,63 @@ spec:
           b
         {{- toYaml .Values.args | nindent 8 }}
 `},
+	{name: "Jinja in a node's commands", places: 2, text: worker + `        v: "2"
+  preKubeadmCommands:
+  - echo 'KUBELET_EXTRA_ARGS=--node-ip={{ ds.ip }} --planted=x' > /etc/default/kubelet #!unknown-flag
+`},
+	{name: "Jinja in the commands of Ignition, which has none", places: 2, text: worker + `        v: "2"
+  format: ignition
+  preKubeadmCommands:
+  - echo 'KUBELET_EXTRA_ARGS=--node-ip={{ds.ip}}' > /etc/default/kubelet #!invalid-value
+`},
+	{name: "Jinja in RKE2's commands", places: 2, text: `
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: RKE2Config
+spec:
+  preRKE2Commands:
+  - echo 'KUBELET_EXTRA_ARGS=--node-ip={{ ds.ip }}' > /etc/default/kubelet
+`},
+	{name: "an Ansible playbook", places: 1, text: `
+- tasks:
+  - copy:
+      content: |
+        KUBELET_EXTRA_ARGS=--node-ip={{ ip }} --planted=x #!unknown-flag
+`},
+	{name: "a workflow's expression", places: 1, text: `
+steps:
+- run: /etc/eks/bootstrap.sh a --kubelet-extra-args "--node-labels=${{ a }}=-" #!invalid-value
+`},
+	{name: "a chart's template that is valid YAML", places: 2, text: `
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+spec:
+  kubelet:
+    clusterDNS: ["{{ .Values.dns }}"]
+  userData: |
+    #!/bin/sh
+    /etc/eks/bootstrap.sh a --kubelet-extra-args '--max-pods={{ .Values.pods }} --planted=x' #!unknown-flag
+`},
+	{name: "a chart that writes Jinja", places: 1, text: worker + `        node-ip: '{{ "{{" }} ds.ip {{ "}}" }}'
+`},
+	{name: "an EC2NodeClass for envsubst", places: 1, text: `
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+spec:
+  role: node-${CLUSTER}
+  userData: |
+    apiVersion: node.eks.aws/v1alpha1
+    kind: NodeConfig
+    spec: {kubelet: {flags: ["--node-labels=a=${CLUSTER}"]}}
+`},
+	{name: "an EC2NodeClass that nothing fills in", places: 1, text: `
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+spec:
+  userData: |
+    apiVersion: node.eks.aws/v1alpha1
+    kind: NodeConfig
+    spec: {kubelet: {flags: ["--node-labels=a=${ZONE}"]}} #!invalid-value
+`},
 	{name: "cloud-init", file: "user-data", places: 1, text: `
 ## template: jinja
 #cloud-config

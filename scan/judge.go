@@ -127,7 +127,7 @@ func (s *scanner) judgeSet(at site, line int, set flags.Set, route flags.Target)
 	for i, p := range place.Problems {
 		isOfCallersTarget := p.Code == kubeletargs.InvalidTarget && s.options.Target.Version != ""
 		if p.Source == (kubeletargs.Source{}) && !isOfCallersTarget {
-			place.Problems[i].Source = kubeletargs.Source{File: at.file, Line: line}
+			place.Problems[i].Source = at.onLine(line)
 		}
 	}
 	for _, g := range setting.Set(set).Given() {

@@ -27,7 +27,7 @@ func (s *scanner) readPatchLists(n *document.Node, around site) {
 	isOperation := func(item document.Node) bool { return item.Get("op").Text != "" && item.Get("path").Text != "" }
 	if n.Kind == document.List && slices.ContainsFunc(n.Children, isOperation) {
 		list := *n
-		list.Source = kubeletargs.Source{File: around.file, Line: n.Line}
+		list.Source = around.onLine(n.Line)
 		s.readPatch(list, around.called("JSON patch"))
 		n.Children = nil
 	}
@@ -39,7 +39,7 @@ func (s *scanner) readPatchLists(n *document.Node, around site) {
 // readPatch judges what a JSON patch adds, as an object that has nothing else. The
 // fields are the apiVersion and kind of the object that it is for, where known.
 func (s *scanner) readPatch(operations document.Node, around site, fields ...document.Node) {
-	root := document.Node{Kind: document.Map, Source: kubeletargs.Source{File: around.file, Line: operations.Line}}
+	root := document.Node{Kind: document.Map, Source: around.onLine(operations.Line)}
 	for _, field := range fields {
 		if field.Kind == document.Scalar {
 			root.Children = append(root.Children, field)
@@ -57,7 +57,7 @@ func (s *scanner) readPatch(operations document.Node, around site, fields ...doc
 		case i < most && (verb == "add" || verb == "replace") && s.graft(&root, operation, around):
 			pathLines[operation.Get("value").Line] = pointer.Line
 		case isOurs:
-			s.notJudged(around, kubeletargs.Source{File: around.file, Line: pointer.Line}, "that a patch changes in part")
+			s.notJudged(around, around.onLine(pointer.Line), "that a patch changes in part")
 		}
 	}
 

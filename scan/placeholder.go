@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 )
@@ -129,6 +128,15 @@ func (s *scanner) hideJinja(content string) string {
 	return b.String()
 }
 
+// hideJinjaIn replaces the expressions in all that a map holds under some keys, in place.
+func (s *scanner) hideJinjaIn(n document.Node, keys ...string) {
+	for _, key := range keys {
+		if field := find(&n, key); field != nil {
+			mapScalars(field, s.hideJinja)
+		}
+	}
+}
+
 // An action is a {{ ... }} or {% ... %} in a line.
 type action struct {
 	start, end  int
@@ -147,7 +155,8 @@ func actionsIn(line string) []action {
 		}
 		keyword, _, _ := strings.Cut(strings.Trim(line[i:end], "{}%- "), " ")
 		isStatement := line[i+1] == '%' || slices.Contains([]string{"if", "else", "end", "range", "with"}, keyword)
-		actions = append(actions, action{start: i, end: end, isStatement: isStatement})
+		opensAnother := keyword == `"{{"` // as {{ "{{" }} does, for cloud-init, in a Helm chart
+		actions = append(actions, action{start: i, end: end, isStatement: isStatement || opensAnother})
 		i = end - 1
 	}
 	return actions
@@ -188,7 +197,7 @@ func (s *scanner) dropUnknown(n *document.Node, around site) {
 		isCollection := holdsObjects || slices.Contains(collections[:], child.Key)
 		isUnknown := s.mask.Hides(child.Key) || isCollection && s.isToken(child.Text)
 		if isUnknown {
-			s.notJudged(around, kubeletargs.Source{File: around.file, Line: child.Line}, "that a placeholder stands for")
+			s.notJudged(around, around.onLine(child.Line), "that a placeholder stands for")
 		}
 		return isUnknown
 	})

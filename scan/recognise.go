@@ -22,8 +22,10 @@ var markers = [...]string{
 	"JoinConfiguration", "initConfiguration", "joinConfiguration", "[settings.kubernetes", "node.eks.aws", "base64",
 }
 
-func hasMarker(content string) bool {
-	return slices.ContainsFunc(markers[:], func(marker string) bool { return strings.Contains(content, marker) })
+func hasMarker(content string) bool { return containsAny(content, markers[:]...) }
+
+func containsAny(content string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(content, part) })
 }
 
 func hasExtension(name string, extensions ...string) bool {
@@ -33,7 +35,8 @@ func hasExtension(name string, extensions ...string) bool {
 // isProse reports whether a file is documentation or a program's source. These may
 // speak of kubelet's settings, and give none.
 func isProse(name string) bool {
-	return hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".html", ".go", ".py", ".js", ".ts", ".java", ".rs", ".log")
+	return hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".html") ||
+		hasExtension(name, ".go", ".py", ".js", ".ts", ".java", ".rs", ".log")
 }
 
 // isForeign reports whether a file is in a language that may configure a kubelet,

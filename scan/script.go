@@ -180,13 +180,15 @@ func (sh *script) unknownAsFlags(words []kubeletargs.Word) []kubeletargs.Word {
 // -1 if the words are no call of it.
 func indexBootstrap(words []kubeletargs.Word) int {
 	isOption := func(w kubeletargs.Word) bool { return w.Text == installer.BootstrapOption }
+	hasOption := slices.ContainsFunc(words, isOption)
+	isRenamed := len(words) > 2 && isOption(words[2]) // as in "$SCRIPT cluster --kubelet-extra-args"
 	for i, word := range words {
 		switch program := path.Base(word.Text); {
 		case strings.HasSuffix(word.Text, "eks/bootstrap.sh"):
 			return i + 1
 		case slices.Contains([]string{"sudo", "exec", "bash", "sh", "env", "time"}, program):
 		case strings.HasPrefix(word.Text, "-"): // an option of one of those
-		case (program == "bootstrap.sh" || len(words) > 2 && isOption(words[2])) && slices.ContainsFunc(words, isOption):
+		case program == "bootstrap.sh" && hasOption, isRenamed:
 			return i + 1
 		default:
 			return -1

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"iter"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -91,26 +93,56 @@ var templateStarts = [...]string{"{{-", "{{ .", "{{.", "{{ $", "{{ include", "{{
 // that stands for whole lines. Those in a block of text or in the template of a
 // ClusterClass's patch do not count: they are a value's, and cannot break the YAML.
 func (s *scanner) needsRendering(content string) bool {
-	const noBlock = -1
-	blockIndent := noBlock // of the line that opens the block
-	for line := range strings.Lines(content) {
-		rest := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " "))
-		if rest == "" || blockIndent != noBlock && indent > blockIndent {
-			continue
-		}
-		has := func(start string) bool { return strings.Contains(rest, start) }
-		hasAction := slices.ContainsFunc(templateStarts[:], has) && !strings.HasPrefix(rest, "template:")
+	for line := range outsideBlocks(content) {
+		hasAction := containsAny(line, templateStarts[:]...) && !strings.HasPrefix(line, "template:")
 		if hasAction || s.isToken(line) {
 			return true
 		}
-		blockIndent = noBlock
-		if header := strings.TrimRight(rest, "+-"); strings.HasSuffix(header, " |") || strings.HasSuffix(header, " >") {
-			blockIndent = indent
-			if _, _, hasKey := strings.Cut(header, ": "); hasKey { // whose own indentation counts
-				blockIndent = len(line) - len(strings.TrimLeft(line, " -"))
-			}
+	}
+	return false
+}
+
+// isChartTemplate reports whether a document uses one of Helm's built-in objects.
+func isChartTemplate(content string) bool {
+	return strings.Contains(content, "{{") && containsAny(content, ".Values", ".Release.", ".Chart.")
+}
+
+// isNodeClassTemplate reports whether a document is an EC2NodeClass with ${NAME} in a
+// field of its own. That works only if envsubst or Flux fills in all of the document.
+func isNodeClassTemplate(content string) bool {
+	if kindOf(content) != "EC2NodeClass" {
+		return false
+	}
+	for line := range outsideBlocks(content) {
+		if strings.Contains(line, "${") && !strings.HasPrefix(line, "#") {
+			return true
 		}
 	}
 	return false
+}
+
+// outsideBlocks returns the lines of YAML, trimmed, that are in no block of text.
+func outsideBlocks(content string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		const noBlock = math.MaxInt
+		ownerIndent := noBlock // of the key or the item that holds the block
+		for line := range strings.Lines(content) {
+			trimmed := strings.TrimSpace(line)
+			indent := len(line) - len(strings.TrimLeft(line, " "))
+			if trimmed == "" || indent > ownerIndent {
+				continue
+			}
+			if !yield(trimmed) {
+				return
+			}
+			switch header := strings.TrimRight(trimmed, "+-"); {
+			case strings.HasSuffix(header, ": |"), strings.HasSuffix(header, ": >"):
+				ownerIndent = len(line) - len(strings.TrimLeft(line, " -"))
+			case header == "- |", header == "- >":
+				ownerIndent = indent
+			default:
+				ownerIndent = noBlock
+			}
+		}
+	}
 }

@@ -25,7 +25,7 @@ type site struct {
 	depth   int  // of texts within texts
 
 	// unknownRoute says that the text lies in an object of another project's, whose
-	// tools, such as Terraform or Flux, may fill in ${NAME}.
+	// tools, such as Terraform, Flux or Ansible, may fill in ${NAME} and {{ name }}.
 	unknownRoute bool
 }
 
@@ -39,6 +39,11 @@ func (s site) called(part string) site {
 	}
 	s.name += part
 	return s
+}
+
+// onLine returns the place of a line of the site's file.
+func (s site) onLine(line int) kubeletargs.Source {
+	return kubeletargs.Source{File: s.file, Line: line}
 }
 
 // A text is a file, or a piece of one, that knows on which lines it was typed.
@@ -92,7 +97,7 @@ func (t text) at(line int) kubeletargs.Source {
 	if t.flat || line == 0 {
 		line = 1
 	}
-	return kubeletargs.Source{File: t.file, Line: t.line + line - 1}
+	return t.onLine(t.line + line - 1)
 }
 
 // place restates a source within t's content as one within its file.

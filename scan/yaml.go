@@ -32,7 +32,8 @@ func (s *scanner) readYAML(t text) {
 	}
 	isOtherKind := func(doc text) bool { return kindOf(doc.content) != configfile.Kind }
 	isWholeFile := t.depth == 0 && t.line == 1
-	if isWholeFile && len(documents) > 0 && !slices.ContainsFunc(documents, isOtherKind) && !s.needsRendering(t.content) {
+	hasOnlyConfigs := len(documents) > 0 && !slices.ContainsFunc(documents, isOtherKind)
+	if isWholeFile && hasOnlyConfigs && !s.needsRendering(t.content) {
 		s.judgeConfigFile(t)
 		return
 	}
@@ -107,7 +108,8 @@ func (s *scanner) isWanted(content string) bool {
 // parse returns the objects in a document, with the lines of its file.
 func (s *scanner) parse(t text) []object {
 	content := t.content
-	hasVariables := s.forced == formats.ClusterAPI || t.unknownRoute || isClusterctlTemplate(content)
+	passesClusterctl := s.forced == formats.ClusterAPI || isClusterctlTemplate(content)
+	hasVariables := passesClusterctl || t.unknownRoute || isNodeClassTemplate(content)
 	if hasVariables {
 		content = s.hideVariables(t.content, true)
 	}
@@ -124,6 +126,9 @@ func (s *scanner) parse(t text) []object {
 		if installer.IndexMention(content) >= 0 {
 			s.note(installer.NotJudged(t.at(line), "the lines that this placeholder stands for were not judged"))
 		}
+	}
+	if isChartTemplate(content) {
+		mapScalars(&root, s.hideJinja)
 	}
 	t.adopt(&root)
 
@@ -214,9 +219,12 @@ func (s *scanner) readRest(o object) {
 		switch {
 		case n.Key == "description":
 		case isText && installer.IndexMention(n.Text) >= 0:
+			if o.unknownRoute {
+				n.Text = s.hideJinja(n.Text)
+			}
 			s.readEmbedded(textOf(n, o.site))
 		default:
-			s.notJudged(o.site, kubeletargs.Source{File: o.file, Line: n.Line}, "in a kind or place that is not known")
+			s.notJudged(o.site, o.onLine(n.Line), "in a kind or place that is not known")
 		}
 	}
 }
