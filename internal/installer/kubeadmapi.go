@@ -81,8 +81,9 @@ func (api API) CheckRelease(release string, code kubeletargs.Code) error {
 		return nil
 	}
 	minor, err := kubelet.ParseRelease(release)
+	isKnown := err == nil // the target's own check names a malformed release
 	switch {
-	case err != nil || api.Releases.Has(minor):
+	case !isKnown || api.Releases.Has(minor):
 		return nil
 	case minor < api.Releases.Since:
 		return report.Errorf(code, "kubeadm reads %s only from %s on", api.Version, kubelet.ReleaseName(api.Releases.Since))
