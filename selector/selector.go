@@ -14,6 +14,7 @@ package selector
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -85,20 +86,17 @@ func (s Selector) Hash() (uint64, error) { return list.Hash(s.String()), nil }
 
 // Matches reports whether the labels meet every term. A list that was returned
 // with an error meets none.
-func (s Selector) Matches(l labels.List) bool { return l.Err() == nil && s.matches(l.Lookup) }
+func (s Selector) Matches(l labels.List) bool {
+	fails := func(t term) bool { return !t.matches(l.Lookup(t.key)) }
+	return l.Err() == nil && !s.IsZero() && !slices.ContainsFunc(s.terms, fails)
+}
 
 // MatchesMap reports whether the labels in m, such as a Node's, meet every term.
 // It does not validate them, and allocates nothing.
 func (s Selector) MatchesMap(m map[string]string) bool {
-	return s.matches(func(key string) (string, bool) {
-		value, found := m[key]
-		return value, found
-	})
-}
-
-func (s Selector) matches(lookup func(key string) (string, bool)) bool {
 	for i := range s.terms {
-		if t := &s.terms[i]; !t.matches(lookup(t.key)) {
+		t := &s.terms[i]
+		if value, found := m[t.key]; !t.matches(value, found) {
 			return false
 		}
 	}
@@ -141,13 +139,19 @@ func isInt64(s string) bool {
 	return len(digits) < len(limit) || len(digits) == len(limit) && digits <= limit
 }
 
+// has reports whether value is among t's. Those are too short for a search for commas to pay.
 func (t *term) has(value string) bool {
-	for v := range strings.SplitSeq(t.values, ",") {
-		if v == value {
+	start := 0
+	for end := range len(t.values) {
+		if t.values[end] != ',' {
+			continue
+		}
+		if t.values[start:end] == value {
 			return true
 		}
+		start = end + 1
 	}
-	return false
+	return t.values[start:] == value
 }
 
 // MarshalJSON implements [json.Marshaler].
