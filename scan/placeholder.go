@@ -42,12 +42,13 @@ func (s *scanner) show(content string) string {
 // unknown, and ${NAME:=default} is its default if defaults is true. $${NAME} is
 // unknown too: it becomes ${NAME}, for a script on the node to fill in.
 func (s *scanner) hideVariables(content string, defaults bool) string {
+	if !strings.Contains(content, "$") {
+		return content
+	}
 	var b strings.Builder
+	b.Grow(len(content))
 	for {
 		before, after, found := strings.Cut(content, "$")
-		if !found && b.Len() == 0 {
-			return content
-		}
 		b.WriteString(before)
 		if !found {
 			return b.String()
@@ -112,6 +113,7 @@ func (s *scanner) hideJinja(content string) string {
 		return content
 	}
 	var b strings.Builder
+	b.Grow(len(content))
 	for line := range strings.Lines(content) {
 		spans := actionsIn(line)
 		if slices.ContainsFunc(spans, func(a action) bool { return a.isStatement }) {

@@ -61,6 +61,7 @@ func (s *scanner) readFilledIn(t text, l language) {
 // that the template can give, which it is not if there is a choice or a loop.
 func withoutStatements(template string) (content string, isOneText bool) {
 	var b strings.Builder
+	b.Grow(len(template))
 	isOneText = true
 	for line := range strings.Lines(template) {
 		statement := strings.TrimSpace(line)

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
-	"encoding/binary"
 	"io"
 	"iter"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
@@ -61,22 +62,8 @@ func fileText(name string, data []byte) text {
 // decode returns a file's text, as the tools on each route read it: from UTF-16 if
 // it has such a byte-order mark, with no mark, and with plain line ends.
 func decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
-		order = binary.BigEndian
-	}
-	content := string(data)
-	if order != nil {
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		content = string(utf16.Decode(units))
-	}
-	return strings.ReplaceAll(strings.TrimPrefix(content, "\uFEFF"), "\r\n", "\n")
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // which replaces what it cannot decode
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
 }
 
 // numbered returns the lines of a text with their line ends, counted from 1.

@@ -10,12 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/scan"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/scan"
 )
 
 // A layer is what one input, or the flags after "--", came to.
@@ -168,10 +167,11 @@ func onlyPlace(found scan.Result) layer {
 		case place.Flags.Err() != nil:
 			faults = append(faults, kubeletargs.ProblemsOf(place.Flags.Err())...)
 		case l.set.Err() == nil && !place.Flags.Equal(l.set):
+			first := fmt.Sprintf("%s:%d", found.Places[0].File, found.Places[0].Line)
 			faults = append(faults, kubeletargs.Problem{
 				Code:   kubeletargs.Unresolved,
 				Source: kubeletargs.Source{File: place.File, Line: place.Line},
-				Cause:  place.Name + " gives other flags than " + found.Places[0].Name + "; only check takes several at once",
+				Cause:  place.Name + " gives other flags than " + first + "; only check without --merge takes several at once",
 			})
 		}
 	}

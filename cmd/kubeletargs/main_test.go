@@ -130,7 +130,7 @@ func TestExitCodesAndStreams(t *testing.T) {
 		{"render k3s:soft.yaml", 1, "", "error[conflict]"},
 		{"check a.yaml b.yaml -- --v=2", 0, "ok\n", ""},
 		{"render --to argv talos.yaml", 0, `["--max-pods=5"]` + "\n", ""},
-		{"render pools.yaml", 1, "", "only check takes several"},
+		{"render pools.yaml", 1, "", "than pools.yaml:1; only check without --merge takes several"},
 		{"render open.sh", 1, "", "filled in later"},
 		{"render --placeholders jinja b.yaml jinja.yaml -- '--provider-id={{ id }}'", 0, "'--node-labels=id={{ id }},tier=db' '--provider-id={{ id }}'\n", ""},
 		{"render --placeholders variables --to k3s -- '--provider-id=${ID}'", 1, "", "cannot-carry"},

@@ -36,9 +36,10 @@ func withoutQuotes(value string) (string, bool) {
 		return "", false
 	}
 	arrived, ok := throughKubeadm(value)
-	unquote := strings.NewReplacer(`"`, "", "'", "").Replace
-	return arrived, ok && unquote(arrived) == unquote(value) && arrived != value
+	return arrived, ok && dropQuotes(arrived) == dropQuotes(value) && arrived != value
 }
+
+func dropQuotes(s string) string { return strings.ReplaceAll(strings.ReplaceAll(s, `"`, ""), "'", "") }
 
 // AlteredByKubeadm returns the problem of an argument that would not reach kubelet as it is.
 func AlteredByKubeadm(arg Arg) (kubeletargs.Problem, bool) {
@@ -73,9 +74,8 @@ func indexAltered(value string) int {
 // likelyMeant returns the value without its quotes and the spaces that kubelet
 // would trim, if that survives.
 func likelyMeant(arg Arg) string {
-	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(arg.Value)
 	g := setting.Lookup(arg.Name).Grammar
-	canonical, err := g.Read(unquoted)
+	canonical, err := g.Read(dropQuotes(arg.Value))
 	if err != nil {
 		return ""
 	}
