@@ -107,7 +107,7 @@ func (m *matcher) read(r rune) bool {
 
 // readAnything adds every state that any text could lead to.
 func (m *matcher) readAnything() {
-	for i := 0; i < len(m.states); i++ { // the list grows meanwhile
+	for i := 0; i < len(m.states); i++ { //nolint:intrange // the list grows meanwhile
 		if inst := &m.program[m.states[i]]; takesInput(inst) {
 			m.reach(inst.Out)
 		}

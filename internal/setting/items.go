@@ -133,7 +133,8 @@ func (l *ListBuilder) Finish() {
 	if slices.ContainsFunc(l.pieces, func(t hole.Text) bool { return !t.Known() }) {
 		g.Verbatim = l.openArgs(&g)
 	}
-	g.Origins = append(l.origins, At("", l.at))
+	l.origins = append(l.origins, At("", l.at))
+	g.Origins = l.origins
 	for _, p := range kubeletargs.ProblemsOf(err) {
 		l.b.Add(g.Locate(p))
 	}

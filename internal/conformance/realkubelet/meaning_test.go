@@ -13,9 +13,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/realkubelet"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
