@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -15,15 +16,35 @@ import (
 // no field, and then the fields, defaults included. It does not matter what gave a value,
 // or what the files that were read are called. If either kubelet cannot read its flags or
 // files, it is one change of the kind [flags.Failed].
+//
+// If only one has a main file, and the other names one or has a Partial target, then the file
+// that was not shown is taken to set nothing.
 func Diff(from, to Effective) flags.Changes {
 	if from.kubelet == nil || to.kubelet == nil || from.refused || to.refused {
 		return flags.Changes{{Kind: flags.Failed}}
 	}
+	from, to = from.withFileLike(to), to.withFileLike(from)
 	changes := flags.Diff(from.flagsWithoutFields(), to.flagsWithoutFields())
 	for s := range kubelet.WithFields("") {
 		changes = append(changes, diffField(s, from.parts(s), to.parts(s))...)
 	}
 	return changes
+}
+
+// withFileLike gives e a main file that sets nothing, if the other has one and e's was only not shown. Otherwise
+// each default that a file changes, such as the closed read-only port, would seem to be a difference.
+func (e Effective) withFileLike(other Effective) Effective {
+	files, theirs := e.kubelet.Flags.Files(), other.kubelet.Flags.Files().Main
+	if files.Main != nil || theirs == nil || !e.target.Partial && e.kubelet.Flags.Text(kubelet.Config) == "" {
+		return e
+	}
+	files.Main = &configfile.File{Root: configfile.Empty(), Installer: theirs.Installer}
+	if theirs.Own {
+		files.Main = theirs
+	}
+	k := effective.Of(e.kubelet.Flags, files, e.kubelet.Release, e.target.Windows)
+	e.kubelet = &k
+	return e
 }
 
 func (e Effective) flagsWithoutFields() flags.Set {

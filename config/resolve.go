@@ -25,6 +25,7 @@ type Effective struct {
 	Problems kubeletargs.Problems
 
 	kubelet *effective.Kubelet
+	target  flags.Target
 	refused bool // kubelet cannot read its flags or files
 	whole   bool // everything that gives a field was seen
 }
@@ -44,6 +45,7 @@ func Resolve(s flags.Set, t flags.Target) Effective {
 		Release:  kubelet.ReleaseName(release),
 		Problems: problems,
 		kubelet:  &k,
+		target:   t,
 		refused:  k.Config.Refused || slices.ContainsFunc(set.Problems(), isFatal),
 		whole:    !t.Partial && !lacksFile && !k.Config.Incomplete && !slices.ContainsFunc(files.All(), isEmbedded),
 	}

@@ -109,6 +109,9 @@ func (c *Config) loadMain(d *decoder) {
 			v.Written = append(v.Written, v.Node)
 		}
 	})
+	if main.Installer == Kubeadm {
+		c.passThroughKubeadm(d)
+	}
 	c.MainGates = c.Node(kubelet.FeatureGates)
 	c.setDefaults(true)
 	c.resolvePaths(main.Folder)
