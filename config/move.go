@@ -21,14 +21,18 @@ import (
 // when a drop-in would override it. If s carries no main file, Move is [flags.Set.SplitConfig].
 //
 // The name is the new file's path on the node, which the remaining flags give as --config. If it
-// is "", the file takes the place of the old one. If it is in another folder, the file's
-// relative paths are made absolute.
+// is "", the file takes the place of the old one. If the old file's path on the node is known,
+// and the new one is in another folder, its relative paths are made absolute. A name that
+// would make it a drop-in as well is refused.
 //
 // It refuses a set in which [flags.Set.Check] finds an error, or that names a drop-in folder that it does not carry.
 func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
 	set := setting.Set(s)
 	files := set.Files()
 	switch {
+	case isDropIn(name, set.Text(kubelet.ConfigDir)):
+		return flags.Config{}, report.Errorf(kubeletargs.Conflict,
+			"the new file would lie under --config-dir, so kubelet would read it again as a drop-in, over the others")
 	case files.Main == nil || files.Main.Own && !files.HasDir:
 		return s.SplitConfig(t, name)
 	case files.Main.IsEmbedded():
@@ -61,6 +65,12 @@ func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
 		return flags.Config{}, err
 	}
 	return flags.Config{File: data, Flags: remaining, Warnings: problems}, nil
+}
+
+// isDropIn reports whether kubelet would find a file of that name under its --config-dir.
+func isDropIn(name, dir string) bool {
+	under := strings.TrimSuffix(path.Clean(dir), "/") + "/"
+	return dir != "" && strings.HasSuffix(name, ".conf") && strings.HasPrefix(path.Clean(name), under)
 }
 
 // withAbsolutePaths returns the main file's tree, with each path as kubelet resolves it in the old folder.

@@ -30,6 +30,18 @@ func TestMove(t *testing.T) {
 		{name: "defaults would be merged in", node: node{main: "mergeDefaultEvictionSettings: true\n", flags: "--eviction-hard="}, file: "mergeDefaultEvictionSettings: true\n", stay: "--eviction-hard="},
 		{name: "an ignored flag leaves the field", node: node{main: "address: 192.0.2.1\n", flags: "--address="}, file: "address: 192.0.2.1\n", stay: "--address="},
 		{name: "a negative limit would become -1", node: node{flags: "--pod-max-pids=-5"}, stay: "--pod-max-pids=-5"},
+		{
+			name: "a list that the flag repeats is left alone",
+			node: node{main: "allowedUnsafeSysctls:\n- net.* # a\n- kernel.sem # b\n", flags: "--allowed-unsafe-sysctls=kernel.sem,net.*"},
+			file: "allowedUnsafeSysctls:\n- net.* # a\n- kernel.sem # b\n",
+		},
+		{
+			name: "a new taint goes last",
+			node: node{main: "registerWithTaints:\n- {key: z, effect: NoSchedule}\n", flags: "--register-with-taints=z:NoSchedule,a:NoExecute"},
+			file: "registerWithTaints:\n- key: \"z\"\n  effect: \"NoSchedule\"\n- key: \"a\"\n  effect: \"NoExecute\"\n",
+		},
+		{name: "a list becomes empty", node: node{main: "allowedUnsafeSysctls: [net.*]\n", flags: "--allowed-unsafe-sysctls="}, file: "allowedUnsafeSysctls: []\n"},
+		{name: "beside the drop-ins", path: "/d.conf", node: node{dropIn: "maxPods: 5"}},
 		{name: "to another folder", path: "/etc/new", node: node{main: "staticPodPath: pods # a\n"}, file: "staticPodPath: \"/pods\" # a\n"},
 	} {
 		t.Run(row.name, func(t *testing.T) {
@@ -52,6 +64,15 @@ func TestMoveRefusesWhatItCannotSee(t *testing.T) {
 	}
 	if _, err := config.Move(flags.Merge(broken, file), target, ""); !errors.Is(err, kubeletargs.Syntax) {
 		t.Errorf("over a file that failed: %v", err)
+	}
+}
+
+func TestMoveMakesNoDropIn(t *testing.T) {
+	set := node{main: "maxPods: 4", dropIn: "maxPods: 5"}.set()
+	for _, name := range []string{"/d/2.conf", "/d/a/../b/2.conf"} {
+		if _, err := config.Move(set, target, name); !errors.Is(err, kubeletargs.Conflict) {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 

@@ -80,9 +80,36 @@ func (m Move) apply(moving []*setting.Given) (root document.Node, rest setting.S
 		for _, name := range path {
 			old = old.Get(name)
 		}
-		root = root.With(path, over(g.Setting, old, g.Field()))
+		root = root.With(path, inOrderOf(old, g.Setting, over(g.Setting, old, g.Field())))
 	}
 	return root, m.Flags.Without(names...).WithFiles(configfile.Files{})
+}
+
+// inOrderOf returns a list whose order has no meaning, such as the taints, with the items that the
+// file already has first, in its order and as it spells them. If there is no other item, the file stays as it is.
+func inOrderOf(old document.Node, s kubelet.Setting, list document.Node) document.Node {
+	if old.Kind != document.List || list.Kind != document.List || !s.Grammar().Items.Keyed() {
+		return list
+	}
+	meaning := func(item document.Node) string {
+		var b strings.Builder
+		for _, part := range Parts(s, document.Node{Kind: document.List, Children: []document.Node{item}}) {
+			b.WriteString(part.Key + "=" + part.Value + ",")
+		}
+		return b.String()
+	}
+	wanted := map[string]bool{}
+	for _, item := range list.Children {
+		wanted[meaning(item)] = true
+	}
+	var items []document.Node
+	for _, item := range slices.Concat(old.Children, list.Children) {
+		if key := meaning(item); wanted[key] {
+			items, wanted[key] = append(items, item), false
+		}
+	}
+	list.Children = items
+	return list
 }
 
 // changedBy returns the fields that the move would change. With no release
