@@ -128,6 +128,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{name: "JSON with a mark", text: "\uFEFF" + `{"kind": "KubeletConfiguration", "apiVersion": "kubelet.config.k8s.io/v1beta1", "maxPods": 30, "kubeReserved": {"cpu": "100m"}}`},
 		{name: "a tab", text: header + "kubeReserved:\n\tcpu: 100m\n", want: "syntax f:4"},
 		{name: "typographic quotes", text: header + "cgroupDriver: “systemd”\n", want: "literal-quote f:3 cgroupDriver"},
+		{name: "a key out of line", text: header + "authentication:\n  webhook:\n    enabled: true\n   cacheTTL: 2m\nport: 1\n", want: "syntax f:6"},
+		{name: "a key after a list", text: header + "clusterDNS:\n  - a\n  - b\n port: 3\nmaxPods: 1\n", want: "syntax f:6"},
+		{name: "text after quotes", text: header + "port: 1\n\nproviderID: \"a\" b\nmaxPods: 1\n", want: "syntax f:5"},
+		{name: "a quote that is never closed", text: header + "providerID: \"a\nport: 1\nmaxPods: 1\n", want: "syntax f:3"},
+		{name: "a bracket that is never closed", text: header + "clusterDNS: [a\nport: 1\nmaxPods: 1\n", want: "syntax f:3"},
+		{name: "a key with no colon", text: header + "port: 1\nmaxPods\n\nproviderID: a\n", want: "syntax f:4"},
+		{name: "a bare star", text: header + "port: 1\nallowedUnsafeSysctls: [*a]\nmaxPods: 1\n", want: "syntax f:4"},
 		{name: "no space after the colon", text: header + "maxPods:30\n", want: "syntax f:3"},
 	} {
 		t.Run(row.name, func(t *testing.T) {

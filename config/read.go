@@ -5,8 +5,10 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -45,7 +47,12 @@ func carrying(files configfile.Files, err error) (flags.Set, error) {
 //
 // If root has the methods ReadLink and Lstat, as os.DirFS has from Go 1.25, symbolic
 // links are followed as the machine would follow them, and none leads out of root.
-func Read(root fs.FS, s flags.Set) flags.Set { return flags.Set(setting.Set(s).WithFilesFrom(root)) }
+func Read(root fs.FS, s flags.Set) flags.Set {
+	if root == nil {
+		return flags.Merge(s, flags.Set(setting.Failed(report.Errorf(kubeletargs.Unreadable, "the root is nil"))))
+	}
+	return flags.Set(setting.Set(s).WithFilesFrom(root))
+}
 
 // Names returns the names of the files that s carries, in the order in which kubelet reads
 // them. A file that an installer embeds has the name of the installer's input.

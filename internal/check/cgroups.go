@@ -127,3 +127,30 @@ func (c *checker) checkCFSQuota() {
 		c.needsGate(period, "", "a period other than "+standard.text, "CustomCPUCFSQuotaPeriod")
 	}
 }
+
+// checkCgroupVersion mirrors validateKubeletOSConfiguration on a node that is seen to run cgroup v1.
+// The root of the unified hierarchy has cgroup.controllers, and that of v1 a folder for each controller.
+func (c *checker) checkCgroupVersion() {
+	const mount = "sys/fs/cgroup"
+	lacks := c.files.Lacks
+	if lacks == nil || c.Target.Windows {
+		return
+	}
+	fail, oomKill := c.get(kubelet.FailCgroupv1), c.get(kubelet.SingleProcessOOMKill)
+	if !fail.is("true") && !oomKill.is("false") || !lacks(mount+"/cgroup.controllers") || lacks(mount+"/memory") {
+		return
+	}
+	const onV1 = "the node runs cgroup v1, "
+	if oomKill.is("false") {
+		c.conflict(oomKill, "", onV1+"on which kubelet refuses the value false")
+	}
+	switch {
+	case !fail.is("true"):
+	case fail.given != nil:
+		c.conflict(fail, "", onV1+"so kubelet would exit")
+	default:
+		c.add(nil, kubeletargs.Problem{Code: kubeletargs.Conflict, Warning: fail.unseen,
+			Source: kubeletargs.Source{File: mount}, Field: kubelet.FailCgroupv1.FieldPath(),
+			Cause: onV1 + "on which kubelet " + kubelet.ReleaseName(c.minor) + " exits unless this field is false"})
+	}
+}

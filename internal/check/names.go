@@ -73,8 +73,21 @@ func (c *checker) fieldNamed(g *setting.Given) string {
 		if s == g.Setting || name == group+last || name == last || name == path {
 			return s.FieldPath()
 		}
+		if name == group && !hasFlagUnder(s.FieldPath()[:len(group)]) {
+			return s.FieldPath()[:len(group)]
+		}
 	}
 	return ""
+}
+
+// hasFlagUnder reports whether any field of a group has a flag.
+func hasFlagUnder(group string) bool {
+	for s := range kubelet.WithFields(group + ".") {
+		if s.FlagName() != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // absence returns the problem of a flag or gate that the release lacks. The span

@@ -48,6 +48,7 @@ var rules = [...]rule{
 	{check: (*checker).checkLogQuery, needsFile: true},
 	{check: (*checker).checkPreloadedImages, needsFile: true},
 	{check: (*checker).checkNeededFiles},
+	{check: (*checker).checkCgroupVersion, since: 31},
 }
 
 // valueRules holds what one setting's value must meet, beyond what its row says.

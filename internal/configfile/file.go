@@ -3,8 +3,11 @@
 package configfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -19,6 +22,9 @@ const (
 	APIVersion = "kubelet.config.k8s.io/v1beta1"
 	Kind       = "KubeletConfiguration"
 )
+
+// longestSearched is the size up to which a faulty file is parsed again to find the line.
+const longestSearched = 64 << 10
 
 // A File is a config file or a drop-in that has been parsed, which is the same for every release.
 type File struct {
@@ -48,7 +54,7 @@ func Parse(name string, data []byte) File {
 	if f.isJSON {
 		f.Root, err = parseJSON(data)
 	} else {
-		f.Root, f.moreAt, err = document.ParseFirstYAML(data)
+		f.Root, f.moreAt, err = parseYAML(data)
 	}
 	if err == nil && f.Root.Kind != document.Map {
 		err = notAMap(f)
@@ -98,6 +104,27 @@ func parseJSON(data []byte) (document.Node, error) {
 	return root, err
 }
 
+// parseYAML parses the first document. For a fault in a block, the library names the line before that block,
+// and for an unknown anchor none. The line at fault is the first with which the text fails in the same way.
+func parseYAML(data []byte) (root document.Node, moreAt int, err error) {
+	root, moreAt, err = document.ParseFirstYAML(data)
+	problems := kubeletargs.ProblemsOf(err)
+	if len(problems) != 1 || problems[0].Code != kubeletargs.Syntax || len(data) > longestSearched {
+		return root, moreAt, err
+	}
+	p := problems[0]
+	ends := []int{0}
+	for line := range bytes.Lines(data) {
+		ends = append(ends, ends[len(ends)-1]+len(line))
+	}
+	line := sort.Search(len(ends), func(lines int) bool {
+		_, _, err := document.ParseFirstYAML(data[:ends[lines]])
+		return slices.Equal(kubeletargs.ProblemsOf(err), problems)
+	})
+	p.Line = max(p.Line, line)
+	return root, moreAt, report.Fail(p)
+}
+
 func notAMap(f File) error {
 	p := kubeletargs.Problem{Code: kubeletargs.Syntax, Source: f.Root.Source}
 	switch {
@@ -142,7 +169,7 @@ func (d *decoder) checkHeader(f *File) bool {
 		p.Cause = "is missing; add " + report.Quote(want.Key+": "+want.Text)
 		isText := found != nil && found.Kind == document.Scalar && !found.Bare
 		if found != nil {
-			p.Line, p.Cause, p.Fix = found.Line, "must be "+report.Quote(want.Text), want.Text
+			p.Line, p.Cause = found.Line, "must be "+report.Quote(want.Text)
 		}
 		tolerated := isText && found.Text != "" || want.Key == "apiVersion" && (found == nil || found.Kind == document.Null)
 		if d.dropIn && d.release < VersionedMerge && tolerated {

@@ -63,6 +63,7 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 	near := report.Nearest(n.Key, slices.Values(names))
 	elsewhere := d.pathsEndingIn(n.Key)
 	flag := flagLike(n.Key)
+	maps := mapsWithKey(n.Key)
 	switch {
 	case path == "metadata": // which kind and kustomize add, and which holds no setting
 		p.Warning = true
@@ -78,6 +79,8 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 		p.Cause, p.Fix = "the field is in the wrong place, so kubelet ignores it", elsewhere[0]
 	case elsewhere != nil:
 		p.Cause = "the field is in the wrong place, so kubelet ignores it; it belongs at " + report.Or(elsewhere)
+	case maps != nil:
+		p.Cause = "the key is in the wrong place, so kubelet ignores it; it belongs under " + report.Or(maps)
 	case flag.Field(d.release) != nil:
 		p.Fix = flag.FieldPath()
 	case flag.Flag(d.release) != nil:
@@ -127,6 +130,22 @@ func (d *decoder) pathsEndingIn(key string) []string {
 		}
 	}
 	return slices.Compact(paths)
+}
+
+// mapsWithKey returns the paths of the maps that take a key, as one that has lost its indentation.
+func mapsWithKey(key string) []string {
+	if kubelet.FindGate(key) != nil {
+		return []string{kubelet.FeatureGates.FieldPath()}
+	}
+	var paths []string
+	for _, s := range [...]kubelet.Setting{
+		kubelet.EvictionHard, kubelet.EvictionSoft, kubelet.KubeReserved, kubelet.SystemReserved,
+	} {
+		if slices.Contains(s.Row().Keys.Names, key) {
+			paths = append(paths, s.FieldPath())
+		}
+	}
+	return paths
 }
 
 // nearestAnywhere returns the path of the field, in any group, whose name the key most likely misspells.

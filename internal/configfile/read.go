@@ -16,19 +16,22 @@ import (
 // readFile reads the file that a node knows by the name. A relative name starts at the
 // root, where systemd starts a service. If it cannot be read, the problem is placed at namedAt.
 func readFile(root *rootfs.Root, flag kubelet.Setting, name string, namedAt kubeletargs.Source) File {
-	name = path.Clean("/" + name)
-	resolved, text, err := root.Read(name)
+	clean := path.Clean("/" + name)
+	resolved, text, err := root.Read(clean)
 	if err != nil {
 		return unread(flag, name, namedAt, err)
 	}
 	f := Parse(resolved, []byte(text))
-	f.Folder = path.Dir(name)
+	f.Folder = path.Dir(clean)
 	return f
 }
 
 func unread(flag kubelet.Setting, name string, namedAt kubeletargs.Source, err error) File {
 	p := rootfs.Problem(namedAt, report.Quote(name), err)
 	p.Flag = flag.FlagName()
+	if !path.IsAbs(name) && errors.Is(err, fs.ErrNotExist) {
+		p.Cause += ` under "/"; a unit's WorkingDirectory= is not followed, so give the whole path`
+	}
 	return File{Root: document.Node{Source: namedAt}, Unread: report.Fail(p)}
 }
 
@@ -75,7 +78,7 @@ func (w *walker) visit(name string, mode fs.FileMode) {
 			}
 		}
 	case strings.HasSuffix(name, ".conf"):
-		w.files = append(w.files, readFile(w.root, kubelet.ConfigDir, name, w.namedAt))
+		w.files = append(w.files, readFile(w.root, kubelet.ConfigDir, "/"+name, w.namedAt))
 	default:
 		cause := `kubelet never reads this file, because its name does not end in ".conf"`
 		if _, target, _ := w.root.Resolve(name); target.IsDir() {

@@ -94,6 +94,8 @@ func describe(n document.Node) string {
 		return "text"
 	case isBool:
 		return "a boolean"
+	case strings.EqualFold(n.Text, ".nan") || strings.EqualFold(strings.TrimLeft(n.Text, "+-"), ".inf"):
+		return "a value that is not finite"
 	}
 	return "a number"
 }
