@@ -81,6 +81,9 @@ var checks = []struct {
 	{name: "a drop-in cannot take back a gate", node: node{main: "featureGates: {Bogus: true}", dropIn: "featureGates:"}, want: "unknown-gate m:3 featureGates"},
 	{name: "a default behind a gate that a drop-in ends", version: "1.37", node: node{dropIn: "featureGates: {KubeletCrashLoopBackOffMax: false}"}, want: "conflict d/1.conf:3 featureGates"},
 
+	{name: "a default that precedes the flag's gate", version: "1.35", node: node{dropIn: "maxPods: 3", flags: "--config= --feature-gates=KubeletCrashLoopBackOffMax=false"}, want: "conflict --feature-gates"},
+	{name: "a default that follows the flag's gate", node: node{dropIn: "maxPods: 3", flags: "--config= --feature-gates=KubeletCrashLoopBackOffMax=true"}},
+
 	{name: "critical pods", node: node{main: "shutdownGracePeriodCriticalPods: 5s"}, want: "conflict m:3 shutdownGracePeriodCriticalPods"},
 	{name: "a short shutdown", node: node{main: "shutdownGracePeriod: 5ms"}, want: "invalid-value m:3 shutdownGracePeriod"},
 	{name: "two ways to shut down", node: node{main: "shutdownGracePeriod: 5s\nshutdownGracePeriodByPodPriority: [{priority: 1}]"}, want: "conflict m:3 shutdownGracePeriod"},

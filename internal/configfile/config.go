@@ -59,7 +59,7 @@ func Load(in Input, r *report.Report) *Config {
 		c.loadMain(&d)
 	} else {
 		// Kubelet makes its first configuration before it has parsed any flag.
-		c.setGatedDefaults(nil)
+		c.setGatedDefaults(func(gate string) bool { return kubelet.FindGate(gate).At(in.Release).On() })
 	}
 	if in.HasDir {
 		c.loadDropIns(&d)

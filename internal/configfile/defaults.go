@@ -106,32 +106,32 @@ func (c *Config) setDefaults(first bool) {
 			c.setDefault(v.Setting, fieldDefault(v.Setting.Field(c.in.Release)))
 		}
 	}
-	c.setGatedDefaults(c.in.Gates)
+	c.setGatedDefaults(c.isOn)
 }
 
 // setGatedDefaults fills in the fields that have a default only while a feature gate is on.
-func (c *Config) setGatedDefaults(flagGates func(string) (on, given bool)) {
+func (c *Config) setGatedDefaults(isOn func(gate string) bool) {
 	for s := range kubelet.WithFields("") {
 		f := s.Field(c.in.Release)
 		if f == nil || f.Gate == "" {
 			continue
 		}
-		if v := c.Lookup(s); (v == nil || c.lacksValue(v)) && c.isOn(f.Gate, flagGates) {
+		if v := c.Lookup(s); (v == nil || c.lacksValue(v)) && isOn(f.Gate) {
 			c.setDefault(s, fromText(f, f.Default))
 		}
 	}
 }
 
 // isOn reports whether a gate is on while kubelet sets defaults, when the files still beat the flags.
-func (c *Config) isOn(gate string, flagGates func(string) (on, given bool)) bool {
+func (c *Config) isOn(gate string) bool {
 	stage := kubelet.FindGate(gate).At(c.in.Release)
 	gates := c.Node(kubelet.FeatureGates)
 	for _, name := range [...]string{gate, stage.Group()} {
 		if i := gates.Find(name); i >= 0 {
 			return gates.Children[i].Text == "true"
 		}
-		if flagGates != nil {
-			if on, given := flagGates(name); given {
+		if c.in.Gates != nil {
+			if on, given := c.in.Gates(name); given {
 				return on
 			}
 		}
