@@ -62,8 +62,6 @@ func TestMessagesSayWhatToDo(t *testing.T) {
 		{name: "no map's key", node: node{main: "zebra: 1"}, ending: "no such field, and ignores it"},
 		{name: "a group of fields", node: node{flags: "--memory-swap=a"}, ending: "field memorySwap gives this setting"},
 		{name: "no finite number", node: node{main: "memoryThrottlingFactor: .nan"}, ending: `not finite (".nan")`},
-		{name: "a relative file", node: node{flags: "--config=c.yaml"}, ending: "so give the whole path"},
-		{name: "a relative folder", node: node{flags: "--config-dir=d"}, ending: "so give the whole path"},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			if problems := row.set().Check(target); len(problems) != 1 || !strings.HasSuffix(problems[0].Cause, row.ending) {

@@ -51,7 +51,7 @@ func Read(root fs.FS, s flags.Set) flags.Set {
 	if root == nil {
 		return flags.Merge(s, flags.Set(setting.Failed(report.Errorf(kubeletargs.Unreadable, "the root is nil"))))
 	}
-	return flags.Set(setting.Set(s).WithFilesFrom(root))
+	return flags.Set(setting.Set(s).WithFilesFrom(root, func() string { return "/" }))
 }
 
 // Names returns the names of the files that s carries, in the order in which kubelet reads

@@ -41,7 +41,8 @@ func ReadNode(root fs.FS) (Node, error) {
 	if errors.Is(reading.Problems, kubeletargs.Unresolved) {
 		reading.Words = slices.DeleteFunc(reading.Words, hasSpecifier) // whose value would be misjudged
 	}
-	node.Flags = flags.Set(reading.Flags(nil).WithFilesFrom(root))
+	workDir := func() string { return installer.WorkingDirectory(root) }
+	node.Flags = flags.Set(reading.Flags(nil).WithFilesFrom(root, workDir))
 	return node, node.Flags.Err()
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
@@ -43,7 +44,8 @@ func (s *scanner) readForEachVersion(o object, n neighbours) {
 
 func (s *scanner) neighboursOf(objects []object) neighbours {
 	n := neighbours{versions: map[reference][]string{}}
-	configs := 0
+	var configs []object
+	phases := map[string]int{}
 	for _, o := range objects {
 		switch o.Get("kind").Text {
 		case "Machine":
@@ -54,14 +56,21 @@ func (s *scanner) neighboursOf(objects []object) neighbours {
 			n.kubeadmVersion = release(o.Get("kubernetesVersion").Text)
 		case "KubeletConfiguration":
 			n.config = o.Node
-			configs++
+			configs = append(configs, o)
 		case "InitConfiguration", "JoinConfiguration":
 			n.hasPhase = true
+			phases[o.Get("kind").Text]++
 		}
 	}
-	if configs > 1 { // no longer one file for kubeadm
-		n.config, n.hasPhase = document.Node{}, false
+	if len(configs) < 2 {
+		return n
 	}
+	// Kubeadm's SplitConfigDocuments refuses a repeated kind. If a phase is repeated too, these are several files in one.
+	if n.hasPhase && phases["InitConfiguration"] < 2 && phases["JoinConfiguration"] < 2 {
+		const cause = "kubeadm refuses a file with a second KubeletConfiguration"
+		s.note(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: configs[1].Source, Cause: cause})
+	}
+	n.config, n.hasPhase = document.Node{}, false
 	return n
 }
 

@@ -70,6 +70,8 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 	taints := "\n---\n" + kubeletConfig + "registerWithTaints: [{key: b, effect: NoSchedule}]\n"
 	files["join.yaml"] = kubeadm + "JoinConfiguration" + taints
 	files["init.yaml"] = kubeadm + "InitConfiguration" + taints
+	files["twice.yaml"] = files["init.yaml"] + "---\n" + kubeletConfig
+	files["emptied.yaml"] = kubeadm + "InitConfiguration\n---\n" + kubeletConfig + "cgroupsPerQOS: false\nenforceNodeAllocatable: []\n"
 	files["k3s.yaml"] = "node-ip: 10.0.0.1\n"
 	for _, row := range []struct {
 		name, line, says string
@@ -89,6 +91,8 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 		{name: "a template has its installer's rules", line: "render --placeholders jinja --to kubeadm -- --register-node=false", says: "kubeadm waits"},
 		{name: "an installer's own key is explained", line: "explain k3s:k3s.yaml", says: "k3s.yaml:1  --node-ip=10.0.0.1"},
 		{name: "a flag that is glued to a key", line: "explain -- --node-labels=a--vault-key=x", says: "a--vault-key=(hidden)"},
+		{name: "kubeadm takes one config", line: "check twice.yaml", says: "error[duplicate]: twice.yaml:9", code: problem},
+		{name: "kubeadm drops an empty list", line: "check emptied.yaml", says: "enforceNodeAllocatable", code: problem},
 		{name: "nodeadm reserves CPU itself", line: "render --to nodeadm -- --cpu-manager-policy=static", says: "flags:"},
 	} {
 		t.Run(row.name, func(t *testing.T) {

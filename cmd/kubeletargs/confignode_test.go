@@ -47,3 +47,29 @@ func TestConfigFilesAreReadInsideTheRoot(t *testing.T) {
 		})
 	}
 }
+
+func TestRelativeConfigStartsWhereKubeletDoes(t *testing.T) {
+	for _, row := range []struct{ name, settings, folder string }{
+		{name: "the root", folder: "n"},
+		{name: "a working directory", settings: "WorkingDirectory=/opt/k", folder: "n/opt/k"},
+		{name: "one that may be missing", settings: "WorkingDirectory=-/opt/k/", folder: "n/opt/k"},
+		{name: "a specifier", settings: "WorkingDirectory=/opt/%N", folder: "n/opt/kubelet"},
+		{name: "the home folder", settings: "WorkingDirectory=~", folder: "n/root"},
+		{name: "one that is reset", settings: "WorkingDirectory=/opt/k\nWorkingDirectory=", folder: "n"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			const command = "ExecStart=/usr/bin/kubelet --kubeconfig=k --config=c.yaml --config-dir=d\n"
+			f := newFolder(t, map[string]string{
+				"n/etc/systemd/system/kubelet.service": "[Service]\n" + command + row.settings + "\n",
+				row.folder + "/k":                      "",
+				row.folder + "/c.yaml":                 kubeletConfig + "maxPods: 7\n",
+				row.folder + "/d/1.conf":               kubeletConfig + "podsPerCore: 3\n",
+			})
+			stdout, stderr, code := f.run("explain --kubelet-version 1.34 node:n", "")
+			hasBoth := strings.Contains(stdout, "maxPods: 7") && strings.Contains(stdout, "podsPerCore: 3")
+			if code != fine || !hasBoth || strings.Contains(stdout+stderr, "warning") {
+				t.Errorf("exit %d\n%s%s", code, stdout, stderr)
+			}
+		})
+	}
+}

@@ -13,10 +13,9 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
-// readFile reads the file that a node knows by the name. A relative name starts at the
-// root, where systemd starts a service. If it cannot be read, the problem is placed at namedAt.
+// readFile reads the file that a node has at an absolute path. If it cannot be read, the problem is placed at namedAt.
 func readFile(root *rootfs.Root, flag kubelet.Setting, name string, namedAt kubeletargs.Source) File {
-	clean := path.Clean("/" + name)
+	clean := path.Clean(name)
 	resolved, text, err := root.Read(clean)
 	if err != nil {
 		return unread(flag, name, namedAt, err)
@@ -29,9 +28,6 @@ func readFile(root *rootfs.Root, flag kubelet.Setting, name string, namedAt kube
 func unread(flag kubelet.Setting, name string, namedAt kubeletargs.Source, err error) File {
 	p := rootfs.Problem(namedAt, report.Quote(name), err)
 	p.Flag = flag.FlagName()
-	if !path.IsAbs(name) && errors.Is(err, fs.ErrNotExist) {
-		p.Cause += ` under "/"; a unit's WorkingDirectory= is not followed, so give the whole path`
-	}
 	return File{Root: document.Node{Source: namedAt}, Unread: report.Fail(p)}
 }
 
@@ -89,19 +85,26 @@ func (w *walker) visit(name string, mode fs.FileMode) {
 	}
 }
 
-// Read returns the files that the values of --config and --config-dir name on a node. Either may be empty.
-func Read(fsys fs.FS, main, dir kubeletargs.Word) Files {
+// Read returns the files that the values of --config and --config-dir name on a node. Either may
+// be empty. A relative name starts at the folder that workDir returns, which is asked only then.
+func Read(fsys fs.FS, main, dir kubeletargs.Word, workDir func() string) Files {
+	absolute := func(name string) string {
+		if path.IsAbs(name) {
+			return name
+		}
+		return strings.TrimSuffix(workDir(), "/") + "/" + name
+	}
 	root := rootfs.New(fsys)
 	files := Files{MainFor: main.Text, DirFor: dir.Text, HasDir: dir.Text != ""}
 	if main.Text != "" {
-		file := readFile(root, kubelet.Config, main.Text, main.Source)
+		file := readFile(root, kubelet.Config, absolute(main.Text), main.Source)
 		files.Main = &file
 	}
 	if files.HasDir {
-		files.DropIns, files.Skipped = readDir(root, dir.Text, dir.Source)
+		files.DropIns, files.Skipped = readDir(root, absolute(dir.Text), dir.Source)
 	}
 	files.Lacks = func(name string) bool {
-		_, _, err := rootfs.New(fsys).Resolve(name)
+		_, _, err := rootfs.New(fsys).Resolve(absolute(name))
 		return errors.Is(err, fs.ErrNotExist)
 	}
 	return files

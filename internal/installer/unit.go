@@ -88,8 +88,7 @@ var usualFiles = [...]string{"etc/default/kubelet", "etc/sysconfig/kubelet", "va
 
 // ReadNode reads what systemd would give the kubelet of the machine under root.
 func ReadNode(root fs.FS) Reading {
-	const unit = "kubelet.service"
-	command, problems := systemd.Resolve(root, unit)
+	command, problems := systemd.Resolve(root, kubeletUnit)
 	reading := ReadCommand(command, "")
 
 	// A file that gave a word is evidently read.
@@ -97,8 +96,13 @@ func ReadNode(root fs.FS) Reading {
 		return slices.ContainsFunc(command, func(w kubeletargs.Word) bool { return w.File == file })
 	})
 	if command != nil && reading.Problems == nil {
-		reading.Problems = units.Unread(root, unit, doubtful...)
+		reading.Problems = units.Unread(root, kubeletUnit, doubtful...)
 	}
 	reading.Problems = append(problems, reading.Problems...)
 	return reading
 }
+
+const kubeletUnit = "kubelet.service"
+
+// WorkingDirectory returns the folder in which a node's kubelet starts.
+func WorkingDirectory(root fs.FS) string { return units.WorkingDirectory(root, kubeletUnit) }

@@ -168,7 +168,8 @@ func memoryField(value string) document.Node {
 }
 
 // WithFilesFrom returns s with the files that its flags name on the node whose root is given.
-func (s Set) WithFilesFrom(root fs.FS) Set {
+// workDir returns the folder in which kubelet starts.
+func (s Set) WithFilesFrom(root fs.FS, workDir func() string) Set {
 	named := func(setting kubelet.Setting) kubeletargs.Word {
 		g := s.Get(setting)
 		if g == nil || g.Open() {
@@ -176,5 +177,5 @@ func (s Set) WithFilesFrom(root fs.FS) Set {
 		}
 		return kubeletargs.Word{Text: g.Value, Source: g.Locate(kubeletargs.Problem{}).Source}
 	}
-	return s.WithFiles(configfile.Read(root, named(kubelet.Config), named(kubelet.ConfigDir)))
+	return s.WithFiles(configfile.Read(root, named(kubelet.Config), named(kubelet.ConfigDir), workDir))
 }
