@@ -91,8 +91,19 @@ func rowOf(apiVersion, name string) (kind, bool) {
 	return kind{}, false
 }
 
+// hasRow reports whether a name, in any letter case, is that of a kind that only one project has.
 func hasRow(name string) bool {
-	return slices.ContainsFunc(kinds[:], func(row kind) bool { return row.name == name && !row.isShared })
+	return slices.ContainsFunc(kinds[:], func(row kind) bool { return strings.EqualFold(row.name, name) && !row.isShared })
+}
+
+// noteMisspeltKind reports an object whose kind nearly is one of its group's.
+func (s *scanner) noteMisspeltKind(o object) {
+	for _, row := range kinds {
+		if p, isMisspelt := installer.MisspeltKind(o.Node, row.group, row.name); isMisspelt {
+			s.note(p)
+			return
+		}
+	}
 }
 
 func isOfKnownKind(content string) bool {
@@ -108,6 +119,7 @@ func (s *scanner) readObject(o object, n neighbours) {
 
 	row, isKnown := rowOf(o.Get("apiVersion").Text, kindName)
 	if !isKnown {
+		s.noteMisspeltKind(o)
 		s.readByShape(o)
 		o.unknownRoute = true
 		s.readRest(o)

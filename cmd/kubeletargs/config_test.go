@@ -72,6 +72,8 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 	files["init.yaml"] = kubeadm + "InitConfiguration" + taints
 	files["twice.yaml"] = files["init.yaml"] + "---\n" + kubeletConfig
 	files["emptied.yaml"] = kubeadm + "InitConfiguration\n---\n" + kubeletConfig + "cgroupsPerQOS: false\nenforceNodeAllocatable: []\n"
+	files["case.yaml"] = strings.Replace(files["init.yaml"], "kind: Kubelet", "kind: kubelet", 1)
+	files["slip.yaml"] = strings.Replace(files["init.yaml"], "KubeletConfiguration", "KubeletConfigration", 1)
 	files["k3s.yaml"] = "node-ip: 10.0.0.1\n"
 	for _, row := range []struct {
 		name, line, says string
@@ -93,6 +95,9 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 		{name: "a flag that is glued to a key", line: "explain -- --node-labels=a--vault-key=x", says: "a--vault-key=(hidden)"},
 		{name: "kubeadm takes one config", line: "check twice.yaml", says: "error[duplicate]: twice.yaml:9", code: problem},
 		{name: "kubeadm drops an empty list", line: "check emptied.yaml", says: "enforceNodeAllocatable", code: problem},
+		{name: "a kind's letter case", line: "check case.yaml", says: "error[dropped]: case.yaml:6", code: problem},
+		{name: "the same for one kubelet", line: "render kubeadm:case.yaml", says: "error[dropped]: case.yaml:6", code: problem},
+		{name: "a misspelt kind", line: "check slip.yaml", says: "warning[unresolved]: slip.yaml:6"},
 		{name: "nodeadm reserves CPU itself", line: "render --to nodeadm -- --cpu-manager-policy=static", says: "flags:"},
 	} {
 		t.Run(row.name, func(t *testing.T) {

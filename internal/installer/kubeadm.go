@@ -172,6 +172,9 @@ func readPhases(text, wanted, format string) Reading {
 			config = object
 			continue
 		}
+		if p, isMisspelt := MisspeltKind(object, "kubelet.config.k8s.io", configfile.Kind); isMisspelt {
+			r.Add(p)
+		}
 		found := Phases(object, &r)
 		warnOfOthers(object, found, &r)
 		phases = append(phases, found...)

@@ -98,3 +98,17 @@ func IndexMention(text string) int {
 	}
 	return first
 }
+
+// MisspeltKind returns the problem of an object of the group whose kind nearly is the one meant.
+// Wrong letter case is an error. Any other slip only warns, since it may be another project's kind.
+func MisspeltKind(object document.Node, group, meant string) (kubeletargs.Problem, bool) {
+	kind := object.Get("kind")
+	isInGroup := strings.HasPrefix(object.Get("apiVersion").Text, group+"/")
+	if !isInGroup || kind.Text == meant || !resembles(kind.Text, meant) {
+		return kubeletargs.Problem{}, false
+	}
+	if strings.EqualFold(kind.Text, meant) {
+		return dropped(kind.Source, "the kind has the wrong letter case for "+meant+", so its settings never reach kubelet"), true
+	}
+	return NotJudged(kind.Source, "the kind is not quite "+meant+", so this was not judged"), true
+}

@@ -144,7 +144,8 @@ var byField = map[kubelet.Setting]pool{
 	kubelet.TracingSamplingRatePerMillion: {usual: []string{"0", "1000000"}, odd: []string{"-1", "1000001"}},
 	kubelet.UserNamespacesIDsPerPod:       {usual: []string{"65536", "131072"}, odd: []string{"0", "65537", "4294967296"}},
 	kubelet.V:                             {usual: []string{"0", "2"}, odd: []string{"-1", "2147483648"}},
-	kubelet.Vmodule:                       {usual: []string{"[]", "[{filePattern: pleg*, verbosity: 3}]"}, odd: []string{"[{verbosity: 6}]", "[{filePattern: a=b}]"}},
+	// Before 1.32 an item inherits the pattern of logConfig, so a verbosity below that one would silence the log.
+	kubelet.Vmodule: {usual: []string{"[]", "[{filePattern: pleg*, verbosity: 3}]"}, odd: []string{"[{verbosity: 6}]", "[{filePattern: a=b}]"}},
 }
 
 // leftOut holds the fields whose value in kubelet's log, or whose verdict, depends on the machine.
