@@ -42,7 +42,10 @@ func ReadNode(root fs.FS) (Node, error) {
 		reading.Words = slices.DeleteFunc(reading.Words, hasSpecifier) // whose value would be misjudged
 	}
 	workDir := func() string { return installer.WorkingDirectory(root) }
-	node.Flags = flags.Set(reading.Flags(nil).WithFilesFrom(root, workDir))
+	set := reading.Flags(nil).WithFilesFrom(root, workDir)
+	files := set.Files()
+	files.Sets = func(variable string) bool { return installer.Sets(root, variable) }
+	node.Flags = flags.Set(set.WithFiles(files))
 	return node, node.Flags.Err()
 }
 

@@ -73,3 +73,31 @@ func TestRelativeConfigStartsWhereKubeletDoes(t *testing.T) {
 		})
 	}
 }
+
+func TestDropInsNeedAVariableOnTheOldestRelease(t *testing.T) {
+	const variable = "KUBELET_CONFIG_DROPIN_DIR_ALPHA"
+	for _, row := range []struct {
+		name, version, settings string
+		code                    int
+	}{
+		{name: "not set", version: "1.29", code: problem},
+		{name: "set", version: "1.29", settings: "Environment=" + variable + "=on"},
+		{name: "empty, in a file", version: "1.29", settings: "EnvironmentFile=/env"},
+		{name: "unset again", version: "1.29", settings: "EnvironmentFile=/env\nUnsetEnvironment=" + variable, code: problem},
+		{name: "a later release", version: "1.30"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			const command = "ExecStart=/usr/bin/kubelet --kubeconfig=/env --config=/c.yaml --config-dir=/d\n"
+			f := newFolder(t, map[string]string{
+				"n/etc/systemd/system/kubelet.service": "[Service]\n" + command + row.settings + "\n",
+				"n/env":                                variable + "=\n",
+				"n/c.yaml":                             kubeletConfig,
+				"n/d/1.conf":                           kubeletConfig,
+			})
+			stdout, stderr, code := f.run("check --kubelet-version "+row.version+" node:n", "")
+			if code != row.code || strings.Contains(stdout+stderr, variable) != (code == problem) {
+				t.Errorf("exit %d\n%s%s", code, stdout, stderr)
+			}
+		})
+	}
+}

@@ -65,9 +65,20 @@ func (c *checker) noteUnseenFiles() {
 	if dir.isFilled() && !c.files.HasDir {
 		c.warn(dir, kubeletargs.Unresolved, "", "the folder was not shown, so what it holds was not judged")
 	}
-	if dir.isFilled() && c.minor == 29 { // NewKubeletCommand
-		c.warn(dir, kubeletargs.Conflict, "",
-			"kubelet 1.29 exits unless its environment has KUBELET_CONFIG_DROPIN_DIR_ALPHA")
+	if dir.isFilled() && c.minor == 29 {
+		c.checkDropInVariable(dir)
+	}
+}
+
+// checkDropInVariable mirrors NewKubeletCommand of 1.29, where --config-dir needs a variable with any value.
+func (c *checker) checkDropInVariable(dir answer) {
+	const variable = "KUBELET_CONFIG_DROPIN_DIR_ALPHA"
+	const cause = "kubelet 1.29 exits unless its environment has " + variable
+	switch {
+	case c.files.Sets == nil:
+		c.warn(dir, kubeletargs.Conflict, "", cause)
+	case !c.files.Sets(variable):
+		c.conflict(dir, "", cause+", which its unit does not set")
 	}
 }
 

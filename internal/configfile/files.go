@@ -21,6 +21,8 @@ type Files struct {
 	MainFor, DirFor string
 	// Lacks reports whether the node surely has no file at a path. It is nil if the node was not seen.
 	Lacks func(path string) bool
+	// Sets reports whether kubelet's unit sets a variable. It is nil if the unit was not seen.
+	Sets func(variable string) bool
 
 	// Partial says that an installer may give the fields that these files leave out.
 	Partial bool
@@ -60,7 +62,7 @@ func (f *Files) Add(over Files) {
 		f.DirFor = over.DirFor
 	}
 	if over.Lacks != nil {
-		f.Lacks = over.Lacks
+		f.Lacks, f.Sets = over.Lacks, over.Sets
 	}
 }
 

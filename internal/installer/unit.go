@@ -106,3 +106,6 @@ const kubeletUnit = "kubelet.service"
 
 // WorkingDirectory returns the folder in which a node's kubelet starts.
 func WorkingDirectory(root fs.FS) string { return units.WorkingDirectory(root, kubeletUnit) }
+
+// Sets reports whether a node's kubelet has a variable in its environment.
+func Sets(root fs.FS, name string) bool { return units.Sets(root, kubeletUnit, name) }

@@ -14,10 +14,8 @@ import (
 
 // Resolve returns the command, program first, that a service runs on the machine under root.
 func Resolve(root fs.FS, unit string) ([]kubeletargs.Word, kubeletargs.Problems) {
-	s := newService()
-	s.root = rootfs.New(root)
+	s := loaded(root, unit)
 	var argv []kubeletargs.Word
-	s.load(unit)
 	if !s.refused {
 		argv = s.argv()
 	}

@@ -63,9 +63,7 @@ func Unread(root fs.FS, unit string, files ...string) kubeletargs.Problems {
 		return nil
 	}
 
-	s := newService()
-	s.root = rootfs.New(root)
-	s.load(unit)
+	s := loaded(root, unit)
 	if s.refused || s.argv() == nil {
 		return nil // Resolve says why
 	}

@@ -11,9 +11,7 @@ import (
 // WorkingDirectory returns the folder in which a service of root's starts (systemd's
 // config_parse_working_directory). A specifier whose value is not known stays as it is.
 func WorkingDirectory(root fs.FS, unit string) string {
-	s := newService()
-	s.root = rootfs.New(root)
-	s.load(unit)
+	s := loaded(root, unit)
 	folder := "/"
 	for _, st := range s.settings() {
 		if st.key != "WorkingDirectory" || st.ignored != "" {
@@ -30,4 +28,19 @@ func WorkingDirectory(root fs.FS, unit string) string {
 		}
 	}
 	return folder
+}
+
+// Sets reports whether a service sets a variable, or passes it on from systemd's own environment.
+func Sets(root fs.FS, unit, name string) bool {
+	s := loaded(root, unit)
+	s.readEnvironment()
+	return s.vars[name] != nil || s.passed[name]
+}
+
+// loaded returns a service with its unit's files.
+func loaded(root fs.FS, unit string) *service {
+	s := newService()
+	s.root = rootfs.New(root)
+	s.load(unit)
+	return s
 }
