@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -41,7 +42,7 @@ func ReadNode(root fs.FS) (Node, error) {
 	if errors.Is(reading.Problems, kubeletargs.Unresolved) {
 		reading.Words = slices.DeleteFunc(reading.Words, hasSpecifier) // whose value would be misjudged
 	}
-	workDir := func() string { return installer.WorkingDirectory(root) }
+	workDir := sync.OnceValue(func() string { return installer.WorkingDirectory(root) })
 	set := reading.Flags(nil).WithFilesFrom(root, workDir)
 	files := set.Files()
 	files.Sets = func(variable string) bool { return installer.Sets(root, variable) }
