@@ -217,3 +217,21 @@ func TestLargeFilesAreQuick(t *testing.T) {
 		})
 	}
 }
+
+func TestLinesMayEndInCR(t *testing.T) {
+	for name, text := range map[string]string{
+		"a field":           header + "# a\nhealthzPort: 70000\n",
+		"broken YAML":       header + "maxPods: 7\na: [\nb: 1\n",
+		"a second document": header + "maxPods: 7\n---\n{{{\n",
+		"broken JSON":       "{\n\"a\": 1,\n}",
+		"a field in JSON":   "{\n\"kind\": \"Other\"\n}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			clean, _ := config.Parse("f", []byte(text))
+			withCR, _ := config.Parse("f", []byte(strings.ReplaceAll(text, "\n", "\r")))
+			if got, want := brief(withCR.Check(target)), brief(clean.Check(target)); got != want || want == "" {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+}

@@ -37,8 +37,8 @@ func TestMove(t *testing.T) {
 		},
 		{
 			name: "a new taint goes last",
-			node: node{main: "registerWithTaints:\n- {key: z, effect: NoSchedule}\n", flags: "--register-with-taints=z:NoSchedule,a:NoExecute"},
-			file: "registerWithTaints:\n- key: \"z\"\n  effect: \"NoSchedule\"\n- key: \"a\"\n  effect: \"NoExecute\"\n",
+			node: node{main: "registerWithTaints:\n- {key: z, effect: NoSchedule} # a\n", flags: "--register-with-taints=z:NoSchedule,a:NoExecute"},
+			file: "registerWithTaints:\n- {key: z, effect: NoSchedule} # a\n- key: \"a\"\n  effect: \"NoExecute\"\n",
 		},
 		{name: "a list becomes empty", node: node{main: "allowedUnsafeSysctls: [net.*]\n", flags: "--allowed-unsafe-sysctls="}, file: "allowedUnsafeSysctls: []\n"},
 		{name: "beside the drop-ins", path: "/d.conf", node: node{dropIn: "maxPods: 5"}},

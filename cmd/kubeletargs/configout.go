@@ -157,12 +157,13 @@ func fieldName(key string) string {
 func lostComments(doc *yaml.Node, old, text []byte) []int {
 	comments := map[string]bool{}
 	addComments(doc, comments)
-	for line := range strings.Lines(string(text)) {
+	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	for line := range strings.Lines(lineEnds.Replace(string(text))) {
 		delete(comments, commentIn(line, comments))
 	}
 	var lines []int
 	number := 0
-	for line := range strings.Lines(string(old)) {
+	for line := range strings.Lines(lineEnds.Replace(string(old))) {
 		number++
 		if commentIn(line, comments) != "" {
 			lines = append(lines, number)

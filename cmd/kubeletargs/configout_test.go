@@ -29,6 +29,7 @@ func TestConfigOutLosesNothing(t *testing.T) {
 		{name: "a key that runs on", old: configHead + "token=hunter2: x\n", refusal: "c.yaml:3"},
 		{name: "a comment above", old: "# hunter2\n" + configHead, refusal: "c.yaml:1: --config-out would remove this comment"},
 		{name: "a comment beside, with CRLF", old: configHead + "maxPods: 1 # hunter2\r\n", refusal: "c.yaml:3"},
+		{name: "a comment, with CR alone", old: strings.ReplaceAll(configHead+"# hunter2\nmaxPods: 1\n", "\n", "\r"), refusal: "c.yaml:3"},
 		{name: "a comment below", old: configHead + "\n# hunter2", refusal: "c.yaml:4"},
 		{name: "only a comment", old: "# hunter2\n", refusal: "not one KubeletConfiguration"},
 		{name: "a second document", old: configHead + "---\nkind: Other\n", refusal: "not one KubeletConfiguration"},

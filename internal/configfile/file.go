@@ -50,6 +50,7 @@ type File struct {
 // Parse parses a file, whose name is for messages.
 func Parse(name string, data []byte) File {
 	f := File{Data: data, isJSON: document.IsJSON(data)}
+	data = document.WithoutLoneCR(data)
 	var err error
 	if f.isJSON {
 		f.Root, err = parseJSON(data)

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -18,6 +19,23 @@ const maxPasses = 4
 // The entries that do not change keep their bytes and their order, new ones go at the end of
 // their map, and every comment stays. The result is read back before it is returned.
 func Edit(data []byte, want Node) ([]byte, error) {
+	edited, err := edit(WithoutLoneCR(data), want)
+	if bytes.Contains(data, []byte("\r")) && !bytes.Contains(data, []byte("\n")) {
+		edited = bytes.ReplaceAll(edited, []byte("\n"), []byte("\r"))
+	}
+	return edited, err
+}
+
+// WithoutLoneCR returns data with LF for each CR that ends a line by itself. YAML and
+// JSON read the two alike, and lines can then be counted by LF. UTF-16 is left as it is.
+func WithoutLoneCR(data []byte) []byte {
+	if !bytes.Contains(data, []byte("\r")) || !utf8.Valid(data) {
+		return data
+	}
+	return []byte(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(data)))
+}
+
+func edit(data []byte, want Node) ([]byte, error) {
 	for range maxPasses {
 		old, err := parseFirst(data)
 		if err != nil || old.Kind != Map {
@@ -38,7 +56,7 @@ func Edit(data []byte, want Node) ([]byte, error) {
 	}
 	return nil, report.Errorf(kubeletargs.CannotCarry,
 		"the file cannot be edited without changing something else in it; "+
-			"it must be UTF-8, with no anchor on a value that changes")
+			"it must be UTF-8, with no U+0085, U+2028 or U+2029, and no anchor on a value that changes")
 }
 
 func parseFirst(data []byte) (Node, error) {
@@ -69,7 +87,7 @@ func editText(text string, old, want Node) (string, bool) {
 		return e.finish(), true
 	}
 	// The library also counts these as line ends, and reads UTF-16, which has NUL.
-	if strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\x00\r\u0085\u2028\u2029") {
+	if strings.ContainsAny(text, "\x00\u0085\u2028\u2029") {
 		return "", false
 	}
 	var doc yaml.Node
@@ -193,6 +211,8 @@ func (e *editor) editEntry(key, value *yaml.Node, old, want Node, last int) {
 	switch {
 	case value.Kind == yaml.MappingNode && len(value.Content) > 0 && want.Kind == Map && (isFlow || len(want.Children) > 0):
 		e.editMap(value, old, want, last+1)
+	case e.isDashedList(value) && len(value.Content) == len(old.Children) && want.Kind == List && len(want.Children) > 0:
+		e.editList(key, value, old, want, last)
 	case value.Kind == yaml.ScalarNode && old.Kind == Scalar && want.Kind == Scalar && value.Line == last:
 		start := e.offset(value)
 		code, _ := e.cutComment(e.text[start : e.lines[last-1]+len(e.line(last))])
@@ -205,13 +225,18 @@ func (e *editor) editEntry(key, value *yaml.Node, old, want Node, last int) {
 
 // replaceLines replaces whole lines. Their comments go before the new text.
 func (e *editor) replaceLines(first, last int, indent, with string) {
+	e.replace(e.lines[first-1], e.lines[last], e.commentsOn(first, last, indent)+with)
+}
+
+// commentsOn returns the comments of some lines, each as a line of its own.
+func (e *editor) commentsOn(first, last int, indent string) string {
 	var b strings.Builder
 	for number := first; number <= last; number++ {
 		if _, comment := e.cutComment(e.line(number)); comment != "" {
 			b.WriteString(indent + comment + "\n")
 		}
 	}
-	e.replace(e.lines[first-1], e.lines[last], b.String()+with)
+	return b.String()
 }
 
 func indented(n Node, indent string) string { return string(n.appendYAML([]byte(indent), indent)) }

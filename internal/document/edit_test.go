@@ -34,8 +34,22 @@ var edits = []struct {
 	},
 	{
 		name: "a list's comments stay", text: "a: # one\n- 1 # two\n# three\n- 2\nb: 1\n", path: "a", value: "[3]",
-		want: "# one\n# two\n# three\na:\n- 3\nb: 1\n",
+		want: "# two\n# three\na: # one\n- 3\nb: 1\n",
 	},
+	{
+		name: "items that stay keep their comments", text: "a:\n  - 1 # one\n  # two\n  - 2\n  - 3 # three\n  # end\nb: 1\n",
+		path: "a", value: "[2, 4, 1]", want: "# three\na:\n  # two\n  - 2\n  - 4\n  - 1 # one\n  # end\nb: 1\n",
+	},
+	{
+		name: "items of many lines", text: "a:\r\n- b: 1 # one\r\n  c: 2 # two", path: "a", value: "[{b: 1, c: 2}, {b: 3, c: 4}]",
+		want: "a:\r\n- b: 1 # one\r\n  c: 2 # two\r\n- b: 3\r\n  c: 4\r\n",
+	},
+	{name: "one of two equal items", text: "a:\n- 1 # b\n- 1 # c\n", path: "a", value: "[1]", want: "# c\na:\n- 1 # b\n"},
+	{name: "an item below its dash", text: "a:\n-\n  1 # b\n", path: "a", value: "[1, 2]", want: "# b\na:\n- 1\n- 2\n"},
+	{name: "a list under a repeated key", text: "a:\n- 1\n- 2\na:\n- 3\n", path: "a", value: "[4]", want: "a:\n- 4\na:\n- 4\n"},
+	{name: "CR alone", text: "a: 1 # c\r", path: "b.c", value: "2", want: "a: 1 # c\rb:\r  c: 2\r"},
+	{name: "CR alone in JSON", text: "{\r \"a\": 1\r}", path: "b", value: "2", want: "{\r \"a\": 1,\r \"b\": 2\r}"},
+	{name: "a stray CR", text: "a: 1\rb: 1\n", path: "b", value: "2", want: "a: 1\nb: 2\n"},
 	{
 		name: "a map loses a key and keeps the rest", text: "a:\n  b: 1 # one\n  c: 2 # two\n", path: "a", value: "{c: 2, d: 3}",
 		want: "a:\n  # one\n  c: 2 # two\n  d: 3\n",
