@@ -9,10 +9,12 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -75,10 +77,26 @@ func (s *scanner) shown(problems kubeletargs.Problems) kubeletargs.Problems {
 // version returns the release that a site is judged for, or "" for any.
 func (s *scanner) version(at site) string { return cmp.Or(s.options.Target.Version, at.version) }
 
+// A route is what the way to kubelet adds to the caller's target.
+type route struct {
+	partial, windows bool            // as in a [flags.Target]
+	passes           kubelet.Setting // as in an [installer.Reading]
+}
+
+// routeOf returns the route of a format.
+func routeOf(format formats.Format) route {
+	target := format.Target(flags.Target{})
+	r := route{partial: target.Partial, windows: target.Windows}
+	if format.HasConfig() {
+		r.passes = kubelet.Config
+	}
+	return r
+}
+
 // judge records a place: what an installer's reader made of it.
 func (s *scanner) judge(at site, line int, reading installer.Reading) {
-	route := flags.Target{Partial: true, Windows: at.windows || reading.Windows}
-	s.judgeSet(at, line, flags.Set(reading.Flags(s.mask)), route)
+	via := route{partial: true, windows: at.windows || reading.Windows, passes: reading.Passes}
+	s.judgeSet(at, line, flags.Set(reading.Flags(s.mask)), via)
 }
 
 // judgeNodeConfigs records the NodeConfigs of one node as one place. Nodeadm appends
@@ -93,7 +111,7 @@ func (s *scanner) judgeNodeConfigs(at site, line int, readings []installer.Readi
 		layers = append(layers, reading.Flags(s.mask))
 	}
 	set := setting.Merge(append(layers, all.Flags(s.mask))...)
-	s.judgeSet(at, line, flags.Set(set), flags.Target{Partial: true})
+	s.judgeSet(at, line, flags.Set(set), route{partial: true})
 }
 
 // judgeConfigFile records a whole file that is a KubeletConfiguration, as kubelet
@@ -106,24 +124,25 @@ func (s *scanner) judgeConfigFile(t text) {
 		unseen := configfile.Embedded(document.Node{})
 		files = configfile.Files{Main: &unseen, HasDir: true, DropIns: []configfile.File{file}, Partial: true}
 	}
-	s.judgeSet(t.called(configfile.Kind), 1, flags.Set(setting.Set{}.WithFiles(files)), flags.Target{})
+	s.judgeSet(t.called(configfile.Kind), 1, flags.Set(setting.Set{}.WithFiles(files)), route{})
 }
 
 func (s *scanner) judgeSpec(o object) {
 	set, _ := flags.ParseSpec(o.file, []byte(s.source)) // the set remembers its errors
-	s.judgeSet(o.called("spec"), 1, set, flags.Target{})
+	s.judgeSet(o.called("spec"), 1, set, route{})
 	clear(o.Children)
 }
 
-// judgeSet records a place. The route says what the place itself adds to the caller's target.
-func (s *scanner) judgeSet(at site, line int, set flags.Set, route flags.Target) {
+// judgeSet records a place.
+func (s *scanner) judgeSet(at site, line int, set flags.Set, via route) {
 	target := s.options.Target
 	target.Version = s.version(at)
-	target.Partial = target.Partial || route.Partial
-	target.Windows = target.Windows || route.Windows
+	target.Partial = target.Partial || via.partial
+	target.Windows = target.Windows || via.windows
 	set = flags.Merge(set, s.options.Over)
 	place := Place{File: at.file, Line: line, Name: at.name, Flags: set, Target: target}
-	place.Problems = s.shown(set.Check(target))
+	input := check.Input{Flags: setting.Set(set), Target: check.Target(target), Passes: via.passes}
+	place.Problems = s.shown(check.Run(input))
 	for i, p := range place.Problems {
 		isOfCallersTarget := p.Code == kubeletargs.InvalidTarget && s.options.Target.Version != ""
 		if p.Source == (kubeletargs.Source{}) && !isOfCallersTarget {

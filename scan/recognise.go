@@ -162,7 +162,7 @@ func (s *scanner) readNamedFile(name string, data []byte) {
 	mayBeSpec := s.options.Format == "" && (l == yamlText || l == unknown)
 	if isSilent && !isBlank && mayBeSpec {
 		set, _ := flags.ParseSpec(name, data) // the set remembers its errors
-		s.judgeSet(t.called("spec"), 1, set, flags.Target{})
+		s.judgeSet(t.called("spec"), 1, set, route{})
 	}
 }
 
@@ -207,7 +207,7 @@ func (s *scanner) readAs(format formats.Format, t text, data []byte) {
 		}
 	}
 	set, _ := format.Decode(t.file, data) // the set remembers its errors
-	s.judgeSet(t.called(name), 1, set, format.Target(flags.Target{}))
+	s.judgeSet(t.called(name), 1, set, routeOf(format))
 }
 
 // read judges a text in a language.

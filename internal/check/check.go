@@ -21,6 +21,9 @@ type Input struct {
 	Flags  setting.Set
 	Target Target
 
+	// Passes is Config or ConfigDir if an installer gives kubelet that flag itself, for files that are not shown.
+	Passes kubelet.Setting
+
 	AsFile     bool // the flags are about to be moved into a new config file
 	ErrorsOnly bool // warnings are not wanted
 }
@@ -118,6 +121,12 @@ func newChecker(in Input, minor int) *checker {
 	lacksDir := !c.get(kubelet.ConfigDir).isEmpty() && !c.files.HasDir
 	c.namesFile = lacksMain || lacksDir
 	return c
+}
+
+// hasMainFile reports whether kubelet reads a main config file, be it shown or not.
+func (c *checker) hasMainFile() bool {
+	isInstallers := c.Passes == kubelet.Config && !c.gives(kubelet.Config)
+	return c.get(kubelet.Config).isFilled() || c.files.Main != nil || c.AsFile || isInstallers
 }
 
 // leavesUnseen reports whether a problem of reading means that some of the input is not in the set.

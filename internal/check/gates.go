@@ -193,7 +193,7 @@ func (c *checker) checkDependenciesIn(gates answer) {
 func (c *checker) checkDefaultingGates() {
 	gates := c.get(kubelet.FeatureGates)
 	file := c.get(kubelet.Config)
-	if gates.text == "" || !file.isEmpty() || c.AsFile || c.config != nil {
+	if gates.text == "" || !file.isEmpty() || c.hasMainFile() || c.config != nil {
 		return
 	}
 	file.unseen = file.unseen || c.namesFile // a drop-in could give the field
@@ -201,7 +201,7 @@ func (c *checker) checkDefaultingGates() {
 		stage := kubelet.FindGate(name).At(c.release)
 		gate := c.gateIn(gates, name)
 		isChanged := stage != kubelet.Absent && gate.is(strconv.FormatBool(!stage.On()))
-		dropInsGiveDefault := c.namesFile && gate.is("true")
+		dropInsGiveDefault := (c.namesFile || c.Passes == kubelet.ConfigDir) && gate.is("true")
 		if isChanged && !dropInsGiveDefault {
 			c.conflict(gates, name, "kubelet "+kubelet.ReleaseName(c.release)+" fails if the gate "+name+
 				" is changed and there is no "+file.name(), file)

@@ -105,7 +105,7 @@ func (c *checker) checkInformational(a answer) {
 		return
 	}
 	// kubeletConfigFlagPrecedence parses the flags again, with a set that lacks this one.
-	readsFiles := c.get(kubelet.Config).isFilled() || c.get(kubelet.ConfigDir).isFilled() || c.files.Main != nil || c.AsFile
+	readsFiles := c.hasMainFile() || c.get(kubelet.ConfigDir).isFilled()
 	if a.setting == kubelet.Help && readsFiles {
 		c.conflict(a, "", "with a config file, kubelet exits at this flag even if it is false")
 	}

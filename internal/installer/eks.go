@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -66,6 +67,7 @@ func ReadBootstrapCall(args []kubeletargs.Word) Reading {
 		}
 	}
 	reading.Own = own
+	reading.Passes = kubelet.Config // in the image's kubelet.service
 	reading.Problems = append(r.Problems(), reading.Problems...)
 	return reading
 }

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
 
@@ -19,5 +20,5 @@ func ReadEKSWindows(text string) Reading {
 	if err != nil {
 		return failed(err)
 	}
-	return Reading{Words: locate(argv[1:], text), Windows: true}
+	return Reading{Words: locate(argv[1:], text), Passes: kubelet.Config, Windows: true}
 }

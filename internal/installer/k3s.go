@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -30,7 +31,7 @@ func ReadK3sFiles(mask *hole.Mask, files ...document.Node) Reading {
 	for _, file := range files {
 		k.readFile(file)
 	}
-	var reading Reading
+	reading := Reading{Passes: kubelet.ConfigDir} // as kubeletArgsAndConfig does
 	if list := k.lists[K3sLabels]; list != nil && list.extends {
 		reading.mark(labelsFlag, setting.Extending)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
@@ -17,7 +18,7 @@ import (
 // controller pastes them between single quotes into a call of bootstrap.sh.
 func ReadEKSConfig(extraArgs document.Node) Reading {
 	var r report.Report
-	var reading Reading
+	reading := Reading{Passes: kubelet.Config}
 	if !extraArgs.Is(&r, document.Map, document.Null) || extraArgs.Kind == document.Null {
 		return Reading{Problems: r.Problems()}
 	}

@@ -41,6 +41,9 @@ type Reading struct {
 	// Nodeadm makes it a drop-in over a file of its own.
 	Installer string
 
+	// Passes is the flag, Config or ConfigDir, by which the installer gives kubelet files of its own, if it does.
+	Passes kubelet.Setting
+
 	// Windows says that the settings are evidently for a Windows node.
 	Windows bool
 }

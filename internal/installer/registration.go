@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -64,6 +65,7 @@ func (n Registration) Read() Reading {
 	args := n.arguments(&r)
 	n.checkOrder(args, &r)
 	reading := Reading{Words: args, Own: n.Own, Taints: n.Taints, ControlPlane: n.ControlPlane, Windows: n.Windows}
+	reading.Passes = kubelet.Config // in the drop-in that comes with kubeadm
 
 	extra := slices.IndexFunc(args, func(w kubeletargs.Word) bool {
 		name, _, _ := cutArgument(w.Text)

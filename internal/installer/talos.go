@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -29,7 +30,7 @@ func ReadTalosKubeletConfig(root document.Node) Reading { return readTalos(root,
 
 func readTalos(options document.Node, configKey string) Reading {
 	var r report.Report
-	reading := Reading{Installer: Talos}
+	reading := Reading{Installer: Talos, Passes: kubelet.Config}
 	if !options.Is(&r, document.Map, document.Null) {
 		return Reading{Problems: r.Problems()}
 	}
