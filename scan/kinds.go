@@ -35,6 +35,8 @@ const (
 	nodeClass
 	kindCluster
 	talosKubelet
+	secret
+	configMap
 )
 
 const (
@@ -70,6 +72,8 @@ var kinds = [...]kind{
 	{group: "kubelet.config.k8s.io", name: "KubeletConfiguration", read: kubeletConfig},
 	{group: "kind.x-k8s.io", name: "Cluster", read: kindCluster, isShared: true},
 	{group: "v1alpha1", name: "KubeletConfig", read: talosKubelet, isShared: true}, // Talos has no group
+	{group: "v1", name: "Secret", read: secret, isShared: true},                    // nor have Kubernetes's own kinds
+	{group: "v1", name: "ConfigMap", read: configMap, isShared: true},
 }
 
 // rowOf returns the row for a kind. A group that is missing or misspelt still finds
@@ -106,9 +110,10 @@ func (s *scanner) noteMisspeltKind(o object) {
 	}
 }
 
+// isOfKnownKind reports whether a document says that it is of a kind that is made to configure kubelets.
 func isOfKnownKind(content string) bool {
-	_, ok := rowOf(topLevel(content, "apiVersion"), kindOf(content))
-	return ok
+	row, ok := rowOf(topLevel(content, "apiVersion"), kindOf(content))
+	return ok && row.read != secret && row.read != configMap
 }
 
 // readObject judges one object.
@@ -159,6 +164,12 @@ func (s *scanner) readObject(o object, n neighbours) {
 	case talosKubelet:
 		s.readTalosKubeletConfig(o)
 		return
+	case secret:
+		s.readSecret(o)
+		return
+	case configMap:
+		o.unknownRoute = true
+		s.readValues(o.site, take(o.Node, "binaryData"), true)
 	}
 	s.readRest(o)
 }

@@ -28,6 +28,9 @@ type site struct {
 	// unknownRoute says that the text lies in an object of another project's, whose
 	// tools, such as Terraform, Flux or Ansible, may fill in ${NAME} and {{ name }}.
 	unknownRoute bool
+
+	// isSecret says that the text lies in a Secret, so the names of its parts are not shown.
+	isSecret bool
 }
 
 // maxDepth bounds texts within texts, such as a heredoc in a MIME part in an object.
@@ -35,6 +38,9 @@ const maxDepth = 6
 
 // called returns the site of a part, with the part's name after the whole's.
 func (s site) called(part string) site {
+	if s.isSecret {
+		return s
+	}
 	if s.name != "" && part != "" {
 		s.name += ", "
 	}

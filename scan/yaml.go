@@ -95,11 +95,15 @@ func (s *scanner) isWanted(content string) bool {
 		return s.options.Target.Version == "" && strings.Contains(content, "v1.")
 	case "ClusterClass":
 		return hasMarker(content)
-	case "ClusterConfiguration":
+	case "ClusterConfiguration", "Secret": // whose base64 shows no marker
 		return true
+	case "ConfigMap":
+		return installer.MayMention(content) || strings.Contains(content, "binaryData")
+	case "List":
+		return installer.MayMention(content) || containsAny(content, "kind: Secret", "binaryData")
 	case "":
 		maySpecOrPatch := strings.Contains(content, "flags") || strings.Contains(content, "/files")
-		return s.forced != "" || hasMarker(content) || maySpecOrPatch
+		return s.forced != "" || hasMarker(content) || maySpecOrPatch || containsAny(content, `"Secret"`, `"binaryData"`)
 	default:
 		return hasRow(kind) || installer.MayMention(content)
 	}

@@ -1,0 +1,81 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// readSecret judges the values of a Secret. Of what they hold, only kubelet's own settings are shown.
+func (s *scanner) readSecret(o object) {
+	firstPlace, firstUnjudged := len(s.places), len(s.unjudged)
+	o.unknownRoute = true
+	s.readValues(o.site, take(o.Node, "data"), true)
+	s.readValues(o.site, take(o.Node, "stringData"), false)
+	o.isSecret = true
+	s.readRest(o) // in which an annotation of kubectl's may repeat the values
+
+	for i := firstPlace; i < len(s.places); i++ {
+		place := &s.places[i]
+		if err := conceal(place.Problems).Err(); err != nil {
+			place.Flags = flags.Set(setting.Failed(err)) // or else it would show an unknown flag's name
+		}
+	}
+	conceal(s.unjudged[firstUnjudged:])
+}
+
+// readValues judges each value of a Secret's or a ConfigMap's map. One that is not
+// in base64 as it should be, such as a placeholder or SOPS's cipher, is taken as it stands.
+func (s *scanner) readValues(around site, values document.Node, inBase64 bool) {
+	for _, value := range values.Children {
+		at := around.called(printable(s.show(value.Key)))
+		at.isSecret = values.Key != "binaryData"
+		if inBase64 && value.Kind == document.Scalar {
+			t, ok := textOf(value, at).unpacked()
+			if !ok && len(t.content) > kubeletargs.MaxText {
+				s.warnOfMention(t, "in a text of more than 1 MiB")
+				continue
+			}
+			if ok {
+				value.Text, value.Line, value.Block = t.content, t.line, false
+			}
+		}
+		// User data may have its settings in base64 once more, where no mention of them shows.
+		if strings.HasPrefix(value.Text, "#cloud-config") || languageOf("", value.Text) == mimeMessage {
+			value.Text = s.hideJinja(value.Text)
+			s.readEmbedded(textOf(value, at))
+			continue
+		}
+		value.File = at.file
+		s.readRest(object{Node: value, site: at})
+	}
+}
+
+// conceal takes from problems all that they repeat of the input, but for the names of kubelet's
+// settings and those of their values that are not secret. It returns the ones that are about no setting.
+func conceal(problems kubeletargs.Problems) (others kubeletargs.Problems) {
+	for i, p := range problems {
+		p.Path = ""
+		if !isSetting(p.Flag) && !isSetting(p.Field) {
+			fix, _, _ := strings.Cut(p.Fix, "=")
+			p.Flag, p.Field = "", ""
+			p = report.Guard(p, "", false)
+			if isSetting(fix) {
+				p.Fix = fix
+			}
+			others = append(others, p)
+		}
+		problems[i] = p
+	}
+	return others
+}
+
+// isSetting reports whether a name is that of one of kubelet's flags or fields.
+func isSetting(name string) bool {
+	return kubelet.ByFlag(strings.TrimPrefix(name, "--")) != kubelet.None || kubelet.ByField(name) != kubelet.None
+}
