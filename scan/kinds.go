@@ -35,6 +35,7 @@ const (
 	nodeClass
 	kindCluster
 	talosKubelet
+	talosSpec
 	secret
 	configMap
 )
@@ -64,6 +65,7 @@ var kinds = [...]kind{
 	{group: bootstrap, name: "RKE2ConfigTemplate", spec: "spec template spec", read: rke2Spec},
 	{group: controlPlane, name: "RKE2ControlPlane", spec: "spec", version: "spec version", read: rke2Spec},
 	{group: controlPlane, name: "RKE2ControlPlaneTemplate", spec: "spec template spec", read: rke2Spec},
+	{group: controlPlane, name: "TalosControlPlane", version: "spec version", read: talosSpec},
 	{group: "cluster.x-k8s.io", name: "ClusterClass", spec: "spec", read: clusterClass},
 	{group: "node.eks.aws", name: "NodeConfig", read: nodeConfig},
 	{group: "karpenter.k8s.aws", name: "EC2NodeClass", spec: "spec", read: nodeClass},
@@ -125,6 +127,9 @@ func (s *scanner) readObject(o object, n neighbours) {
 	row, isKnown := rowOf(o.Get("apiVersion").Text, kindName)
 	if !isKnown {
 		s.noteMisspeltKind(o)
+		if o.Get("clusterName").Line > 0 && o.Get("nodes").Line > 0 { // talhelper's talconfig.yaml
+			o.version = cmp.Or(release(o.Get("kubernetesVersion").Text), o.version)
+		}
 		s.readByShape(o)
 		o.unknownRoute = true
 		s.readRest(o)
@@ -162,8 +167,10 @@ func (s *scanner) readObject(o object, n neighbours) {
 	case kindCluster:
 		s.readKindCluster(o)
 	case talosKubelet:
-		s.readTalosKubeletConfig(o)
+		s.judgeTalos(o.called("Talos"), o.Node, installer.ReadTalosKubeletConfig)
 		return
+	case talosSpec: // whose patches readRest finds
+		o.unknownRoute = true
 	case secret:
 		s.readSecret(o)
 		return

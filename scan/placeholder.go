@@ -96,8 +96,7 @@ func bracedSize(s string) int {
 
 // defaultOf returns what follows the name and ":=", ":-" or "=" in a variable.
 func defaultOf(variable string) string {
-	isInName := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-	rest := strings.TrimLeftFunc(variable, isInName)
+	rest := strings.TrimLeftFunc(variable, isInVariableName)
 	for _, operator := range [...]string{":=", ":-", "="} {
 		if fallback, ok := strings.CutPrefix(rest, operator); ok {
 			return fallback
@@ -105,6 +104,8 @@ func defaultOf(variable string) string {
 	}
 	return ""
 }
+
+func isInVariableName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // hideJinja replaces the {{ expressions }} of Jinja or of a Go template. Where a line
 // has a statement, such as an if, all from its first placeholder to its last is unknown.

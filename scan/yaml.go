@@ -113,7 +113,11 @@ func (s *scanner) isWanted(content string) bool {
 func (s *scanner) parse(t text) []object {
 	content := t.content
 	passesClusterctl := s.forced == formats.ClusterAPI || isClusterctlTemplate(content)
-	hasVariables := passesClusterctl || t.unknownRoute || isNodeClassTemplate(content)
+	isForTalos := !passesClusterctl && isTalosTemplate(content)
+	if isForTalos {
+		t.content = s.hideGoTemplate(t.content)
+	}
+	hasVariables := passesClusterctl || isForTalos || t.unknownRoute || isNodeClassTemplate(content)
 	if hasVariables {
 		content = s.hideVariables(t.content, true)
 	}

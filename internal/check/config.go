@@ -27,6 +27,9 @@ func (c *checker) loadFiles() {
 	var found report.Report
 	c.config = c.Flags.Load(c.files, c.release, c.Target.Windows, &found)
 	for _, p := range found.Problems() {
+		if p.Code == kubeletargs.UnknownField && c.files.Main != nil && c.files.Main.Installer == Talos {
+			p = c.unknownToTalos(p)
+		}
 		if p.Code == kubeletargs.UnknownField && c.minor != c.release {
 			p.Warning = true
 		}

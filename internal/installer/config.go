@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
@@ -15,7 +16,7 @@ import (
 const (
 	Kubeadm = "kubeadm"
 	Nodeadm = "nodeadm"
-	Talos   = "talos"
+	Talos   = check.Talos
 )
 
 // files returns the config files that the installer makes of the reading.

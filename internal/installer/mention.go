@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // settingKeys are the keys under which installers take kubelet's settings, folded.
@@ -104,11 +105,24 @@ func IndexMention(text string) int {
 func MisspeltKind(object document.Node, group, meant string) (kubeletargs.Problem, bool) {
 	kind := object.Get("kind")
 	isInGroup := strings.HasPrefix(object.Get("apiVersion").Text, group+"/")
-	if !isInGroup || kind.Text == meant || !resembles(kind.Text, meant) {
+	if !isInGroup || kind.Text == meant || !resembles(kind.Text, meant) || isOtherProviders(kind.Text, meant) {
 		return kubeletargs.Problem{}, false
 	}
 	if strings.EqualFold(kind.Text, meant) {
 		return dropped(kind.Source, "the kind has the wrong letter case for "+meant+", so its settings never reach kubelet"), true
 	}
 	return NotJudged(kind.Source, "the kind is not quite "+meant+", so this was not judged"), true
+}
+
+// isOtherProviders reports whether two of Cluster API's kinds are alike only in the words that
+// follow every provider's name, as TalosConfigTemplate and EKSConfigTemplate are.
+func isOtherProviders(kind, meant string) bool {
+	for _, role := range [...]string{"Config", "ControlPlane"} {
+		provider, rest, hasRole := strings.Cut(kind, role)
+		meantProvider, meantRest, meantHasRole := strings.Cut(meant, role)
+		if hasRole && meantHasRole && rest == meantRest {
+			return report.Nearest(provider, slices.Values([]string{meantProvider})) == ""
+		}
+	}
+	return false
 }

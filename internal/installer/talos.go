@@ -39,8 +39,8 @@ func readTalos(options document.Node, configKey string) Reading {
 		case field.Key == "extraArgs" && field.Is(&r, document.Map, document.Null):
 			reading.Words = talosArguments(field, &r)
 		case field.Key == configKey && field.Is(&r, document.Map, document.Null):
-			reading.Config = field
-			checkTalosFields(field, &r)
+			reading.Config = withoutDeletions(field)
+			checkTalosFields(reading.Config, &r)
 		case field.Key == "clusterDNS" && field.Kind == document.List && len(field.Children) > 0:
 			field.Kind, field.Text = document.Scalar, joinTexts(stringsIn(field, &r))
 			reading.Own = ownArgument("cluster-dns", field)
@@ -78,6 +78,18 @@ func talosArguments(args document.Node, r *report.Report) []kubeletargs.Word {
 		}
 	}
 	return words
+}
+
+// withoutDeletions returns a tree without what a patch deletes with "$patch: delete".
+func withoutDeletions(n document.Node) document.Node {
+	var kept []document.Node
+	for _, child := range n.Children {
+		if child.Key != "$patch" && child.Find("$patch") < 0 {
+			kept = append(kept, withoutDeletions(child))
+		}
+	}
+	n.Children = kept
+	return n
 }
 
 func checkTalosFields(config document.Node, r *report.Report) {
