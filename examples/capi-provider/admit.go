@@ -12,7 +12,7 @@ import (
 // admit validates a KubeadmConfig's kubelet arguments and taints, as a webhook
 // does. If they are fine, it rewrites them in canonical form.
 func admit(config *bootstrapv1.KubeadmConfig, version string) (warnings []string, errs field.ErrorList) {
-	target := formats.ClusterAPI.Target(flags.Target{Version: version})
+	target := flags.Target{Version: version}
 	for _, phase := range []struct {
 		name    string
 		options *bootstrapv1.NodeRegistrationOptions
@@ -37,19 +37,18 @@ func canonicalize(options *bootstrapv1.NodeRegistrationOptions, target flags.Tar
 		written.KubeletExtraArgs = append(written.KubeletExtraArgs, pair)
 	}
 
-	template, _ := written.Template() // Check lists this error too, among the others
-	problems := template.Check(target)
-	if problems.Err() != nil {
-		return problems
-	}
+	template, _ := written.Template() // Registration returns this error too, among the others
+	// Render has kubeadm's own warnings beside kubelet's. Its error would also be
+	// for what clusterctl replaces in text, which these values never pass through.
+	_, warnings, _ := template.Render(formats.ClusterAPI, target)
 	canonical, err := template.Registration(formats.ClusterAPI, target)
 	if err != nil {
-		return append(problems, kubeletargs.ProblemsOf(err)...)
+		return append(kubeletargs.ProblemsOf(err), warnings...)
 	}
 
 	options.Taints, options.KubeletExtraArgs = canonical.Taints, nil
 	for _, pair := range canonical.KubeletExtraArgs {
 		options.KubeletExtraArgs = append(options.KubeletExtraArgs, bootstrapv1.Arg{Name: pair.Name, Value: &pair.Value})
 	}
-	return problems
+	return warnings
 }
