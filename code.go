@@ -42,7 +42,7 @@ const (
 	Forbidden       Code = "forbidden"        // the caller does not let this layer set the flag
 	GoingAway       Code = "going-away"       // a later release removes the flag or gate
 	DefaultsChanged Code = "defaults-changed" // a setting changes defaults that it does not name
-	InvalidTarget   Code = "invalid-target"   // the kubelet version or the format is not understood
+	InvalidTarget   Code = "invalid-target"   // the kubelet version, the format or a waiver is not understood
 )
 
 // Problems on the way to kubelet.

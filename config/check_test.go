@@ -235,3 +235,33 @@ func TestLinesMayEndInCR(t *testing.T) {
 		})
 	}
 }
+
+func TestABadCPUAmountIsStrictBesideReservedCPUs(t *testing.T) {
+	const field, flag = "kubeReserved: {cpu: x}\n", "--system-reserved=cpu=-1 "
+	const cpus = "reservedSystemCPUs: '0'\n"
+	for _, row := range []struct {
+		name string
+		node
+		strict bool
+	}{
+		{name: "two fields", node: node{main: field + cpus}, strict: true},
+		{name: "two flags", node: node{flags: flag + "--reserved-cpus=0"}, strict: true},
+		{name: "a field and a flag", node: node{main: field, flags: "--reserved-cpus=0"}, strict: true},
+		{name: "a flag and a field", node: node{main: cpus, flags: flag}, strict: true},
+		{name: "no reserved CPUs", node: node{main: field}},
+		{name: "a flag takes them back", node: node{main: field + cpus, flags: "--reserved-cpus="}},
+		{name: "another resource", node: node{main: cpus, flags: "--kube-reserved=memory=x"}},
+		{name: "a waiver would uncover the file's map", node: node{main: cpus + "systemReserved: {pid: 1k}", flags: flag}},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			problems := kubeletargs.ProblemsOf(row.set().Check(target).Err())
+			if len(problems) != 1 || problems[0].Strict != row.strict {
+				t.Errorf("got %+v", problems)
+			}
+			lenient := flags.Target{Version: "1.34", Waive: []kubeletargs.Code{kubeletargs.Strictness}}
+			if _, err := config.Move(row.set(), lenient, ""); (err == nil) != row.strict {
+				t.Errorf("with a waiver: %v", err)
+			}
+		})
+	}
+}

@@ -71,6 +71,16 @@ func ExampleMove() {
 	// --node-labels=tier=web
 }
 
+func ExampleAt() {
+	file, _ := config.Parse("config.yaml", []byte(header+"staticPodPath: manifests\n"))
+	moved, _ := config.Move(config.At(file, "/etc/kubernetes/config.yaml"), target, "/var/lib/kubelet/config.yaml")
+	fmt.Printf("%s", moved.File)
+	// Output:
+	// apiVersion: kubelet.config.k8s.io/v1beta1
+	// kind: KubeletConfiguration
+	// staticPodPath: "/etc/kubernetes/manifests"
+}
+
 func ExampleEmbed() {
 	set, _ := flags.Parse([]string{"--max-pods=60", "--anonymous-auth=false", "--enforce-node-allocatable="})
 	embedded, _ := config.Embed(set, target, config.InDropIn)

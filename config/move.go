@@ -21,13 +21,13 @@ import (
 // when a drop-in would override it. If s carries no main file, Move is [flags.Set.SplitConfig].
 //
 // The name is the new file's path on the node, which the remaining flags give as --config. If it
-// is "", the file takes the place of the old one. If the old file's path on the node is known,
-// and the new one is in another folder, its relative paths are made absolute. A name that
-// would make it a drop-in as well is refused.
+// is "", the file takes the place of the old one. In another folder, the file's relative paths
+// are made absolute. That needs the old file's path on the node, from [Read], --config or [At],
+// and without it they are refused. So is a name that would make the file a drop-in as well.
 //
 // It refuses a set in which [flags.Set.Check] finds an error, or that names a drop-in folder that it does not carry.
 func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
-	set := setting.Set(s)
+	set := check.Target(t).Forgiven(setting.Set(s))
 	files := set.Files()
 	switch {
 	case isDropIn(name, set.Text(kubelet.ConfigDir)):
@@ -48,9 +48,12 @@ func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
 	}
 
 	move := effective.Move{Flags: set, Target: check.Target(t), Release: release, Files: files, Into: *files.Main}
-	if name != "" && files.Main.Folder != "" && path.Dir(name) != files.Main.Folder {
-		move.Into.Folder = path.Dir(name)
-		move.Into.Root = withAbsolutePaths(move)
+	if leavesFolder(set, name) {
+		root, err := withAbsolutePaths(move)
+		if err != nil {
+			return flags.Config{}, err
+		}
+		move.Into.Root, move.Into.Folder = root, configfile.FolderOf(name)
 	}
 	root, rest := move.Do()
 	data, err := document.Edit(files.Main.Data, root)
@@ -61,7 +64,7 @@ func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
 	if name != "" {
 		remaining, _ = remaining.With(kubelet.Config.FlagName(), name) // the set remembers its errors
 	}
-	if err := check.Target(t).Forgive(setting.Set(remaining).Problems()).Err(); err != nil {
+	if err := check.Target(t).Forgive(setting.Set(remaining)).Err(); err != nil {
 		return flags.Config{}, err
 	}
 	return flags.Config{File: data, Flags: remaining, Warnings: problems}, nil
@@ -73,16 +76,33 @@ func isDropIn(name, dir string) bool {
 	return dir != "" && strings.HasSuffix(name, ".conf") && strings.HasPrefix(path.Clean(name), under)
 }
 
-// withAbsolutePaths returns the main file's tree, with each path as kubelet resolves it in the old folder.
-func withAbsolutePaths(m effective.Move) document.Node {
+// leavesFolder reports whether a file of that name may lie in another folder than the set's main file.
+func leavesFolder(set setting.Set, name string) bool {
+	if name == "" || name == set.Text(kubelet.Config) {
+		return false
+	}
+	folder := set.Files().Main.Folder
+	return folder == "" || folder != configfile.FolderOf(name)
+}
+
+// withAbsolutePaths returns the main file's tree, with each path as kubelet resolves it in the old
+// folder. If that is not known, it refuses each relative path that no flag overrides.
+func withAbsolutePaths(m effective.Move) (document.Node, error) {
 	root := m.Files.Main.Root
 	alone := effective.Of(m.Flags, configfile.Files{Main: m.Files.Main}, m.Release, m.Target.Windows)
+	var r report.Report
 	for _, v := range alone.Config.Values {
-		if !v.Default && v.Setting.Field(m.Release).Traits.Has(kubelet.RelativeToFile) {
+		switch {
+		case !v.Relative:
+		case m.Files.Main.Folder != "":
 			root = root.With(strings.Split(v.Setting.FieldPath(), "."), v.Node)
+		case alone.FlagOver(v.Setting) == nil:
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: v.Source, Field: v.Setting.FieldPath(),
+				Cause: "this relative path starts at the file's folder on the node, which is not known, " +
+					"so it may mean something else in the new file; make it absolute, or give the old file's path as --config"})
 		}
 	}
-	return root
+	return root, r.Err()
 }
 
 func placed(err error, file string) error {

@@ -67,6 +67,36 @@ func TestMoveRefusesWhatItCannotSee(t *testing.T) {
 	}
 }
 
+func TestMoveKeepsTheMeaningOfRelativePaths(t *testing.T) {
+	const refused = "unresolved /here/m:3 staticPodPath"
+	for _, row := range []struct {
+		name, at, flags, to string
+		windows             bool
+		want                string // the new value, or the problem
+	}{
+		{name: "from a place that is not known", to: "/b/c", want: refused},
+		{name: "from a relative --config", flags: "--config=a/c", to: "/b/c", want: refused},
+		{name: "in place", want: "pods"},
+		{name: "onto a relative --config", flags: "--config=a/c", to: "a/c", want: "pods"},
+		{name: "within the folder", at: "/a/c", to: "/a/d", want: "pods"},
+		{name: "to a relative name", at: "/a/c", to: "c", want: `"/a/pods"`},
+		{name: "--config says where it was", at: "/b/c", flags: "--config=/a/c", to: "/b/c", want: `"/a/pods"`},
+		{name: "a flag replaces it", flags: "--pod-manifest-path=/p", to: "/b/c", want: `"/p"`},
+		{name: "on Windows", windows: true, flags: `--config=C:\a\c`, to: `C:\b\c`, want: `"C:\\a\\pods"`},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			file, _ := config.Parse("/here/m", []byte(header+"staticPodPath: pods\n"))
+			over, _ := flags.Parse(strings.Fields("--kubeconfig=/k " + row.flags))
+			set := flags.Merge(config.At(file, row.at), over)
+			moved, err := config.Move(set, flags.Target{Version: "1.34", Windows: row.windows}, row.to)
+			got := strings.TrimSpace(strings.TrimPrefix(string(moved.File), header+"staticPodPath:"))
+			if got += brief(kubeletargs.ProblemsOf(err)); got != row.want {
+				t.Errorf("got %s, %v", got, err)
+			}
+		})
+	}
+}
+
 func TestMoveMakesNoDropIn(t *testing.T) {
 	set := node{main: "maxPods: 4", dropIn: "maxPods: 5"}.set()
 	for _, name := range []string{"/d/2.conf", "/d/a/../b/2.conf"} {

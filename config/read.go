@@ -3,7 +3,6 @@ package config
 import (
 	"bytes"
 	"io/fs"
-	"path"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -15,16 +14,13 @@ import (
 // Parse returns a set with no flags that carries a main config file, in YAML or JSON. The
 // file stands for whichever one the flags of a later layer name with --config.
 //
-// Problems name the file, which may be "". If the name starts with "/", it is taken for
-// the file's path on the node, and relative paths in the file start at its folder.
+// Problems name the file, which may be "". The name says nothing of where the node has
+// the file: that is for --config, or else for [At].
 //
 // The error is for text that no release could read. What depends on the release, such as
 // an unknown field, is found by [flags.Set.Check].
 func Parse(name string, data []byte) (flags.Set, error) {
 	file := configfile.Parse(name, bytes.Clone(data))
-	if path.IsAbs(name) {
-		file.Folder = path.Dir(name)
-	}
 	return carrying(configfile.Files{Main: &file}, file.Unread)
 }
 
@@ -34,6 +30,14 @@ func Parse(name string, data []byte) (flags.Set, error) {
 func ParseDropIn(name string, data []byte) (flags.Set, error) {
 	file := configfile.Parse(name, bytes.Clone(data))
 	return carrying(configfile.Files{HasDir: true, DropIns: []configfile.File{file}}, file.Unread)
+}
+
+// At returns s with its main file at a path on the node, at whose folder the relative paths
+// in that file start. With a path that is not absolute, the folder is not known. At has no
+// effect on a file that [Read] found, or while an absolute --config says where the file is.
+func At(s flags.Set, path string) flags.Set {
+	files := setting.Set(s).Files()
+	return flags.Set(setting.Set(s).WithFiles(files.In(configfile.FolderOf(path))))
 }
 
 func carrying(files configfile.Files, err error) (flags.Set, error) {

@@ -24,7 +24,7 @@ func (s Set) Check(t Target) kubeletargs.Problems {
 // error remains the result has not failed, so [Set.Labels], [Diff] and the like give
 // what kubelet would make of the input. Otherwise those errors are returned.
 func (s Set) Forgive(t Target) (Set, error) {
-	return finish(s.inner().Forgiven(check.Target(t).Forgive))
+	return finish(check.Target(t).Forgiven(s.inner()))
 }
 
 // args returns the canonical arguments of a set in which the check finds no error.

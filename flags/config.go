@@ -37,13 +37,13 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 		return Config{}, report.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
 	}
 	alone := s.inner().WithFiles(configfile.Files{}) // the new file takes the place of an installer's own
-	move, problems := effective.IntoNewFile(alone, check.Target(t))
+	move, problems := effective.IntoNewFile(check.Target(t).Forgiven(alone), check.Target(t))
 	if err := problems.Err(); err != nil {
 		return Config{}, err
 	}
 	file, kept := move.Do()
 	rest, _ := Set(kept).With("config", path)
-	if err := check.Target(t).Forgive(rest.inner().Problems()).Err(); err != nil {
+	if err := check.Target(t).Forgive(rest.inner()).Err(); err != nil {
 		return Config{}, err
 	}
 	return Config{[]byte(file.YAML()), rest, append(problems, s.fileWarnings(t)...)}, nil

@@ -15,6 +15,9 @@ import (
 func (s Set) Upgrade(t Target) (Set, Changes, error) {
 	target := check.Target(t)
 	release, err := kubelet.ParseRelease(t.Version)
+	if err == nil {
+		err = target.Misspelt(s.inner().Given()).Err() // or what the waiver was to keep would be dropped
+	}
 	if err != nil {
 		return Set(setting.Merge(s.inner(), setting.Failed(err))), nil, err
 	}

@@ -44,6 +44,22 @@ func TestAWaiverCoversOnlyWhatItNames(t *testing.T) {
 			want: []tc.Finding{tc.Error(ka.InvalidValue, "max-pods")},
 		},
 		{
+			name: "a misspelt flag", waiver: ka.RemovedFlag.For("cloud-confg"),
+			want: []tc.Finding{tc.Error(ka.InvalidTarget, "", "cloud-confg")},
+		},
+		{
+			name: "a gate in the wrong letter case", waiver: ka.RemovedGate.For("apparmor"),
+			want: []tc.Finding{tc.Error(ka.InvalidTarget, "", "apparmor")},
+		},
+		{
+			name: "a near name that may be a fork's", waiver: ka.UnknownGate.For("NodeSwap2"),
+			want: []tc.Finding{tc.Warning(ka.InvalidTarget, "", "NodeSwap2")},
+		},
+		{name: "a fork's gate that is given", waiver: ka.UnknownGate.For("NodeSwap2"), line: "--feature-gates=NodeSwap2=true"},
+		{name: "a fork's flag that is given", waiver: ka.UnknownFlag.For("max_pod"), line: "--max-pod=1"},
+		{name: "a fork's flag that is not", waiver: ka.UnknownFlag.For("acme-mode")},
+		{name: "a field", waiver: ka.InvalidValue.For("maxPods")},
+		{
 			name: "never what kubelet cannot parse", waiver: ka.InvalidValue,
 			line: "--max-pods=many",
 			want: []tc.Finding{tc.Error(ka.InvalidValue, "max-pods")},
@@ -116,4 +132,9 @@ func TestUpgradeKeepsWhatIsWaived(t *testing.T) {
 	if got := strings.Join(argv, " "); err != nil || got != "--cloud-config=/c --feature-gates=AppArmor=true --max-pods=1" {
 		t.Errorf("got %s, %v", got, err)
 	}
+}
+
+func TestUpgradeRefusesAMisspeltWaiver(t *testing.T) {
+	_, _, err := mustParse(t, "--cloud-config=/c").Upgrade(waiving(ka.RemovedFlag.For("cloud-confg")))
+	tc.Finds(t, ka.ProblemsOf(err), tc.Error(ka.InvalidTarget, "", "cloud-confg"))
 }

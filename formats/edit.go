@@ -29,7 +29,7 @@ func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
 		return nil, err
 	}
 	old, err := f.Decode("", file)
-	readable := check.Target(t).Forgive(setting.Set(old).Problems()).Err() == nil
+	readable := check.Target(t).Forgive(setting.Set(old)).Err() == nil
 	switch {
 	case readable && slices.Equal(argvOf(old), argv):
 		return slices.Clone(file), nil

@@ -117,13 +117,17 @@ func listPlaces(places []scan.Place) string {
 	return b.String()
 }
 
-// summary returns the last line: after a scan, with its counts.
+// summary returns the last lines: a remedy if only --strict fails, and after a scan its counts.
 func (v verdict) summary(code int) string {
+	remedy := ""
+	if code != fine && v.problems.Err() == nil {
+		remedy = strictRemedy(v.problems)
+	}
 	if !v.scanned && code == fine {
 		return "ok\n"
 	}
 	if !v.scanned {
-		return ""
+		return remedy
 	}
 	files := map[string]bool{}
 	for _, place := range v.places {
@@ -134,8 +138,20 @@ func (v verdict) summary(code int) string {
 		outcome = "failed"
 	}
 	warnings := len(v.problems.Warnings())
-	return fmt.Sprintf("%s: judged %s in %s; %s, %s\n", outcome, count(len(v.places), "place"), count(len(files), "file"),
-		count(len(v.problems)-warnings, "error"), count(warnings, "warning"))
+	return remedy + fmt.Sprintf("%s: judged %s in %s; %s, %s\n", outcome, count(len(v.places), "place"),
+		count(len(files), "file"), count(len(v.problems)-warnings, "error"), count(warnings, "warning"))
+}
+
+// strictRemedy says why warnings fail, and what to do about them.
+func strictRemedy(warnings kubeletargs.Problems) string {
+	const cause = "--strict fails on warnings: "
+	for _, p := range warnings {
+		if p.Code == kubeletargs.Unresolved && (p.Flag == "config" || p.Flag == "config-dir") {
+			return cause + "to judge what --" + p.Flag + " names, check the whole node as node:ROOT; " +
+				"to leave it unjudged, give --waive unresolved=" + p.Flag + "\n"
+		}
+	}
+	return cause + "mend each, or accept it with --waive CODE\n"
 }
 
 func count(n int, noun string) string {

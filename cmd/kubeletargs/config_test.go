@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -61,6 +62,40 @@ func TestRenderMovesANodesFlags(t *testing.T) {
 	}
 }
 
+func TestRenderKeepsTheMeaningOfRelativePaths(t *testing.T) {
+	files := map[string]string{"a/c.yaml": kubeletConfig + "staticPodPath: pods\n"}
+	for _, row := range []struct {
+		name, out, options string
+		value              string // how it ends, or "" if it is refused
+	}{
+		{name: "in the same folder", out: "a/d.yaml", value: ": pods\n"},
+		{name: "in another folder", out: "d.yaml", value: `/a/pods"`},
+		{name: "in place, for a node", out: "a/c.yaml", options: "--config-path /etc/c", value: ": pods\n"},
+		{name: "a copy for a node", out: "d.yaml", options: "--config-path /etc/c"},
+		{name: "whose old path is given", out: "d.yaml", options: "--config-path /etc/c -- --config=/k/c --kubeconfig=/k", value: `"/k/pods"`},
+	} {
+		for _, isAbsolute := range []bool{false, true} {
+			t.Run(row.name, func(t *testing.T) {
+				f := newFolder(t, files)
+				input := "a/c.yaml"
+				if isAbsolute {
+					input = filepath.Join(f.dir, input)
+				}
+				args := append([]string{"render", "config:" + input, "--config-out", row.out}, strings.Fields(row.options)...)
+				_, stderr, code := f.runArgs(args, "")
+				switch {
+				case row.value != "" && code == fine:
+					f.checkWrites(files, map[string]string{row.out: row.value})
+				case row.value == "" && code == problem && strings.Contains(stderr, "c.yaml:3: staticPodPath"):
+					f.checkWrites(files, nil)
+				default:
+					t.Errorf("exit %d\n%s", code, stderr)
+				}
+			})
+		}
+	}
+}
+
 func TestCommandsOverConfigFiles(t *testing.T) {
 	files := maps.Clone(configNode)
 	files["a.yaml"] = kubeletConfig + "maxPods: 7\n"
@@ -74,6 +109,8 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 	files["emptied.yaml"] = kubeadm + "InitConfiguration\n---\n" + kubeletConfig + "cgroupsPerQOS: false\nenforceNodeAllocatable: []\n"
 	files["case.yaml"] = strings.Replace(files["init.yaml"], "kind: Kubelet", "kind: kubelet", 1)
 	files["slip.yaml"] = strings.Replace(files["init.yaml"], "KubeletConfiguration", "KubeletConfigration", 1)
+	files["typo.yaml"] = kubeletConfig + "maxPod: 7\n"
+	files["two/a.yaml"], files["two/b.yaml"] = files["a.yaml"], files["b.yaml"]
 	files["k3s.yaml"] = "node-ip: 10.0.0.1\n"
 	for _, row := range []struct {
 		name, line, says string
@@ -84,7 +121,20 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 		{name: "a default differs", line: "diff config:a.yaml config:b.yaml", says: "~ maxPods: 7 -> 110", code: problem},
 		{name: "a lost default", line: "diff config:a.yaml config:b.yaml", says: "- evictionHard nodefs.available=10%", code: problem},
 		{name: "a refused file is not compared", line: "diff config:a.yaml config:bad.yaml", says: "bad.yaml:3", code: problem},
-		{name: "fields are not flags", line: "render config:a.yaml -- --v=2", says: "not in the output"},
+		{name: "strict says how to show it", line: "check --strict -- --config=/c", says: "node:ROOT", code: problem},
+		{name: "or to waive it", line: "check --strict --waive unresolved=config -- --config=/c", says: "ok"},
+		{name: "a field that is not compared", line: "diff config:typo.yaml config:typo.yaml", says: "error[unknown-field]", code: problem},
+		{name: "a misspelt waiver", line: "check --waive removed-flag=cloud-confg --", says: `"cloud-config"?`, code: misuse},
+		{name: "fields are not flags", line: "render config:a.yaml -- --v=2", says: "error[dropped]: a.yaml", code: problem},
+		{name: "in a file known by its contents", line: "render a.yaml", says: "error[dropped]: a.yaml", code: problem},
+		{name: "nor in a template", line: "render --placeholders jinja config:a.yaml", says: "error[dropped]: a.yaml", code: problem},
+		{name: "unless the flags name the file", line: "render config:a.yaml -- --config=/c --kubeconfig=/k", says: "--config=/c"},
+		{name: "with a placeholder", line: "render --placeholders jinja config:a.yaml -- '--config=/{{a}}' --kubeconfig=/k", says: "--config=/"},
+		{name: "an empty flag names none", line: "render config:a.yaml -- --config=", says: "error[dropped]: a.yaml", code: problem},
+		{name: "the loss is waived", line: "render --waive dropped config:a.yaml", says: "warning[dropped]: a.yaml"},
+		{name: "a format's flags were asked for", line: "render kubeadm:init.yaml", says: "warning[unused]: init.yaml"},
+		{name: "a drop-in is not written", line: "render config:a.yaml config:b.yaml --config-out c.yaml", says: "error[dropped]: b.yaml", code: problem},
+		{name: "two files are not one", line: "explain two", says: "other settings", code: problem},
 		{name: "another file would lose fields", line: "render config:a.yaml --config-out b.yaml", says: "evictionHard", code: problem},
 		{name: "a worker's taints are a flag", line: "check --merge kubeadm:join.yaml", says: `"b=:NoSchedule"`, code: problem},
 		{name: "a control plane's are not", line: "check --merge kubeadm:init.yaml", says: "ok"},

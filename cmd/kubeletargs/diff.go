@@ -20,7 +20,7 @@ func (c *command) diff() (int, error) {
 		return exitCode(problems), nil
 	}
 	from, to := c.resolveAlike(layers[0], layers[1])
-	problems := withoutRepeats(slices.Concat(from.Problems, to.Problems))
+	problems := withoutRepeats(slices.Concat(warningsOf(layers), from.Problems, to.Problems))
 	changes := flags.Diff(layers[0].set, layers[1].set)
 	if config.Names(layers[0].set) != nil || config.Names(layers[1].set) != nil {
 		changes = config.Diff(from, to)
@@ -30,9 +30,10 @@ func (c *command) diff() (int, error) {
 		return exitCode(problems), nil
 	}
 	// Only what was left out of the comparison is worth saying here.
-	fmt.Fprint(c.stderr, describe(slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
+	problems = slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
 		return p.Code != kubeletargs.Unresolved && p.Code != kubeletargs.UnknownField
-	})))
+	})
+	fmt.Fprint(c.stderr, describe(problems))
 
 	if c.json {
 		err = c.printJSON(append(flags.Changes{}, changes...))
@@ -42,7 +43,7 @@ func (c *command) diff() (int, error) {
 	if len(changes) > 0 {
 		return problem, err
 	}
-	return fine, err
+	return exitCode(problems), err
 }
 
 // resolveAlike resolves two layers for one release, so that no difference is merely one between releases' defaults.

@@ -25,6 +25,7 @@ type layer struct {
 	template formats.Template // in place of set, for a spec with placeholders
 
 	configFile string // the main config file that the input named
+	isFlags    bool   // it named a format, and so asked for the flags that the file holds in it
 
 	isNode   bool
 	root     string
@@ -144,7 +145,7 @@ func (c *command) decode(file string, data []byte, format formats.Format) (layer
 		}
 	}
 	set, _ := format.Decode(file, data) // the set remembers its errors
-	return layer{set: set, target: format.Target(flags.Target{})}, true
+	return layer{set: set, target: format.Target(flags.Target{}), isFlags: true}, true
 }
 
 func (c *command) judgesAlone() bool { return c.name == "check" && !c.merge }
@@ -166,12 +167,12 @@ func onlyPlace(found scan.Result) layer {
 			l.set, l.target = place.Flags, place.Target
 		case place.Flags.Err() != nil:
 			faults = append(faults, kubeletargs.ProblemsOf(place.Flags.Err())...)
-		case l.set.Err() == nil && !place.Flags.Equal(l.set):
+		case l.set.Err() == nil && (!place.Flags.Equal(l.set) || hasOtherFields(place, l)):
 			first := fmt.Sprintf("%s:%d", found.Places[0].File, found.Places[0].Line)
 			faults = append(faults, kubeletargs.Problem{
 				Code:   kubeletargs.Unresolved,
 				Source: kubeletargs.Source{File: place.File, Line: place.Line},
-				Cause:  place.Name + " gives other flags than " + first + "; only check without --merge takes several at once",
+				Cause:  place.Name + " gives other settings than " + first + "; only check without --merge takes several at once",
 			})
 		}
 	}
@@ -180,6 +181,14 @@ func onlyPlace(found scan.Result) layer {
 		l.set = flags.Merge(l.set, failed)
 	}
 	return l
+}
+
+// hasOtherFields reports whether a place has config fields for which a layer cannot stand.
+func hasOtherFields(place scan.Place, l layer) bool {
+	if config.Names(place.Flags) == nil {
+		return false
+	}
+	return len(config.Diff(config.Resolve(l.set, l.target), config.Resolve(place.Flags, l.target))) > 0
 }
 
 // readFile reads one byte past the library's limit, for the library to refuse.
@@ -231,7 +240,8 @@ func (c *command) readConfig(file string) (layer, error) {
 	if file == "-" {
 		file = "stdin"
 	}
-	l.set, _ = config.Parse(file, data) // the set remembers its errors
+	set, _ := config.Parse(file, data) // the set remembers its errors
+	l.set = config.At(set, file)
 	return l, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 )
 
@@ -98,6 +99,10 @@ func parseCodes(names []string) ([]kubeletargs.Code, error) {
 			return nil, fmt.Errorf(`--waive: no flag, gate or label follows "%s="`, name)
 		}
 		codes = append(codes, code)
+	}
+	// A misspelt name is said once here, and not for each place that is judged.
+	if err := (flags.Set{}).Check(flags.Target{Waive: codes}).Err(); err != nil {
+		return nil, fmt.Errorf("--waive: %w", err)
 	}
 	return codes, nil
 }

@@ -36,9 +36,10 @@ func (c *command) renderTemplate() (int, error) {
 	}
 	last, _ := formats.ParseTemplate(c.argv, c.placeholders) // the template remembers its errors
 	template := formats.MergeTemplates(append(templates, last)...)
+	template = template.Over(c.leftOut(layers, template))
 
 	text, warnings, err := template.Render(c.to, c.target)
-	problems := slices.Concat(warningsOf(layers), kubeletargs.ProblemsOf(err), warnings, leftOut(layers))
+	problems := slices.Concat(warningsOf(layers), kubeletargs.ProblemsOf(err), warnings)
 	fmt.Fprint(c.stderr, describe(problems))
 	if code := exitCode(problems); code != fine {
 		return code, nil

@@ -23,6 +23,7 @@ func (c *command) render() (int, error) {
 		return misuse, err
 	}
 	set := c.merged(layers)
+	set = flags.Merge(set, c.leftOut(layers, set))
 
 	var moved flags.Config
 	var text string
@@ -30,13 +31,13 @@ func (c *command) render() (int, error) {
 	source := mainFileOf(layers, set)
 	if c.configOut == "" {
 		text, problems, err = c.to.Render(set, c.target)
-		problems = slices.Concat(kubeletargs.ProblemsOf(err), problems, leftOut(layers))
+		problems = slices.Concat(kubeletargs.ProblemsOf(err), problems)
 	} else {
-		path, err := c.pathOnNode(layers, source)
+		from, to, err := c.pathsOnNode(layers, source)
 		if err != nil {
 			return misuse, err
 		}
-		moved, err = config.Move(set, c.to.Target(c.target), path)
+		moved, err = config.Move(config.At(set, from), c.to.Target(c.target), to)
 		if err == nil {
 			text, err = c.to.Encode(moved.Flags, c.target)
 		}
@@ -66,50 +67,92 @@ func (c *command) render() (int, error) {
 	return c.print(text)
 }
 
-// leftOut warns of config fields that an input gave, and that no output of flags holds. A node's stay in its files.
-func leftOut(layers []layer) kubeletargs.Problems {
-	var warnings kubeletargs.Problems
+// leftOut returns a set with no flags, and a problem for each input whose config fields would not reach
+// kubelet with the output, which is a set or a template. As a set's, the problems are subject to waivers.
+func (c *command) leftOut(layers []layer, output fmt.Stringer) flags.Set {
+	gives := func(flag string) bool {
+		return slices.ContainsFunc(strings.Split(output.String(), "\n"), func(arg string) bool {
+			value, isFlag := strings.CutPrefix(arg, flag+"=")
+			return isFlag && value != ""
+		})
+	}
+	const cause = "its config fields are not in the output, which holds only flags"
+	var problems kubeletargs.Problems
+	for i, name := range config.Names(c.merged(layers)) {
+		owner := ownerOf(layers, name)
+		p := kubeletargs.Problem{Code: kubeletargs.Dropped, Strict: true, Source: kubeletargs.Source{File: name}}
+		switch isMain := i == 0; {
+		case owner.isNode: // its fields stay in its files
+			continue
+		case owner.isFlags:
+			p = kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: p.Source, Cause: cause}
+		case isMain && c.configOut == "" && !gives("--config"):
+			p.Cause = cause + "; write them with --config-out, name the file with --config after --, " + orWaive
+		case !isMain && !gives("--config-dir"):
+			p.Cause = "a second config file is a drop-in, and its fields are not in the output; " +
+				"name its folder with --config-dir after --, " + orWaive
+		default:
+			continue
+		}
+		problems = append(problems, p)
+	}
+	set, _ := flags.ParseWords(nil, problems...) // the set remembers its errors
+	return set
+}
+
+const orWaive = "or give --waive dropped if kubelet gets them another way"
+
+// ownerOf returns the first layer that carries the named config file.
+func ownerOf(layers []layer, name string) layer {
 	for _, l := range layers {
-		if names := config.Names(l.set); names != nil && !l.isNode {
-			warnings = append(warnings, kubeletargs.Problem{
-				Code: kubeletargs.Unused, Warning: true, Source: kubeletargs.Source{File: names[0]},
-				Cause: "its config fields are not in the output, which holds only flags",
-			})
+		if slices.Contains(config.Names(l.set), name) {
+			return l
 		}
 	}
-	return warnings
+	return layer{}
 }
 
 // mainFileOf returns where the first config file that the set carries lies on this machine, or "".
 func mainFileOf(layers []layer, set flags.Set) string {
 	names := config.Names(set)
-	for _, l := range layers {
-		own := config.Names(l.set)
-		switch {
-		case names == nil || own == nil || own[0] != names[0]:
-		case l.isNode:
-			return filepath.Join(l.root, names[0])
-		default:
-			return l.configFile
-		}
+	if names == nil {
+		return ""
 	}
-	return ""
+	owner := ownerOf(layers, names[0])
+	if owner.isNode {
+		return filepath.Join(owner.root, names[0])
+	}
+	return owner.configFile
 }
 
-// pathOnNode returns the path at which kubelet will find --config-out, or "" for that which its flags already give.
-func (c *command) pathOnNode(layers []layer, source string) (string, error) {
-	if c.configPath != "" {
-		return c.configPath, nil
+// pathsOnNode returns where the node has the main file that was read from source, or "" if that is not known,
+// and where it will have --config-out, or "" for the path that its flags already give.
+func (c *command) pathsOnNode(layers []layer, source string) (from, to string, err error) {
+	inPlace := isSameFile(source, c.configOut)
+	named, _ := c.merged(layers).Get("config")
+	switch {
+	case c.configPath != "" && (inPlace || source == c.configPath):
+		return c.configPath, c.configPath, nil
+	case c.configPath != "": // the node's paths are not this machine's
+		return "", c.configPath, nil
+	case inPlace && named != "":
+		return "", "", nil
 	}
-	if path, _ := c.merged(layers).Get("config"); path != "" && isSameFile(source, c.configOut) {
-		return "", nil
+	if to, err = pathOnNode(layers, c.configOut); err != nil || source == "" || source == "-" {
+		return "", to, err
 	}
-	out, err := filepath.Abs(c.configOut)
+	from, err = pathOnNode(layers, source)
+	return from, to, err
+}
+
+// pathOnNode returns the absolute path of a file of this machine. Within a node's root, it is as the node sees it.
+func pathOnNode(layers []layer, file string) (string, error) {
+	abs, err := filepath.Abs(file)
 	for _, l := range layers {
 		root, _ := filepath.Abs(l.root) // which fails only as the line above does
-		if within, relErr := filepath.Rel(root, out); l.isNode && relErr == nil && filepath.IsLocal(within) {
+		if within, relErr := filepath.Rel(root, abs); l.isNode && relErr == nil && filepath.IsLocal(within) {
 			return "/" + filepath.ToSlash(within), err
 		}
 	}
-	return out, err
+	return abs, err
 }

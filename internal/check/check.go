@@ -106,7 +106,7 @@ func newChecker(in Input, minor int) *checker {
 	for i := range c.given {
 		c.index[c.given[i].Setting] = uint32(i + 1)
 	}
-	for _, p := range in.Target.Forgive(in.Flags.Problems()) {
+	for _, p := range in.Target.Forgive(in.Flags) {
 		c.Add(p)
 		if leavesUnseen(p) {
 			c.unread = append(c.unread, p)
@@ -144,6 +144,11 @@ func (c *checker) foundErrors() bool { return c.Errors() > c.readErrors }
 func (c *checker) run() {
 	c.noteUnknownRelease()
 	c.loadFiles()
+	for _, p := range c.Target.Misspelt(c.given) {
+		if !p.Warning || c.wantsWarnings() {
+			c.Add(p)
+		}
+	}
 	for i := 0; i < len(c.given) && !c.Full(); i++ {
 		if g := &c.given[i]; g.Name == "" || c.exists(g) {
 			c.checkValue(c.get(g.Setting))

@@ -110,6 +110,7 @@ func (c *checker) givenBy(v *configfile.Value) setting.Given {
 		g.Value, problems = readField(g.Grammar, v.Node)
 	}
 	for _, p := range problems {
+		p.Strict = p.Strict || isBadCPU(g.Grammar, p) && reservesCPUs(c.Flags, c.config)
 		c.add(&g, p)
 	}
 	// What is at fault has been reported, so other rules stay silent about it, as about a placeholder.

@@ -29,7 +29,14 @@ func (t Target) Waives(p kubeletargs.Problem) bool {
 // Forgive returns the problems of reading a set as t's waivers leave them. Only an
 // error that is merely strict can be waived, since only then does the set hold what
 // kubelet would make of the input. It becomes a warning.
-func (t Target) Forgive(problems kubeletargs.Problems) kubeletargs.Problems {
+func (t Target) Forgive(s setting.Set) kubeletargs.Problems { return t.forgive(t.graded(s)) }
+
+// Forgiven returns s with the problems of [Target.Forgive] in place of its own.
+func (t Target) Forgiven(s setting.Set) setting.Set {
+	return s.Forgiven(func(kubeletargs.Problems) kubeletargs.Problems { return t.Forgive(s) })
+}
+
+func (t Target) forgive(problems kubeletargs.Problems) kubeletargs.Problems {
 	if t.Waive == nil {
 		return problems
 	}

@@ -47,6 +47,8 @@ type Value struct {
 	Invalid bool
 	// Open says that a part of the value is a placeholder, and was left out.
 	Open bool
+	// Relative says that the value is a path that starts at the main file's folder.
+	Relative bool
 	// Written holds what each file said of the field, in order.
 	Written []document.Node
 }

@@ -144,7 +144,8 @@ func (c *Config) resolvePaths(folder string) {
 	for i := range c.Values {
 		v := &c.Values[i]
 		isPath := v.Setting.Field(c.in.Release).Traits.Has(kubelet.RelativeToFile)
-		if !isPath || folder == "" || v.Text == "" || v.Default || c.isAbsolute(v.Text) {
+		v.Relative = isPath && v.Text != "" && !v.Default && !c.isAbsolute(v.Text)
+		if !v.Relative || folder == "" {
 			continue
 		}
 		if c.in.Windows {

@@ -1,7 +1,9 @@
 package configfile
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
@@ -74,8 +76,33 @@ func (f Files) For(main, dir string) Files {
 	if f.DirFor != "" && f.DirFor != dir {
 		f.HasDir, f.DropIns, f.Skipped = false, nil, nil
 	}
+	if folder := FolderOf(main); folder != "" {
+		f = f.In(folder)
+	}
 	f.DropIns = slices.Clip(f.DropIns)
 	return f
+}
+
+// In returns the files with the main one in a folder of the node, unless it has a place of its own:
+// it was read from the node, or an installer writes it.
+func (f Files) In(folder string) Files {
+	if f.Main != nil && f.Main.Folder != folder && f.MainFor == "" && !f.Main.IsEmbedded() {
+		main := *f.Main
+		main.Folder = folder
+		f.Main = &main
+	}
+	return f
+}
+
+// FolderOf returns the folder of an absolute path of Linux or Windows, with forward slashes, and otherwise "".
+func FolderOf(name string) string {
+	if hasDrive := len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\'); hasDrive {
+		return path.Dir(strings.ReplaceAll(name, `\`, "/"))
+	}
+	if path.IsAbs(name) {
+		return path.Dir(name)
+	}
+	return ""
 }
 
 // Under returns the files that remain when the flags go to the named installer, or with ""

@@ -1,0 +1,46 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/grammar"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// This file mirrors run. Given reserved CPUs, it overwrites the cpu amount of both
+// reservations before it parses them, so a fault in that amount is merely strict.
+
+func isBadCPU(g *grammar.Grammar, p kubeletargs.Problem) bool {
+	inValue := p.Code == kubeletargs.InvalidValue || p.Code == kubeletargs.LiteralQuote
+	return inValue && p.Key == "cpu" && g == &grammar.Reservations
+}
+
+func reservesCPUs(flags setting.Set, config *configfile.Config) bool {
+	if g := flags.Get(kubelet.ReservedCPUs); g != nil {
+		return g.Value != ""
+	}
+	return config.Node(kubelet.ReservedCPUs).Text != ""
+}
+
+// graded returns the problems of reading s, with those marked strict that its other settings make so.
+func (t Target) graded(s setting.Set) kubeletargs.Problems {
+	inFlag := func(p kubeletargs.Problem) bool { return isBadCPU(setting.Lookup(p.Flag).Grammar, p) }
+	if !slices.ContainsFunc(s.Problems(), inFlag) {
+		return s.Problems()
+	}
+	files := s.Files()
+	config := s.Load(files, kubelet.Newest, t.Windows, new(report.Report))
+	hasUnseen := t.Partial || s.Text(kubelet.Config) != "" && files.Main == nil ||
+		s.Text(kubelet.ConfigDir) != "" && !files.HasDir
+	problems := slices.Clone(s.Problems())
+	for i, p := range problems {
+		// A flag with no other item is not in the set, and so would no longer replace a file's map.
+		uncovers := s.Find(p.Flag) == nil && (hasUnseen || len(config.Node(kubelet.ByFlag(p.Flag)).Children) > 0)
+		problems[i].Strict = p.Strict || inFlag(p) && reservesCPUs(s, config) && !uncovers
+	}
+	return problems
+}
