@@ -236,10 +236,22 @@ func (s *scanner) readRKE2Spec(o object, spec document.Node) {
 	}
 }
 
+// readK3sSpec judges a KThreesConfigSpec, whose controller always writes for cloud-init.
+func (s *scanner) readK3sSpec(o object, spec document.Node) {
+	o.jinja = true
+	s.hideJinjaIn(spec, "agentConfig", "preK3sCommands", "postK3sCommands")
+	s.readFiles(o.site, spec.Get("files"), "")
+	agent := take(spec, "agentConfig")
+	s.dropUnknown(&agent, o.site)
+	if agent.Line > 0 || !o.isPatch {
+		s.judge(o.site, o.Line, installer.ReadKThreesConfig(agent, spec.Get("serverConfig"), s.mask))
+	}
+}
+
 // readPatchedSpec judges what a patch adds to an object whose kind is not known.
 func (s *scanner) readPatchedSpec(o object) {
 	spec := o.Get("spec")
-	for _, key := range [...]string{"template", "spec", "kubeadmConfigSpec"} {
+	for _, key := range [...]string{"template", "spec", "kubeadmConfigSpec", "kthreesConfigSpec"} {
 		if inner := spec.Get(key); inner.Kind == document.Map {
 			spec = inner
 		}
@@ -247,6 +259,8 @@ func (s *scanner) readPatchedSpec(o object) {
 	switch {
 	case o.Get("nodeRegistration").Line > 0:
 		s.readPhases(o, nil)
+	case spec.Key == "kthreesConfigSpec" || get(spec, "agentConfig", "kubeletArgs").Line > 0:
+		s.readK3sSpec(o, spec)
 	case spec.Get("agentConfig").Line > 0:
 		s.readRKE2Spec(o, spec)
 	case spec.Get("kubeletExtraArgs").Line > 0:

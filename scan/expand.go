@@ -148,8 +148,17 @@ func (sh *script) unknown(part syntax.WordPart) piece {
 	return piece{text: sh.token(placeholder), line: int(part.Pos().Line())}
 }
 
-// fields returns the arguments that a word gives a command.
-func (sh *script) fields(word *syntax.Word) []value {
+// wordsOf returns the fields of a command as words, with the lines of the script.
+func wordsOf(fields []value) []kubeletargs.Word {
+	words := make([]kubeletargs.Word, len(fields))
+	for i, field := range fields {
+		words[i] = kubeletargs.Word{Text: field.String(), Source: kubeletargs.Source{Line: field.line()}}
+	}
+	return words
+}
+
+// split returns the arguments that a word with this value gives a command.
+func (v value) split() []value {
 	var fields []value
 	var field value
 	flush := func() {
@@ -158,7 +167,7 @@ func (sh *script) fields(word *syntax.Word) []value {
 		}
 		field = nil
 	}
-	for _, p := range sh.expand(word) {
+	for _, p := range v {
 		if !p.splits {
 			field = append(field, p)
 			continue

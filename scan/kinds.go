@@ -30,6 +30,7 @@ const (
 	eksSpec
 	nodeadmSpec
 	rke2Spec
+	k3sSpec
 	clusterClass
 	nodeConfig
 	nodeClass
@@ -65,6 +66,16 @@ var kinds = [...]kind{
 	{group: bootstrap, name: "RKE2ConfigTemplate", spec: "spec template spec", read: rke2Spec},
 	{group: controlPlane, name: "RKE2ControlPlane", spec: "spec", version: "spec version", read: rke2Spec},
 	{group: controlPlane, name: "RKE2ControlPlaneTemplate", spec: "spec template spec", read: rke2Spec},
+	{group: bootstrap, name: "KThreesConfig", spec: "spec", version: "spec version", read: k3sSpec},
+	{group: bootstrap, name: "KThreesConfigTemplate", spec: "spec template spec", read: k3sSpec},
+	{
+		group: controlPlane, name: "KThreesControlPlane",
+		spec: "spec kthreesConfigSpec", version: "spec version", read: k3sSpec,
+	},
+	{
+		group: controlPlane, name: "KThreesControlPlaneTemplate",
+		spec: "spec template spec kthreesConfigSpec", read: k3sSpec,
+	},
 	{group: controlPlane, name: "TalosControlPlane", version: "spec version", read: talosSpec},
 	{group: "cluster.x-k8s.io", name: "ClusterClass", spec: "spec", read: clusterClass},
 	{group: "node.eks.aws", name: "NodeConfig", read: nodeConfig},
@@ -157,6 +168,8 @@ func (s *scanner) readObject(o object, n neighbours) {
 		s.readNodeadmSpec(o, spec)
 	case rke2Spec:
 		s.readRKE2Spec(o, spec)
+	case k3sSpec:
+		s.readK3sSpec(o, spec)
 	case clusterClass:
 		s.readClusterClass(o, spec)
 	case nodeConfig:

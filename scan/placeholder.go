@@ -186,7 +186,7 @@ func actionEnd(line string, start int) int {
 // collections are the keys on the way to kubelet's settings that hold maps or lists.
 var collections = [...]string{
 	"initConfiguration", "joinConfiguration", "nodeRegistration", "kubeletExtraArgs", "taints",
-	"agentConfig", "kubelet", "extraArgs", "extraConfig", "flags", "nodeLabels", "nodeTaints",
+	"agentConfig", "kubelet", "kubeletArgs", "extraArgs", "extraConfig", "flags", "nodeLabels", "nodeTaints",
 }
 
 // dropUnknown removes from a tree what no reader could judge, and warns of it: a key

@@ -87,7 +87,7 @@ var savings = map[string]func(string) []byte{
 func allCases() map[string][]scanCase {
 	return map[string][]scanCase{
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
-		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases,
+		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
 	}
 }
 

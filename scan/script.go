@@ -127,16 +127,13 @@ func (sh *script) assign(assignments []*syntax.Assign) {
 	}
 }
 
-// readCall judges a command if it is bootstrap.sh or kubelet, or echoes into a file of kubelet's.
+// readCall judges a command if it is bootstrap.sh, kubelet or k3s, or echoes into a file of kubelet's.
 func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 	var fields []value
 	for _, word := range call.Args {
-		fields = append(fields, sh.fields(word)...)
+		fields = append(fields, sh.expand(word).split()...)
 	}
-	words := make([]kubeletargs.Word, len(fields))
-	for i, field := range fields {
-		words[i] = kubeletargs.Word{Text: field.String(), Source: kubeletargs.Source{Line: field.line()}}
-	}
+	words := wordsOf(fields)
 	if len(words) == 0 {
 		return
 	}
@@ -162,6 +159,8 @@ func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 	case installer.StartsKubelet(sh.unknownAsFlags(words)):
 		sh.notJudged(sh.text.site, sh.text.at(words[0].Line), "that only running the script would give")
 		sh.markJudged(fields)
+	default:
+		sh.readK3sCall(call, fields)
 	}
 }
 

@@ -201,6 +201,8 @@ func TestOddTextsCostLittle(t *testing.T) {
 		"many parts":       {mimeHead, nodePart + "    flags: [--v=2]\n", "--//--"},
 		"doubling":         {"#!/bin/sh\nA=kubelet\n", "A=$A$A\n", call},
 		"many calls":       {"#!/bin/sh\n", call + "\n", ""},
+		"k3s's options":    {"#!/bin/sh\nk3s server ", "--kubelet-arg v=2 $A ", ""},
+		"many secrets":     {secret + "data:\n", "  a: " + inBase64(badConfig) + "\n", ""},
 		"open brackets":    {"#!/bin/sh\nkubelet ", "$(", ""},
 		"nested blocks":    {"#!/bin/sh\n", "{ ", "kubelet"},
 		"many assignments": {"KUBELET_A=--v=2\n", "KUBELET_B=--v=2\n", ""},

@@ -39,6 +39,7 @@ var settingTexts = [...]string{
 	"kubeletExtraArgs", "KubeletExtraArgs", "kubelet_extra_args", ExtraArgs, KubeadmArgs, BootstrapOption, K3sArgs,
 	"KubeletConfiguration", "kind: KubeletConfig", "kind: NodeConfig", "[settings.kubernetes", "/machine/kubelet",
 	"kubelet:\n", "KUBELET_ARGS=", "--bootstrap-kubeconfig", "--register-with-taints",
+	"--node-label ", "--node-label=", "--node-taint ", "--node-taint=",
 }
 
 // Mentions returns the nodes within n that look like kubelet's settings: values

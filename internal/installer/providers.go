@@ -41,15 +41,6 @@ func ReadEKSConfig(extraArgs document.Node) Reading {
 	return reading
 }
 
-// rke2Keys holds the fields of Cluster API's RKE2 types, and the key of RKE2's config
-// file that the controller makes of each.
-var rke2Keys = [...]struct{ field, key string }{
-	{field: "nodeLabels", key: K3sLabels},
-	{field: "nodeTaints", key: K3sTaints},
-	{field: "kubelet.extraArgs", key: K3sArgs},
-	{field: "cloudProviderName", key: cloudProviderKey},
-}
-
 // ReadRKE2Config reads the agentConfig and serverConfig of an RKE2Config or an
 // RKE2ControlPlane. Either may be null. The mask, which may be nil, hid their placeholders.
 func ReadRKE2Config(agent, server document.Node, mask *hole.Mask) Reading {
@@ -68,21 +59,46 @@ func ReadRKE2Config(agent, server document.Node, mask *hole.Mask) Reading {
 			}
 		}
 	}
+	return readAsK3sFile(agent, mask, &r,
+		agent.Get("nodeLabels").Named(K3sLabels),
+		agent.Get("nodeTaints").Named(K3sTaints),
+		agent.Get("kubelet").Get("extraArgs").Named(K3sArgs),
+		server.Get("cloudProviderName").Named(cloudProviderKey))
+}
 
+// ReadKThreesConfig reads the agentConfig and serverConfig of a KThreesConfig, as its controller's
+// GenerateWorkerConfig does. Either may be null. The mask, which may be nil, hid their placeholders.
+func ReadKThreesConfig(agent, server document.Node, mask *hole.Mask) Reading {
+	var r report.Report
+	if agent.Is(&r, document.Map, document.Null) {
+		names := []string{"nodeLabels", "nodeTaints", "kubeletArgs"}
+		for field := range agent.Fields(&r) {
+			isNear := resembles(field.Key, append(names, "kubelet", "kubeletExtraArgs")...)
+			if isNear && !slices.Contains(names, field.Key) && field.Key != "kubeProxyArgs" {
+				const cause = "the controller takes flags only from nodeLabels, nodeTaints and kubeletArgs"
+				r.Add(dropped(field.Source, cause))
+			}
+		}
+	}
+	reading := readAsK3sFile(agent, mask, &r,
+		agent.Get("nodeLabels").Named(K3sLabels),
+		agent.Get("nodeTaints").Named(K3sTaints),
+		agent.Get("kubeletArgs").Named(K3sArgs),
+		agent.Get("nodeName").Named("node-name"))
+	reading.Own = append(reading.Own, ownArgument("cloud-provider", server.Get("cloudProviderName"))...)
+	return reading
+}
+
+// readAsK3sFile reads the config file that a controller makes of an object's fields, each of
+// which is named for its key there. The reading's problems start with those of r.
+func readAsK3sFile(agent document.Node, mask *hole.Mask, r *report.Report, fields ...document.Node) Reading {
 	file := document.Node{Kind: document.Map, Source: kubeletargs.Source{File: agent.File, Line: agent.Line}}
 	var paths []string // each key, and the path of its field
-	for _, row := range rke2Keys {
-		n := agent
-		if row.key == cloudProviderKey {
-			n = server
-		}
-		for step := range strings.SplitSeq(row.field, ".") {
-			n = n.Get(step)
-		}
-		if n.Kind != document.Null && (row.key == cloudProviderKey || n.Is(&r, document.List)) {
+	for _, n := range fields {
+		if n.Kind != document.Null && (!IsK3sKubeletKey(n.Key) || n.Is(r, document.List)) {
 			file.File = n.File
-			file.Children = append(file.Children, n.Named(row.key))
-			paths = append(paths, row.key, n.Path)
+			file.Children = append(file.Children, n)
+			paths = append(paths, n.Key, n.Path)
 		}
 	}
 	inObject := strings.NewReplacer(paths...)
