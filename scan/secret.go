@@ -11,6 +11,35 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
+// mayEncodeSettings reports whether a document has a run of base64 that is no certificate, key
+// or cipher. A Secret without one is not worth parsing, unless it has a marker in plain text.
+func mayEncodeSettings(content string) bool {
+	const shortest = 16 // what twelve bytes come to, which no setting with its key fits in
+	for line := range strings.Lines(content) {
+		if _, value, _ := strings.Cut(line, ": "); isOpaque(value) {
+			continue
+		}
+		run := 0
+		for i := range len(line) {
+			c := line[i]
+			run++
+			if isBase64 := 'a' <= c|0x20 && c|0x20 <= 'z' || '/' <= c && c <= '9' || c == '+'; !isBase64 {
+				run = 0
+			}
+			if run == shortest {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isOpaque reports whether a value is "-----BEGIN" in base64, or SOPS's cipher, with nothing after it.
+func isOpaque(value string) bool {
+	isOneWord := !strings.Contains(value, " ")
+	return isOneWord && (strings.HasPrefix(value, "LS0tLS1CRUdJT") || strings.HasPrefix(value, "ENC["))
+}
+
 // readSecret judges the values of a Secret. Of what they hold, only kubelet's own settings are shown.
 func (s *scanner) readSecret(o object) {
 	firstPlace, firstUnjudged := len(s.places), len(s.unjudged)
@@ -26,7 +55,7 @@ func (s *scanner) readSecret(o object) {
 			place.Flags = flags.Set(setting.Failed(err)) // or else it would show an unknown flag's name
 		}
 	}
-	conceal(s.unjudged[firstUnjudged:])
+	_ = conceal(s.unjudged[firstUnjudged:]) // which have no flags to hide
 }
 
 // readValues judges each value of a Secret's or a ConfigMap's map. One that is not

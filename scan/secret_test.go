@@ -38,6 +38,8 @@ var secretCases = []scanCase{
     - path: /etc/default/kubelet
       content: KUBELET_EXTRA_ARGS=--max-pods=many #!invalid-value
 `},
+	{name: "beside a certificate", places: 1, text: secret + "data: {a: " + inBase64("-----BEGIN CERTIFICATE-----") +
+		", b: " + inBase64(badConfig) + "} #!invalid-value\n"},
 	{name: "gzip", places: 1, text: secret + "data:\n  a: " + inBase64(gzipped(badUserData)) + " #!invalid-value\n"},
 	{name: "base64 on two lines", places: 1, text: secret + "data:\n  a: |\n    " +
 		inBase64(badConfig)[:30] + " #!invalid-value\n    " + inBase64(badConfig)[30:] + "\n"},

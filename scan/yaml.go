@@ -95,8 +95,10 @@ func (s *scanner) isWanted(content string) bool {
 		return s.options.Target.Version == "" && strings.Contains(content, "v1.")
 	case "ClusterClass":
 		return hasMarker(content)
-	case "ClusterConfiguration", "Secret": // whose base64 shows no marker
+	case "ClusterConfiguration":
 		return true
+	case "Secret":
+		return mayEncodeSettings(content) || installer.MayMention(content)
 	case "ConfigMap":
 		return installer.MayMention(content) || strings.Contains(content, "binaryData")
 	case "List":
