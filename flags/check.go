@@ -42,11 +42,7 @@ func (s Set) Argv(t Target) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	argv := make([]string, len(args))
-	for i, arg := range args {
-		argv[i] = arg.String()
-	}
-	return argv, nil
+	return setting.Argv(args), nil
 }
 
 // Pairs returns the canonical arguments as names and values, from which [FromPairs]

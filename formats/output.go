@@ -33,12 +33,10 @@ func (o output) text(value hole.Text) string {
 // argv returns the canonical arguments, with placeholders masked.
 func (o output) argv() []string {
 	args := o.set.Args()
-	argv := make([]string, len(args))
-	for i, arg := range args {
-		arg.Value = hole.Literal(o.text(arg.Value))
-		argv[i] = arg.String()
+	for i := range args {
+		args[i].Value = hole.Literal(o.text(args[i].Value))
 	}
-	return argv
+	return setting.Argv(args)
 }
 
 // unmaskProblem returns a problem that was found in masked text, as if in the text as written.

@@ -40,11 +40,16 @@ func FromAPI(selector *metav1.LabelSelector) (Selector, error) {
 		return Selector{}, nil
 	}
 	var r report.Report
+	var keys strings.Builder
 	var drafts []draft
 	var values []string
 	add := func(key string, op operator, set ...string) {
-		drafts = append(drafts, draft{key, op, len(values), len(values) + len(set)})
+		d := draft{op: op}
+		d.key.Start, d.start = int32(keys.Len()), int32(len(values))
+		keys.WriteString(key)
 		values = append(values, set...)
+		d.key.End, d.end = int32(keys.Len()), int32(len(values))
+		drafts = append(drafts, d)
 	}
 
 	matchLabels, err := labels.FromMap(selector.MatchLabels)
@@ -62,7 +67,7 @@ func FromAPI(selector *metav1.LabelSelector) (Selector, error) {
 	if r.Failed() {
 		return Selector{}, r.Err()
 	}
-	return build(drafts, values), nil
+	return build(keys.String(), drafts, values), nil
 }
 
 func checkExpression(e metav1.LabelSelectorRequirement) error {

@@ -1,8 +1,6 @@
 package selector
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -42,14 +40,6 @@ func firstFault(text string) (first *report.Fault) {
 	return first
 }
 
-// A draft is a term whose values are a range of a slice that all drafts share,
-// which spares a slice for each.
-type draft struct {
-	key        string
-	op         operator
-	start, end int
-}
-
 // parse hands each fault to found, and goes on at the next term while that returns true.
 func parse(text string, found func(*report.Fault) bool) Selector {
 	drafts, values := make([]draft, 0, 16), make([]string, 0, 32)
@@ -70,57 +60,7 @@ func parse(text string, found func(*report.Fault) bool) Selector {
 		}
 		more = s.take(',')
 	}
-	return build(drafts, values)
-}
-
-// build returns the canonical selector of valid drafts.
-func build(drafts []draft, values []string) Selector {
-	size := 0
-	for i := range drafts {
-		d := &drafts[i]
-		set := values[d.start:d.end]
-		if len(set) > 1 {
-			slices.Sort(set)
-			d.end = d.start + len(slices.Compact(set))
-		}
-		size += len(d.key) + len(" notin (),")
-		for _, v := range set {
-			size += len(v) + 1
-		}
-	}
-	compare := func(i, j int) int {
-		a, b := &drafts[i], &drafts[j]
-		return cmp.Or(cmp.Compare(a.op, b.op), slices.Compare(values[a.start:a.end], values[b.start:b.end]))
-	}
-	var buffer [32]uint64
-	order := list.Order(buffer[:], len(drafts), func(i int) string { return drafts[i].key }, compare)
-
-	var b strings.Builder
-	b.Grow(size)
-	terms := make([]term, 0, len(drafts))
-	for n, i := range order {
-		d := &drafts[i]
-		if n > 0 {
-			if previous := order[n-1]; d.key == drafts[previous].key && compare(int(i), int(previous)) == 0 {
-				continue
-			}
-			b.WriteByte(',')
-		}
-		spelling := &spellings[d.op]
-		b.WriteString(spelling.before)
-		b.WriteString(d.key)
-		b.WriteString(spelling.between)
-		from := b.Len()
-		for j, v := range values[d.start:d.end] {
-			if j > 0 {
-				b.WriteByte(',')
-			}
-			b.WriteString(v)
-		}
-		terms = append(terms, term{d.key, d.op, b.String()[from:]})
-		b.WriteString(spelling.after)
-	}
-	return Selector{b.String(), terms}
+	return build(text, drafts, values)
 }
 
 // A scanner reads the parts of a selector.
@@ -183,16 +123,18 @@ func (s *scanner) expected(what string) *report.Fault {
 
 // term reads up to the next comma or the end, and appends the term's values.
 func (s *scanner) term(values []string) (d draft, _ []string, f *report.Fault) {
-	d = draft{op: exists, start: len(values)}
+	d = draft{op: exists, start: int32(len(values))}
 	if s.take('!') {
 		d.op = absent
 	}
 	if next := s.peek(); next == end || delimiters[next] != 0 {
 		return d, values, s.expected("a key")
 	}
-	if d.key, f = s.checked(list.Key); f != nil {
+	d.key.Start = int32(s.at)
+	if _, f = s.checked(list.Key); f != nil {
 		return d, values, f
 	}
+	d.key.End = int32(s.at)
 	if d.op == exists && !s.atTermEnd() {
 		if d.op, f = s.operator(); f == nil {
 			values, f = s.values(d.op, values)
@@ -201,7 +143,7 @@ func (s *scanner) term(values []string) (d draft, _ []string, f *report.Fault) {
 	if f == nil && !s.atTermEnd() {
 		f = s.expected(`","`)
 	}
-	d.end = len(values)
+	d.end = int32(len(values))
 	return d, values, f
 }
 

@@ -10,16 +10,15 @@ type Class uint8
 const (
 	Alnum  Class = 1 << iota // letters and digits
 	Name                     // those and - _ .
-	Domain                   // lower-case letters, digits and -
-	Sysctl                   // those and _
+	Sysctl                   // lower-case letters, digits, - and _
 
-	digit = Alnum | Name | Domain | Sysctl
+	digit = Alnum | Name | Sysctl
 	lower = digit
 	upper = Alnum | Name
 )
 
 var classes = [256]Class{
-	'-': Name | Domain | Sysctl, '.': Name, '_': Name | Sysctl,
+	'-': Name | Sysctl, '.': Name, '_': Name | Sysctl,
 	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
 	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
 	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,

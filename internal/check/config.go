@@ -147,7 +147,7 @@ func readField(g *grammar.Grammar, n document.Node) (string, kubeletargs.Problem
 	var r report.Report
 	items := make([]list.Item, 0, len(n.Children))
 	for it, node := range setting.FieldItems(g, n) {
-		it, problems := g.Items.Check(it)
+		problems := g.Items.Check(&it)
 		for _, p := range problems {
 			p.Source = node.Source
 			// CheckTaintValidation lets a taint have no effect, though the API server then refuses the Node.

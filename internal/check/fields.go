@@ -149,7 +149,8 @@ func (c *checker) checkPodSysctls(a answer) {
 	c.needsGate(a, "", "the setting", "DefaultPodSysctls")
 	seen := map[string]bool{}
 	for _, entry := range c.entries(a) {
-		it, problems := list.Sysctls.Check(list.Item{Key: entry.Key})
+		it := list.Item{Key: entry.Key}
+		problems := list.Sysctls.Check(&it)
 		allows := func(n namespaced) bool { return n.in(c.minor) && n.covers(it.Key) }
 		switch {
 		case c.Full():

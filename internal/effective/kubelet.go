@@ -78,7 +78,7 @@ func Parts(s kubelet.Setting, n document.Node) []Part {
 	case n.Kind == document.List && g.Items.Keyed():
 		for it, node := range setting.FieldItems(g, n) {
 			if g.Items.Canonical != nil {
-				it = g.Items.Canonical(it)
+				it.Key, it.Value = g.Items.Canonical(it.Key, it.Value)
 			}
 			parts = append(parts, Part{Key: KeyOf(it), Value: it.Value, Source: node.Source})
 		}

@@ -128,7 +128,7 @@ var (
 	}
 )
 
-func spellGate(it list.Item) list.Item { return list.Item{Key: it.Key, Value: spellTruth(it.Value)} }
+func spellGate(name, value string) (string, string) { return name, spellTruth(value) }
 
 // optionName scans a name that kubelet looks at only if the option's policy is in use.
 func optionName(s string) *report.Fault { return strict(identifier(s)) }

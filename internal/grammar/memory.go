@@ -44,10 +44,10 @@ func memoryAmount(s string) *report.Fault {
 	return f
 }
 
-func spellNode(it list.Item) list.Item {
-	node, kind, _ := strings.Cut(it.Key, ":")
+func spellNode(key, amount string) (string, string) {
+	node, kind, _ := strings.Cut(key, ":")
 	n, _ := strconv.Atoi(node)
-	return list.Item{Key: strconv.Itoa(n) + ":" + kind, Value: it.Value}
+	return strconv.Itoa(n) + ":" + kind, amount
 }
 
 func readMemory(text string) (string, error) {

@@ -1,9 +1,8 @@
 package list
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,29 +10,52 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// From returns the canonical text of structured input, which is taken literally.
-// source says where item i came from. It reuses the memory of items.
-func (g *Grammar) From(items []Item, source func(i int) kubeletargs.Source) (string, error) {
-	var r report.Report
-	kept := 0
-	for i := 0; i < len(items) && !r.Full(); i++ {
-		it, problems := g.Check(items[i])
-		for _, p := range problems {
-			p.Source = source(i)
-			r.Add(p)
-		}
-		if problems == nil {
-			items[kept] = it
-			kept++
-		}
-	}
-	canonical := g.finish(items[:kept], "", &r)
-	return canonical, r.Err()
+// A builder makes a list of items that come from no one text.
+type builder struct {
+	*Grammar
+	report.Report
+
+	spelt strings.Builder // the items' canonical texts, in the order in which they came
+	spans []Span
 }
 
-// Check returns an item of structured input in its canonical spelling, or else
-// the problem of each of its parts.
-func (g *Grammar) Check(it Item) (_ Item, problems kubeletargs.Problems) {
+// reserve makes room for n items of a usual size.
+func (b *builder) reserve(n int) {
+	b.spelt.Grow(min(n*len("node.kubernetes.io/instance-type=m5.large"), report.MaxText))
+	b.spans = make([]Span, 0, n)
+}
+
+func (b *builder) add(it *Item) { b.spans = append(b.spans, b.spell(&b.spelt, 0, it)) }
+
+func (b *builder) list() (string, error) {
+	if b.spelt.Len() > math.MaxInt32 { // which no span can reach
+		return "", report.CheckSize(b.spelt.Len())
+	}
+	canonical := b.finish(b.spelt.String(), b.spans, "", &b.Report)
+	return canonical, b.Err()
+}
+
+// From returns the canonical text of structured input, which is taken literally.
+// source says where item i came from. It respells items in place.
+func (g *Grammar) From(items []Item, source func(i int) kubeletargs.Source) (string, error) {
+	b := builder{Grammar: g}
+	b.reserve(len(items))
+	for i := 0; i < len(items) && !b.Full(); i++ {
+		problems := g.Check(&items[i])
+		for _, p := range problems {
+			p.Source = source(i)
+			b.Add(p)
+		}
+		if problems == nil {
+			b.add(&items[i])
+		}
+	}
+	return b.list()
+}
+
+// Check returns the problem of each part of an item of structured input. If there is
+// none, it gives the item its canonical spelling.
+func (g *Grammar) Check(it *Item) (problems kubeletargs.Problems) {
 	note := func(f *report.Fault, part string, scan report.Scanner) {
 		p := f.Problem(part, scan)
 		p.Key = it.Key
@@ -54,29 +76,40 @@ func (g *Grammar) Check(it Item) (_ Item, problems kubeletargs.Problems) {
 		}
 	}
 	if problems == nil && g.Canonical != nil {
-		it = g.Canonical(it)
+		it.Key, it.Value = g.Canonical(it.Key, it.Value)
 	}
-	return it, problems
+	return problems
 }
 
 // Collect returns the canonical text of items that are each valid, and the
 // problems of those that clash.
 func (g *Grammar) Collect(items []Item) (string, error) {
-	var r report.Report
-	canonical := g.finish(items, "", &r)
-	return canonical, r.Err()
+	b := builder{Grammar: g}
+	b.reserve(len(items))
+	for i := range items {
+		b.add(&items[i])
+	}
+	return b.list()
 }
 
 // FromMap returns the canonical text of a map's entries, which are taken literally.
 // Its problems are in order of key.
 func FromMap[V any](g *Grammar, m map[string]V, appendItems func([]Item, string, V) []Item) (string, error) {
-	items := make([]Item, 0, len(m))
+	b := builder{Grammar: g}
+	b.reserve(len(m))
+	var items []Item
+	isValid := true
 	for key, value := range m {
-		items = appendItems(items, key, value)
+		items = appendItems(items[:0], key, value)
+		for i := 0; i < len(items) && isValid; i++ {
+			isValid = g.Check(&items[i]) == nil
+			b.add(&items[i])
+		}
 	}
-	canonical, err := g.From(items, func(int) kubeletargs.Source { return kubeletargs.Source{} })
-	if err == nil {
-		return canonical, nil
+	if isValid {
+		if canonical, err := b.list(); err == nil {
+			return canonical, nil
+		}
 	}
 	// Only problems need a stable order before the items are checked.
 	items = items[:0]
@@ -88,12 +121,12 @@ func FromMap[V any](g *Grammar, m map[string]V, appendItems func([]Item, string,
 
 // FromTexts returns the canonical text of a list that is given as one text for each item.
 func (g *Grammar) FromTexts(texts []string) (string, error) {
-	var r report.Report
-	items := make([]Item, 0, len(texts))
-	for i := 0; i < len(texts) && !r.Full(); i++ {
+	b := builder{Grammar: g}
+	b.reserve(len(texts))
+	for i := 0; i < len(texts) && !b.Full(); i++ {
 		it, f := g.Scan(texts[i])
 		if f == nil {
-			items = append(items, it)
+			b.add(&it)
 			continue
 		}
 		p := f.Problem(texts[i], func(fix string) *report.Fault {
@@ -102,50 +135,7 @@ func (g *Grammar) FromTexts(texts []string) (string, error) {
 		})
 		p.Key = it.Key
 		p.Source = report.Index(i)
-		r.Add(p)
+		b.Add(p)
 	}
-	canonical := g.finish(items, "", &r)
-	return canonical, r.Err()
-}
-
-// finish sorts valid items, reports those that clash, and joins the rest. The
-// text, if there is one, is where they were written.
-func (g *Grammar) finish(items []Item, text string, r *report.Report) string {
-	if g.Twice == InSequence {
-		return g.Join(items...)
-	}
-	var buffer [2 * few]uint64
-	key := func(i int) string { return items[i].Key }
-	tie := func(i, j int) int { return cmp.Or(strings.Compare(items[i].Effect, items[j].Effect), i-j) }
-	order := Order(buffer[:], len(items), key, tie)
-
-	var b strings.Builder
-	b.Grow(textSize(items))
-	for n, i := range order {
-		it := &items[i]
-		if n+1 < len(order) && g.Twice != BothCount {
-			if next := &items[order[n+1]]; it.Key == next.Key && it.Effect == next.Effect {
-				g.noteTwice(*it, *next, text, r)
-				continue
-			}
-		}
-		g.write(&b, it)
-	}
-	return b.String()
-}
-
-func (g *Grammar) noteTwice(first, second Item, text string, r *report.Report) {
-	if r.Full() || g.Twice == LastWins && first.Value == second.Value {
-		return
-	}
-	cause := fmt.Sprintf("%s %s is given twice, as %s and as %s",
-		g.Noun, report.Quote(first.Key), report.Quote(g.Join(first)), report.Quote(g.Join(second)))
-	r.Add(kubeletargs.Problem{
-		Code:   kubeletargs.Duplicate,
-		Strict: g.Twice == LastWins,
-		Key:    first.Key,
-		Text:   text,
-		Offset: strings.LastIndex(text, ","+first.Key+string(g.Sep)) + 1,
-		Cause:  cause,
-	})
+	return b.list()
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// few is the number of items that are sorted on the stack.
-const few = 16
-
 // A Grammar describes one kind of comma-separated list.
 type Grammar struct {
 	Noun      string // what messages call an item
@@ -24,8 +21,7 @@ type Grammar struct {
 	Twice     Twice
 
 	Key, Value report.Scanner
-	Cut        func(item string) (Item, *report.Fault) // takes an item apart, if cutting at Sep is not enough
-	Canonical  func(Item) Item                         // respells a valid item, if it has several spellings
+	Canonical  func(key, value string) (string, string) // respells a valid item, if it has several spellings
 }
 
 // Twice says what kubelet does with two items of one identity in a list.
@@ -68,74 +64,96 @@ func (g *Grammar) accepts(text string) bool {
 }
 
 func (g *Grammar) parse(text string, r *report.Report) string {
-	items := make([]Item, 0, few)
-	if n := strings.Count(text, ",") + 1; n > cap(items) {
-		items = make([]Item, 0, min(n, len(text)/4))
+	if text == "" {
+		return ""
 	}
+	spans := make([]Span, 0, few)
+	if n := strings.Count(text, ",") + 1; n > cap(spans) {
+		spans = make([]Span, 0, min(n, len(text)/4))
+	}
+	var respelt strings.Builder // follows text, for the items that it does not have in canonical form
 	previous := ""
-	for start, more := 0, text != ""; more && !r.Full(); {
-		var item string
-		item, _, more = cut(text[start:], ',')
+	for start := 0; start <= len(text) && !r.Full(); start += len(previous) + len(",") {
+		item := text[start:]
+		if comma := strings.IndexByte(item, ','); comma >= 0 {
+			item = item[:comma]
+		}
 		switch {
 		case item != "":
-			it, f := g.Scan(item)
-			if f == nil && g.BareKeys && it.Value == "" {
+			key, value, effect, isCanonical, f := g.scan(item)
+			if f == nil && g.BareKeys && value == "" {
 				f = g.StrayKey(item, previous)
 			}
 			if f != nil {
-				r.Add(g.Problem(f, it.Key, item, text, start))
+				r.Add(g.Problem(f, key, item, text, start))
 			}
-			if f.Keeps() {
-				items = append(items, it)
+			if isCanonical {
+				spans = append(spans, spanAt(start, len(key), len(item)))
+			} else if f.Keeps() {
+				spans = append(spans, g.spell(&respelt, len(text), &Item{Key: key, Value: value, Effect: effect}))
 			}
 		case !g.SkipEmpty:
 			r.Add(g.EmptyItem(text, start))
 		}
 		previous = item
-		start += len(item) + len(",")
 	}
-	return g.finish(items, text, r)
+	return g.finish(text+respelt.String(), spans, text, r)
 }
 
 // Scan reads one item. It returns the key even with a fault.
 func (g *Grammar) Scan(item string) (it Item, f *report.Fault) {
-	switch {
-	case g.Cut != nil:
-		if it, f = g.Cut(item); f != nil {
-			return it, f
+	it.Key, it.Value, it.Effect, _, f = g.scan(item)
+	return it, f
+}
+
+// scan reads one item, and reports whether it is valid and written in canonical form.
+// It returns the parts one by one, because an Item is too large to stay in registers.
+func (g *Grammar) scan(item string) (key, value, effect string, isCanonical bool, f *report.Fault) {
+	pair := item
+	if g.HasEffect {
+		if pair, effect, f = cutEffect(item); f != nil {
+			key, _, _ = cut(pair, g.Sep)
+			return key, "", "", false, f
 		}
+	}
+	key = pair
+	isPaired := false
+	switch {
 	case g.Sep != 0:
-		var paired bool
-		it.Key, it.Value, paired = cut(item, g.Sep)
-		if !paired && !g.BareKeys {
-			return Item{}, g.unpaired(item)
+		sep := strings.IndexByte(pair, g.Sep)
+		isPaired = sep >= 0
+		if isPaired {
+			key, value = pair[:sep], pair[sep+1:]
+		} else if !g.BareKeys && !g.HasEffect {
+			return "", "", "", false, g.unpaired(item)
 		}
 	case g.CSV && len(item) > 2 && item[0] == '"' && item[len(item)-1] == '"':
 		// No valid item holds a comma or a quote, so this is all of CSV that can occur.
-		it.Key = item[1 : len(item)-1]
-	default:
-		it.Key = item
+		key = item[1 : len(item)-1]
 	}
 	if g.Trim {
-		it.Key = strings.TrimSpace(it.Key)
-		it.Value = strings.TrimSpace(it.Value)
+		key = strings.TrimSpace(key)
+		value = strings.TrimSpace(value)
 	}
-	if f = g.Key(it.Key); f != nil {
-		at := strings.Index(item, it.Key)
-		f.Strict = f.Strict && (g.Sep == 0 || g.Value(it.Value).Keeps())
-		return it, f.Within(item, at, at+len(it.Key))
+	if f = g.Key(key); f != nil {
+		at := strings.Index(item, key)
+		f.Strict = f.Strict && (g.Sep == 0 || g.Value(value).Keeps())
+		return key, value, effect, false, f.Within(item, at, at+len(key))
 	}
+	isCanonical = len(key) == len(pair)
 	if g.Sep != 0 {
-		if f = g.Value(it.Value); f != nil {
+		if f = g.Value(value); f != nil {
 			at := strings.IndexByte(item, g.Sep) + 1
-			at += strings.Index(item[at:], it.Value)
-			return it, g.Name(it.Key, f).Within(item, at, at+len(it.Value))
+			at += strings.Index(item[at:], value)
+			return key, value, effect, false, g.Name(key, f).Within(item, at, at+len(value))
 		}
+		isCanonical = isPaired && len(key)+1+len(value) == len(pair)
 	}
 	if g.Canonical != nil {
-		it = g.Canonical(it)
+		properKey, properValue := g.Canonical(key, value)
+		return properKey, properValue, effect, isCanonical && properKey == key && properValue == value, nil
 	}
-	return it, nil
+	return key, value, effect, isCanonical, nil
 }
 
 // Name puts an item's key before the cause of its fault.

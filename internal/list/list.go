@@ -123,6 +123,9 @@ func (g *Grammar) Join(items ...Item) string {
 	var b strings.Builder
 	b.Grow(textSize(items))
 	for i := range items {
+		if i > 0 {
+			b.WriteByte(',')
+		}
 		g.write(&b, &items[i])
 	}
 	return b.String()
@@ -136,9 +139,6 @@ func textSize(items []Item) (size int) {
 }
 
 func (g *Grammar) write(b *strings.Builder, it *Item) {
-	if b.Len() > 0 {
-		b.WriteByte(',')
-	}
 	b.WriteString(it.Key)
 	if g.Sep != 0 {
 		b.WriteByte(g.Sep)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -15,39 +14,6 @@ const (
 	maxDomain = 253
 )
 
-// badName returns the offset of the first byte that keeps s, which is not
-// empty, from being letters and digits with - _ . between them, or -1.
-func badName(s string) int {
-	switch n := chars.Name.Span(s); {
-	case !chars.Alnum.Has(s[0]):
-		return 0
-	case n < len(s):
-		return n
-	case !chars.Alnum.Has(s[n-1]):
-		return n - 1
-	}
-	return -1
-}
-
-// badDomain is badName for a DNS subdomain: parts of lower-case letters and
-// digits with - between them, joined by dots.
-func badDomain(s string) int {
-	for start := 0; ; start++ {
-		end := start + chars.Domain.Span(s[start:])
-		switch {
-		case end == start || s[start] == '-':
-			return min(start, len(s)-1)
-		case end < len(s) && s[end] != '.':
-			return end
-		case s[end-1] == '-':
-			return end - 1
-		case end == len(s):
-			return -1
-		}
-		start = end
-	}
-}
-
 const (
 	valueRule  = `a value is letters and digits, with "-", "_" or "." between them`
 	domainRule = `a DNS name is lower-case letters and digits, with "-" or "." between them`
@@ -56,13 +22,10 @@ const (
 
 // Value scans a label value, which may be empty.
 func Value(s string) *report.Fault {
-	if s == "" {
-		return nil
-	}
-	if i := badName(s); i >= 0 {
-		return report.Misfit(kubeletargs.InvalidValue, "value", s, i, valueRule)
-	}
-	if len(s) > MaxName {
+	switch {
+	case !nameStart.after(s).in(wholeValue):
+		return report.Misfit(kubeletargs.InvalidValue, "value", s, nameStart.blame(s, withinName), valueRule)
+	case len(s) > MaxName:
 		return tooLong(kubeletargs.InvalidValue, "value", s, MaxName)
 	}
 	return nil
@@ -70,41 +33,54 @@ func Value(s string) *report.Fault {
 
 // Key scans a label key: a name, with an optional prefix and slash before it.
 func Key(s string) *report.Fault {
-	if s == "" {
+	switch {
+	case !keyStart.after(s).in(wholeKey):
+		return misfitKey(s)
+	case len(s) > MaxName:
+		return longKey(s)
+	}
+	return nil
+}
+
+// misfitKey names what keeps s from being a key.
+func misfitKey(s string) *report.Fault {
+	misfit := func(i int) *report.Fault { return report.Misfit(kubeletargs.InvalidKey, "key", s, i, keyRule) }
+	prefix, rest, hasPrefix := cut(s, '/')
+	switch {
+	case s == "":
 		return report.Faultf(kubeletargs.InvalidKey, 0, "the key is empty")
+	case !hasPrefix:
+		return misfit(nameStart.blame(s, withinName))
+	case prefix == "" || rest == "":
+		return misfit(len(prefix))
+	case keyStart.after(prefix) == domain:
+		return misfit(len(prefix) + len("/") + nameStart.blame(rest, withinName))
 	}
-	name := strings.IndexByte(s, '/') + 1
-	if name == 1 || name == len(s) {
-		return report.Misfit(kubeletargs.InvalidKey, "key", s, name-1, keyRule)
+	f := misfit(keyStart.blame(prefix, withinDomain))
+	if lowered := strings.ToLower(prefix); lowered != prefix {
+		f.Suggest(report.Tidy(lowered + "/" + rest))
 	}
-	if name > 0 {
-		prefix := s[:name-1]
-		if i := badDomain(prefix); i >= 0 {
-			f := report.Misfit(kubeletargs.InvalidKey, "key", s, i, keyRule)
-			if lowered := strings.ToLower(prefix); lowered != prefix {
-				f.Suggest(report.Tidy(lowered + s[name-1:]))
-			}
-			return f
-		}
-		if len(prefix) > maxDomain {
-			return tooLong(kubeletargs.InvalidKey, "the key's prefix", prefix, maxDomain)
-		}
-	}
-	if i := badName(s[name:]); i >= 0 {
-		return report.Misfit(kubeletargs.InvalidKey, "key", s, name+i, keyRule)
-	}
-	if len(s)-name > MaxName {
-		return tooLong(kubeletargs.InvalidKey, "the key's name", s[name:], MaxName).Within(s, name, len(s))
+	return f
+}
+
+// longKey returns the fault of a well-formed key, if one of its parts is too long.
+func longKey(s string) *report.Fault {
+	start := strings.IndexByte(s, '/') + 1 // of the name
+	switch {
+	case start > maxDomain+len("/"):
+		return tooLong(kubeletargs.InvalidKey, "the key's prefix", s[:start-1], maxDomain)
+	case len(s)-start > MaxName:
+		return tooLong(kubeletargs.InvalidKey, "the key's name", s[start:], MaxName).Within(s, start, len(s))
 	}
 	return nil
 }
 
 // Domain scans a DNS subdomain, such as the name of a Node. s is not empty.
 func Domain(s string) *report.Fault {
-	if i := badDomain(s); i >= 0 {
-		return report.Misfit(kubeletargs.InvalidValue, "name", s, i, domainRule)
-	}
-	if len(s) > maxDomain {
+	switch {
+	case keyStart.after(s) != domain:
+		return report.Misfit(kubeletargs.InvalidValue, "name", s, keyStart.blame(s, withinDomain), domainRule)
+	case len(s) > maxDomain:
 		return tooLong(kubeletargs.InvalidValue, "name", s, maxDomain)
 	}
 	return nil

@@ -13,7 +13,7 @@ var Sysctls = Grammar{
 	Noun:      "sysctl",
 	Key:       Sysctl,
 	CSV:       true,
-	Canonical: func(it Item) Item { return Item{Key: DotForm(it.Key)} },
+	Canonical: func(name, _ string) (string, string) { return DotForm(name), "" },
 }
 
 const sysctlRule = `a sysctl is lower-case words joined by "." or "/", and only its end may be "*"`

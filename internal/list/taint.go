@@ -9,7 +9,7 @@ import (
 )
 
 // Taints is the grammar of --register-with-taints.
-var Taints = Grammar{Noun: "taint", Sep: '=', HasEffect: true, Twice: Refused, Key: Key, Value: Value, Cut: cutTaint}
+var Taints = Grammar{Noun: "taint", Sep: '=', HasEffect: true, Twice: Refused, Key: Key, Value: Value}
 
 var effects = []string{"NoSchedule", "PreferNoSchedule", "NoExecute"}
 
@@ -36,24 +36,25 @@ func KeyedTaint(key, value string) Item {
 	return Item{Key: key, Value: value[:max(colon, 0)], Effect: value[colon+1:]}
 }
 
-func cutTaint(item string) (it Item, f *report.Fault) {
+// cutEffect returns what comes before a taint's effect, and the effect.
+func cutEffect(item string) (pair, effect string, f *report.Fault) {
 	colon := strings.LastIndexByte(item, ':')
 	if colon < 0 {
-		it.Key, _, _ = cut(item, '=')
-		return it, report.Faultf(kubeletargs.Syntax, len(item), `taint %s has no effect: end it with ":" and %s`, report.Quote(item), report.Or(effects))
+		return item, "", report.Faultf(kubeletargs.Syntax, len(item),
+			`taint %s has no effect: end it with ":" and %s`, report.Quote(item), report.Or(effects))
 	}
-	it.Key, it.Value, _ = cut(item[:colon], '=')
-	it.Effect = item[colon+1:]
-	if f = Effect(it.Effect); f == nil {
-		return it, nil
+	pair, effect = item[:colon], item[colon+1:]
+	if f = Effect(effect); f == nil {
+		return pair, effect, nil
 	}
+	key, value, _ := cut(pair, '=')
 	if kept, ok := strings.CutSuffix(item, "-"); ok {
 		f = report.Faultf(kubeletargs.Dropped, len(kept),
 			`taint %s ends in "-", which is how kubectl removes a taint; kubelet would drop it`, report.Quote(item))
-		f.Strict = Key(it.Key) == nil && Value(it.Value) == nil && Effect(kept[colon+1:]) == nil
+		f.Strict = Key(key) == nil && Value(value) == nil && Effect(kept[colon+1:]) == nil
 		f.Skipped = true
-		return it, f.Suggest(kept)
+		return pair, effect, f.Suggest(kept)
 	}
-	f.Cause = "taint " + report.Quote(it.Key) + ": " + f.Cause
-	return it, f.Within(item, colon+1, len(item))
+	f.Cause = "taint " + report.Quote(key) + ": " + f.Cause
+	return pair, effect, f.Within(item, colon+1, len(item))
 }

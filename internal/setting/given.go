@@ -80,11 +80,34 @@ type Arg struct {
 }
 
 // String returns the argument, with any placeholders as they were written.
-func (a Arg) String() string {
+func (a Arg) String() string { return string(a.appendTo(make([]byte, 0, 128))) }
+
+func (a *Arg) appendTo(b []byte) []byte {
+	b = append(b, "--"...)
+	b = append(b, a.Name...)
 	if a.Bare {
-		return "--" + a.Name
+		return b
 	}
-	return "--" + a.Name + "=" + a.Value.String()
+	b = append(b, '=')
+	return append(b, a.Value.String()...)
+}
+
+// Argv returns the text of each argument. They share one allocation.
+func Argv(args []Arg) []string {
+	buffer := make([]byte, 0, 1024)
+	ends := make([]int, 0, 32)
+	for i := range args {
+		buffer = args[i].appendTo(buffer)
+		ends = append(ends, len(buffer))
+	}
+	all := string(buffer)
+	argv := make([]string, len(args))
+	start := 0
+	for i, end := range ends {
+		argv[i] = all[start:end]
+		start = end
+	}
+	return argv
 }
 
 // Open reports whether g's value has holes.

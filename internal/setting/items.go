@@ -92,7 +92,7 @@ func (l *ListBuilder) AddItem(it list.Item, at kubeletargs.Source) {
 		l.addOpenItem(it, at)
 		return
 	}
-	it, problems := items.Check(it)
+	problems := items.Check(&it)
 	if problems != nil {
 		l.b.report(l.flag, At("", at), problems...)
 		return

@@ -182,11 +182,17 @@ func originsOf(given []Given) []Origin {
 
 // combine returns flags in order of name, and makes one of each run with the same name.
 func combine(given []Given, fold func(run []Given) Given) []Given {
-	var buffer [32]uint64
-	name := func(i int) string { return given[i].Name }
+	names := make([]byte, 0, 512)
+	spans := make([]list.Span, 0, 32)
+	for i := range given {
+		start := len(names)
+		names = append(names, given[i].Name...)
+		spans = append(spans, list.Span{Start: int32(start), End: int32(len(names)), Data: int32(i)})
+	}
+	list.Sort(string(names), spans)
 	sorted := make([]Given, len(given))
-	for to, from := range list.Order(buffer[:], len(given), name, cmp.Compare[int]) {
-		sorted[to] = given[from]
+	for i, span := range spans {
+		sorted[i] = given[span.Data]
 	}
 	kept := 0
 	for start := 0; start < len(sorted); kept++ {

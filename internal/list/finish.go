@@ -1,0 +1,89 @@
+package list
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// Until a list is finished, each item is a [Span] of a text that spells it in canonical
+// form. The span's Data is where the item ends. So an item that was written in that
+// form stays where it is, and is copied once.
+
+// spanAt returns the span of an item whose canonical text starts at an offset.
+func spanAt(start, keySize, itemSize int) Span {
+	return Span{Start: int32(start), End: int32(start + keySize), Data: int32(start + itemSize)}
+}
+
+func (s Span) item(spelt string) string { return spelt[s.Start:s.Data] }
+
+// spell appends an item to b, whose text will stand at an offset, and returns its span.
+func (g *Grammar) spell(b *strings.Builder, offset int, it *Item) Span {
+	start := b.Len()
+	g.write(b, it)
+	return spanAt(offset+start, len(it.Key), b.Len()-start)
+}
+
+// finish sorts valid items, reports those that clash, and joins the rest. The
+// input, if there is one, is where they were written.
+func (g *Grammar) finish(spelt string, spans []Span, input string, r *report.Report) string {
+	if g.Twice != InSequence {
+		if mayRepeat := Sort(spelt, spans); mayRepeat && g.Twice != BothCount {
+			spans = g.dropRepeats(spelt, spans, input, r)
+		}
+	}
+	size := 0
+	for _, s := range spans {
+		size += int(s.Data-s.Start) + len(",")
+	}
+	var b strings.Builder
+	b.Grow(size)
+	for i, s := range spans {
+		if i > 0 {
+			b.WriteByte(',')
+		}
+		b.WriteString(s.item(spelt))
+	}
+	return b.String()
+}
+
+// dropRepeats keeps the last item of each identity, from spans that are in order of key.
+func (g *Grammar) dropRepeats(spelt string, spans []Span, input string, r *report.Report) []Span {
+	compare := func(a, b Span) int {
+		if c := strings.Compare(a.In(spelt), b.In(spelt)); c != 0 {
+			return c
+		}
+		return Compare(g.split(a.item(spelt)), g.split(b.item(spelt)))
+	}
+	if g.HasEffect {
+		slices.SortStableFunc(spans, compare)
+	}
+	kept := spans[:0]
+	for i, s := range spans {
+		if i+1 < len(spans) && compare(s, spans[i+1]) == 0 {
+			g.noteTwice(s.In(spelt), s.item(spelt), spans[i+1].item(spelt), input, r)
+			continue
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
+func (g *Grammar) noteTwice(key, first, second, input string, r *report.Report) {
+	if r.Full() || g.Twice == LastWins && first == second {
+		return
+	}
+	cause := fmt.Sprintf("%s %s is given twice, as %s and as %s",
+		g.Noun, report.Quote(key), report.Quote(first), report.Quote(second))
+	r.Add(kubeletargs.Problem{
+		Code:   kubeletargs.Duplicate,
+		Strict: g.Twice == LastWins,
+		Key:    key,
+		Text:   input,
+		Offset: strings.LastIndex(input, ","+key+string(g.Sep)) + 1,
+		Cause:  cause,
+	})
+}
