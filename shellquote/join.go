@@ -19,39 +19,40 @@ func Quote(word string) (string, error) { return Join([]string{word}) }
 // Join refuses NUL and invalid UTF-8 with the code [kubeletargs.CannotCarry],
 // and a word or line that is too long with [kubeletargs.Limit].
 func Join(argv []string) (string, error) {
-	size, longest := 0, 0
+	size := 0
 	for _, word := range argv {
-		size += len(word) + len("'' ") + len(`\''`)*strings.Count(word, "'")
-		longest = max(longest, len(word))
+		size += len(word) + len(" ")
+	}
+	if err := report.CheckSize(size - len(" ")); err != nil {
+		return "", err
 	}
 	var b strings.Builder
-	b.Grow(min(size, report.MaxText))
+	b.Grow(size + len("''")*len(argv))
 	for i, word := range argv {
-		if b.Len()+len(word) > report.MaxText {
-			return "", report.CheckSize(b.Len() + len(word))
+		c := classOf(word)
+		if len(word) > report.MaxArg || c&quotable == 0 && chars.IndexNotText(word) >= 0 {
+			return "", refuse(argv)
 		}
 		if i > 0 {
 			b.WriteByte(' ')
 		}
 		// zsh replaces =name with the path of that program.
-		if word != "" && word[0] != '=' && bareLen(word) == len(word) && (i > 0 || commandSyntax(word) == "") {
+		if c&bare != 0 && word != "" && word[0] != '=' && (i > 0 || commandSyntax(word) == "") {
 			b.WriteString(word)
 			continue
 		}
 		b.WriteByte('\'')
-		for {
-			before, after, found := strings.Cut(word, "'")
-			b.WriteString(before)
-			if !found {
+		for c&quotable == 0 {
+			quote := strings.IndexByte(word, '\'')
+			if quote < 0 {
 				break
 			}
+			b.WriteString(word[:quote])
 			b.WriteString(`'\''`)
-			word = after
+			word = word[quote+1:]
 		}
+		b.WriteString(word)
 		b.WriteByte('\'')
-	}
-	if longest > report.MaxArg || chars.IndexNotText(b.String()) >= 0 {
-		return "", refuse(argv)
 	}
 	if err := report.CheckSize(b.Len()); err != nil {
 		return "", err

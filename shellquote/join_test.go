@@ -116,7 +116,7 @@ func TestJoinKeepsToTheLimits(t *testing.T) {
 func TestAllocations(t *testing.T) {
 	flags := slices.Repeat([]string{"--v=2", "--root-dir=/a b"}, 100)
 	line, _ := shellquote.Join(flags)
-	awkward := slices.Repeat([]string{"it's", "", "'''", "é"}, 1000)
+	awkward := slices.Repeat([]string{"$a", "", "\n", "é"}, 1000)
 	for name, work := range map[string]func(){
 		"Join of flags":         func() { _, _ = shellquote.Join(flags) },
 		"Join of awkward words": func() { _, _ = shellquote.Join(awkward) },

@@ -9,14 +9,20 @@ import (
 type class uint8
 
 const (
-	bare class = 1 << iota // means only itself to every shell, and so needs no quotes
-	name                   // can be part of a variable's name: ksh's have dots, zsh's can be numbers
+	quotable class = 1 << iota // is printable ASCII, and can stand between single quotes
+	bare                       // means only itself to every shell, and so needs no quotes
+	name                       // can be part of a variable's name: ksh's have dots, zsh's can be numbers
 
-	ident = bare | name
+	meta  = quotable
+	punct = quotable | bare
+	ident = quotable | bare | name
 )
 
 var classes = [256]class{
-	'%': bare, '+': bare, ',': bare, '-': bare, '/': bare, ':': bare, '=': bare, '@': bare,
+	' ': meta, '!': meta, '"': meta, '#': meta, '$': meta, '&': meta, '(': meta, ')': meta,
+	'*': meta, ';': meta, '<': meta, '>': meta, '?': meta, '[': meta, '\\': meta, ']': meta,
+	'^': meta, '`': meta, '{': meta, '|': meta, '}': meta, '~': meta,
+	'%': punct, '+': punct, ',': punct, '-': punct, '/': punct, ':': punct, '=': punct, '@': punct,
 	'.': ident, '_': ident,
 	'0': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
 	'A': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
@@ -25,16 +31,42 @@ var classes = [256]class{
 	'n': ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident, ident,
 }
 
+// block is the number of bytes that are classified with no branch between them.
+const block = 8
+
+// classOf returns the properties that all the bytes of s have.
+func classOf(s string) class {
+	all := ^class(0)
+	last := len(s) - block
+	if last < 0 {
+		for i := range len(s) {
+			all &= classes[s[i]]
+		}
+		return all
+	}
+	for i := 0; i < last; i += block {
+		all &= classOfBlock(s[i : i+block])
+	}
+	return all & classOfBlock(s[last:]) // which may overlap the block before it
+}
+
+// classOfBlock returns the properties that the first eight bytes of s have.
+func classOfBlock(s string) class {
+	_ = s[block-1] // one bounds check for all
+	c := &classes
+	return c[s[0]] & c[s[1]] & c[s[2]] & c[s[3]] & c[s[4]] & c[s[5]] & c[s[6]] & c[s[7]]
+}
+
 // bareLen returns the length of the run of bare bytes that starts s.
 func bareLen(s string) int {
-	rest := s
-	for len(rest) >= 4 && bare&classes[rest[0]]&classes[rest[1]]&classes[rest[2]]&classes[rest[3]] != 0 {
-		rest = rest[4:]
+	n := 0
+	for n+block <= len(s) && classOfBlock(s[n:n+block])&bare != 0 {
+		n += block
 	}
-	for rest != "" && bare&classes[rest[0]] != 0 {
-		rest = rest[1:]
+	for n < len(s) && classes[s[n]]&bare != 0 {
+		n++
 	}
-	return len(s) - len(rest)
+	return n
 }
 
 // commandSyntax returns what some shell takes word for when it stands unquoted
