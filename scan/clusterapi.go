@@ -18,19 +18,19 @@ var phaseKeys = [...]string{"initConfiguration", "joinConfiguration"}
 
 // readKubeadmSpec judges a KubeadmConfigSpec: its init and its join, each alone, and its files.
 func (s *scanner) readKubeadmSpec(o object, spec document.Node) {
-	o.jinja = spec.Get("format").Text != "ignition"
+	o.jinja = spec.Peek("format").Text != "ignition"
 	s.hideScriptMarkers(spec)
 	if o.jinja {
 		s.hideJinjaIn(spec, "bootCommands", "preKubeadmCommands", "postKubeadmCommands")
 	}
 	for _, key := range phaseKeys {
-		registration := get(spec, key, "nodeRegistration")
-		o.windows = o.windows || installer.IsNamedPipe(registration.Get("criSocket").Text)
+		registration := spec.Get(key, "nodeRegistration")
+		o.windows = o.windows || installer.IsNamedPipe(registration.Peek("criSocket").Text)
 	}
 	configs := s.takeNamedConfigs(o.site, spec)
 	folder := cmp.Or(
-		get(spec, "initConfiguration", "patches", "directory").Text,
-		get(spec, "joinConfiguration", "patches", "directory").Text)
+		spec.Peek("initConfiguration", "patches", "directory").Text,
+		spec.Peek("joinConfiguration", "patches", "directory").Text)
 	if s.readFiles(o.site, spec.Get("files"), folder) {
 		take(spec, "initConfiguration", "patches")
 		take(spec, "joinConfiguration", "patches")
@@ -46,16 +46,16 @@ type configFiles map[string]document.Node
 func (s *scanner) takeNamedConfigs(around site, spec document.Node) configFiles {
 	named := map[string]bool{}
 	for _, key := range phaseKeys {
-		for _, arg := range get(spec, key, "nodeRegistration", "kubeletExtraArgs").Children {
-			if arg.Key == "config" || arg.Get("name").Text == "config" {
-				named[arg.Text+arg.Get("value").Text] = true
+		for _, arg := range spec.Peek(key, "nodeRegistration", "kubeletExtraArgs").Children {
+			if arg.Key == "config" || arg.Peek("name").Text == "config" {
+				named[arg.Text+arg.Peek("value").Text] = true
 			}
 		}
 	}
 	configs := configFiles{}
-	for _, file := range spec.Get("files").Children {
-		name := file.Get("path").Text
-		if !named[name] || kindOf(file.Get("content").Text) != configfile.Kind {
+	for _, file := range spec.Peek("files").Children {
+		name := file.Peek("path").Text
+		if !named[name] || kindOf(file.Peek("content").Text) != configfile.Kind {
 			continue
 		}
 		t, _ := s.contentOf(file, around)
@@ -96,7 +96,7 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 	}
 	var unfilled kubeletargs.Problems
 	if !o.jinja {
-		unfilled = unfilledJinja(get(phase.Node, "nodeRegistration", "kubeletExtraArgs"))
+		unfilled = unfilledJinja(phase.Node.Get("nodeRegistration", "kubeletExtraArgs"))
 	}
 	s.hideJinjaIn(phase.Node, "nodeRegistration")
 	if phase.API.ClusterAPI || o.isPatch {
@@ -134,7 +134,7 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 func unfilledJinja(args document.Node) kubeletargs.Problems {
 	var r report.Report
 	for arg := range args.Items(new(report.Report)) { // their reader reports the rest
-		if len(actionsIn(arg.Text+arg.Get("value").Text)) > 0 {
+		if len(actionsIn(arg.Text+arg.Peek("value").Text)) > 0 {
 			const cause = "the value holds Jinja, which only cloud-init fills in; " +
 				"here it would reach kubelet as it stands"
 			r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Cause: cause})
@@ -160,11 +160,11 @@ func dropDeletions(n *document.Node) {
 // @@NODE_IP@@ or $NODE_IP, that the node's own commands replace in kubeadm's file.
 func (s *scanner) hideScriptMarkers(spec document.Node) {
 	var scripts []string
-	for _, command := range spec.Get("preKubeadmCommands").Children {
+	for _, command := range spec.Peek("preKubeadmCommands").Children {
 		scripts = append(scripts, command.Text)
 	}
-	for _, file := range spec.Get("files").Children {
-		scripts = append(scripts, file.Get("content").Text)
+	for _, file := range spec.Peek("files").Children {
+		scripts = append(scripts, file.Peek("content").Text)
 	}
 	scripts = slices.DeleteFunc(scripts, func(script string) bool {
 		namesConfig := strings.Contains(script, "kubeadm") && strings.Contains(script, ".y")
@@ -223,8 +223,8 @@ func (s *scanner) readNodeadmSpec(o object, spec document.Node) {
 // readRKE2Spec judges the spec of an RKE2Config or an RKE2ControlPlane.
 func (s *scanner) readRKE2Spec(o object, spec document.Node) {
 	agent := take(spec, "agentConfig")
-	o.jinja = agent.Get("format").Text != "ignition"
-	o.version = cmp.Or(release(agent.Get("version").Text), o.version)
+	o.jinja = agent.Peek("format").Text != "ignition"
+	o.version = cmp.Or(release(agent.Peek("version").Text), o.version)
 	s.readFiles(o.site, spec.Get("files"), "")
 	if o.jinja {
 		mapScalars(&agent, s.hideJinja)
@@ -259,13 +259,13 @@ func (s *scanner) readPatchedSpec(o object) {
 	switch {
 	case o.Get("nodeRegistration").Line > 0:
 		s.readPhases(o, nil)
-	case spec.Key == "kthreesConfigSpec" || get(spec, "agentConfig", "kubeletArgs").Line > 0:
+	case spec.Key == "kthreesConfigSpec" || spec.Get("agentConfig", "kubeletArgs").Line > 0:
 		s.readK3sSpec(o, spec)
 	case spec.Get("agentConfig").Line > 0:
 		s.readRKE2Spec(o, spec)
 	case spec.Get("kubeletExtraArgs").Line > 0:
 		s.readEKSSpec(o, spec)
-	case get(spec, "kubelet", "flags").Line > 0:
+	case spec.Get("kubelet", "flags").Line > 0:
 		s.readNodeadmSpec(o, spec)
 	default:
 		s.readKubeadmSpec(o, spec)

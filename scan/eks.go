@@ -20,7 +20,7 @@ func isNodeConfig(content string) bool {
 func (s *scanner) readNodeadmSources(around site, sources []text) {
 	var readings []installer.Reading
 	for _, t := range sources {
-		documents, err := document.ParseYAML([]byte(t.content))
+		documents, err := document.ParseYAML(t.content)
 		if err != nil && s.needsRendering(t.content) {
 			s.warnOfMention(t, mustBeRendered)
 			continue

@@ -22,7 +22,7 @@ import (
 func (s *scanner) readFiles(around site, files document.Node, patchFolder string) (hasPatches bool) {
 	var k3sFiles []text
 	for _, file := range items(files) {
-		name := file.Get("path").Text
+		name := file.Peek("path").Text
 		if patchFolder != "" && path.Dir(name) == path.Clean(patchFolder) {
 			hasPatches = true
 		}
@@ -55,7 +55,7 @@ func (s *scanner) contentOf(file document.Node, around site) (text, bool) {
 	if content.Kind != document.Scalar || s.isToken(content.Text) {
 		return t, false
 	}
-	if encoding := file.Get("encoding").Text; strings.Contains(encoding, "64") {
+	if encoding := file.Peek("encoding").Text; strings.Contains(encoding, "64") {
 		return t.unpacked()
 	}
 	if around.jinja && hasMarker(t.content) {
@@ -182,7 +182,7 @@ func isConfigPatch(name string) bool {
 // readConfigPatch judges one of kubeadm's patches for kubelet's config file.
 func (s *scanner) readConfigPatch(t text) {
 	for _, doc := range splitDocuments(t) {
-		root, err := document.ParseOneYAML([]byte(doc.content))
+		root, err := document.ParseOneYAML(doc.content)
 		if err != nil {
 			s.notJudged(t.site, doc.at(1), "in a patch that cannot be parsed")
 			continue
@@ -198,7 +198,7 @@ func (s *scanner) judgeConfigPatch(around site, patch document.Node) {
 	if patch.Kind == document.List {
 		fields = document.Node{Kind: document.Map, Source: patch.Source}
 		for _, operation := range items(patch) {
-			verb := operation.Get("op").Text
+			verb := operation.Peek("op").Text
 			if verb != "remove" && verb != "test" && !s.graft(&fields, operation, around) {
 				s.notJudged(around, operation.Source, "that a patch changes in part")
 			}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"path"
@@ -52,7 +53,7 @@ func (s *scanner) readK3sFiles(texts []text) bool {
 	var files []document.Node
 	var unparsed kubeletargs.Problems
 	for _, t := range texts {
-		root, err := document.ParseOneYAML([]byte(t.content))
+		root, err := document.ParseOneYAML(t.content)
 		unparsed = append(unparsed, t.syntaxErrors(err)...)
 		t.adopt(&root)
 		files = append(files, root)
@@ -89,7 +90,7 @@ func (s *scanner) readK3sWithDropIns(fsys fs.FS, name string, main text) bool {
 		if !entry.Type().IsRegular() {
 			at := kubeletargs.Source{File: s.options.show(dropIn)}
 			s.note(installer.NotJudged(at, "this drop-in is a link or a special file, and was not read"))
-		} else if t, ok := s.load(fsys, dropIn); ok {
+		} else if t, ok := s.load(fsys, dropIn, new(bytes.Buffer)); ok {
 			texts = append(texts, t)
 		}
 	}

@@ -23,9 +23,9 @@ func (s *scanner) readKindCluster(o object) {
 	var all []kindNode
 	hasFirst := false
 	for i, node := range items(o.Get("nodes")) {
-		isFirst := !hasFirst && node.Get("role").Text != "worker"
+		isFirst := !hasFirst && node.Peek("role").Text != "worker"
 		hasFirst = hasFirst || isFirst
-		all = append(all, kindNode{isFirst: isFirst, version: imageRelease(node.Get("image").Text)})
+		all = append(all, kindNode{isFirst: isFirst, version: imageRelease(node.Peek("image").Text)})
 
 		at := o.called("node " + strconv.Itoa(i+1))
 		at.version = all[i].version
@@ -65,7 +65,7 @@ func (s *scanner) readKindPatches(owner document.Node, around site, nodes []kind
 	for _, patch := range items(take(owner, "kubeadmConfigPatchesJSON6902")) {
 		kind, operations := patch.Get("kind"), patch.Get("patch")
 		apiVersion := patch.Get("version")
-		apiVersion.Key, apiVersion.Text = "apiVersion", patch.Get("group").Text+"/"+apiVersion.Text
+		apiVersion.Key, apiVersion.Text = "apiVersion", patch.Peek("group").Text+"/"+apiVersion.Text
 		if !hasMarker(kind.Text + operations.Text) {
 			continue
 		}
@@ -81,7 +81,7 @@ func (s *scanner) readKindPatches(owner document.Node, around site, nodes []kind
 }
 
 func (s *scanner) readKindPatch(o object, nodes []kindNode) {
-	kind, apiVersion := o.Get("kind").Text, o.Get("apiVersion").Text
+	kind, apiVersion := o.Peek("kind").Text, o.Peek("apiVersion").Text
 	if kind == "KubeletConfiguration" || len(installer.Mentions(o.Node)) > 0 || o.Get("nodeRegistration").Line > 0 {
 		s.checkApplies(kind, apiVersion, o.Source, nodes)
 	}

@@ -100,7 +100,7 @@ func rowOf(apiVersion, name string) (kind, bool) {
 		if row.group == group {
 			return row, true
 		}
-		isNear := group == "" || report.Nearest(group, slices.Values([]string{row.group})) != ""
+		isNear := group == "" || report.IsNear(group, row.group)
 		if isNear && !row.isShared {
 			return row, true
 		}
@@ -131,15 +131,15 @@ func isOfKnownKind(content string) bool {
 
 // readObject judges one object.
 func (s *scanner) readObject(o object, n neighbours) {
-	kindName := o.Get("kind").Text
-	objectName := s.show(get(o.Node, "metadata", "name").Text)
+	kindName := o.Peek("kind").Text
+	objectName := s.show(o.Peek("metadata", "name").Text)
 	o.site = o.called(strings.TrimSpace(printable(s.show(kindName)) + " " + printable(objectName)))
 
-	row, isKnown := rowOf(o.Get("apiVersion").Text, kindName)
+	row, isKnown := rowOf(o.Peek("apiVersion").Text, kindName)
 	if !isKnown {
 		s.noteMisspeltKind(o)
 		if o.Get("clusterName").Line > 0 && o.Get("nodes").Line > 0 { // talhelper's talconfig.yaml
-			o.version = cmp.Or(release(o.Get("kubernetesVersion").Text), o.version)
+			o.version = cmp.Or(release(o.Peek("kubernetesVersion").Text), o.version)
 		}
 		s.readByShape(o)
 		o.unknownRoute = true
@@ -147,9 +147,9 @@ func (s *scanner) readObject(o object, n neighbours) {
 		return
 	}
 	if row.version != "" {
-		o.version = cmp.Or(release(get(o.Node, strings.Fields(row.version)...).Text), o.version)
+		o.version = cmp.Or(release(o.Peek(strings.Fields(row.version)...).Text), o.version)
 	}
-	spec := get(o.Node, strings.Fields(row.spec)...)
+	spec := o.Get(strings.Fields(row.spec)...)
 	switch row.read {
 	case kubeadmSpec:
 		s.readKubeadmSpec(o, spec)
@@ -200,16 +200,16 @@ func (s *scanner) readByShape(o object) {
 	switch {
 	case s.forced != "" && !o.isPatch:
 		s.readPhases(o, nil)
-	case o.Get("machine").Kind == document.Map && !hasKind:
+	case o.Peek("machine").Kind == document.Map && !hasKind:
 		s.readTalos(o)
-	case strings.HasPrefix(o.Get("apiVersion").Text, "kubeadm.k8s.io/"):
+	case strings.HasPrefix(o.Peek("apiVersion").Text, "kubeadm.k8s.io/"):
 		s.readPhases(o, nil) // which finds a nodeRegistration in the wrong kind
 	case hasKind:
 	case o.isPatch:
 		s.readPatchedSpec(o)
-	case o.Get("nodeRegistration").Kind == document.Map:
+	case o.Peek("nodeRegistration").Kind == document.Map:
 		s.readPhases(o, nil)
-	case o.Get("write_files").Kind == document.List:
+	case o.Peek("write_files").Kind == document.List:
 		s.readFiles(o.site, o.Get("write_files"), "")
 	case isK3sConfig(o.Node):
 		s.judge(o.called("k3s or RKE2 config"), o.Line, installer.ReadK3sFiles(s.mask, o.Node))
@@ -227,7 +227,7 @@ func isSpec(n document.Node) bool {
 	isFlag := func(field document.Node) bool {
 		return kubelet.ByFlag(strings.TrimLeft(field.Key, "-")) != kubelet.None
 	}
-	return !slices.ContainsFunc(n.Children, isOtherKey) && slices.ContainsFunc(n.Get("flags").Children, isFlag)
+	return !slices.ContainsFunc(n.Children, isOtherKey) && slices.ContainsFunc(n.Peek("flags").Children, isFlag)
 }
 
 // printable returns a name as a message shows it: short, and with no control characters.

@@ -22,21 +22,23 @@ type reference struct{ namespace, kind, name string }
 
 // referenceFrom returns the reference that an object makes with a kind and a name.
 func (s *scanner) referenceFrom(o object, kind, name document.Node) reference {
-	namespace := get(o.Node, "metadata", "namespace")
+	namespace := o.Peek("metadata", "namespace")
 	return reference{namespace: s.show(namespace.Text), kind: kind.Text, name: s.show(name.Text)}
 }
 
 // readForEachVersion judges an object for the release of each machine that refers to
 // it. Pools that share a template have different ones during an upgrade.
 func (s *scanner) readForEachVersion(o object, n neighbours) {
-	versions := n.versions[s.referenceFrom(o, o.Get("kind"), get(o.Node, "metadata", "name"))]
+	versions := n.versions[s.referenceFrom(o, o.Peek("kind"), o.Peek("metadata", "name"))]
 	if len(versions) == 0 || s.options.Target.Version != "" {
 		s.readObject(o, n)
 		return
 	}
-	for _, version := range versions {
+	for i, version := range versions {
 		one := o
-		one.Node = clone(o.Node) // since reading takes it apart
+		if i < len(versions)-1 {
+			one.Node = clone(o.Node) // since reading takes it apart
+		}
 		one.version = version
 		s.readObject(one, n)
 	}
@@ -47,19 +49,19 @@ func (s *scanner) neighboursOf(objects []object) neighbours {
 	var configs []object
 	phases := map[string]int{}
 	for _, o := range objects {
-		switch o.Get("kind").Text {
+		switch o.Peek("kind").Text {
 		case "Machine":
-			s.addMachine(n, o, o.Get("spec"))
+			s.addMachine(n, o, o.Peek("spec"))
 		case "MachineDeployment", "MachinePool":
-			s.addMachine(n, o, get(o.Node, "spec", "template", "spec"))
+			s.addMachine(n, o, o.Peek("spec", "template", "spec"))
 		case "ClusterConfiguration":
-			n.kubeadmVersion = release(o.Get("kubernetesVersion").Text)
+			n.kubeadmVersion = release(o.Peek("kubernetesVersion").Text)
 		case "KubeletConfiguration":
 			n.config = o.Node
 			configs = append(configs, o)
 		case "InitConfiguration", "JoinConfiguration":
 			n.hasPhase = true
-			phases[o.Get("kind").Text]++
+			phases[o.Peek("kind").Text]++
 		}
 	}
 	if len(configs) < 2 {
@@ -77,9 +79,9 @@ func (s *scanner) neighboursOf(objects []object) neighbours {
 // addMachine notes a machine's release for the bootstrap object that it refers to.
 func (s *scanner) addMachine(n neighbours, o object, spec document.Node) {
 	const most = 10 // releases for one object; each is a pass over it
-	configRef := get(spec, "bootstrap", "configRef")
-	ref := s.referenceFrom(o, configRef.Get("kind"), configRef.Get("name"))
-	version := release(spec.Get("version").Text)
+	configRef := spec.Peek("bootstrap", "configRef")
+	ref := s.referenceFrom(o, configRef.Peek("kind"), configRef.Peek("name"))
+	version := release(spec.Peek("version").Text)
 	known := n.versions[ref]
 	if ref.kind != "" && version != "" && !slices.Contains(known, version) && len(known) < most {
 		n.versions[ref] = append(known, version)

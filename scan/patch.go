@@ -12,7 +12,7 @@ import (
 func (s *scanner) readClusterClass(o object, spec document.Node) {
 	take(spec, "variables") // whose schemas describe settings, and give none
 	for _, patch := range items(spec.Get("patches")) {
-		at := o.called("patch " + printable(s.show(patch.Get("name").Text)))
+		at := o.called("patch " + printable(s.show(patch.Peek("name").Text)))
 		take(patch, "enabledIf")
 		take(patch, "name")
 		for _, definition := range items(patch.Get("definitions")) {
@@ -24,7 +24,7 @@ func (s *scanner) readClusterClass(o object, spec document.Node) {
 
 // readPatchLists judges and removes each JSON patch within a tree.
 func (s *scanner) readPatchLists(n *document.Node, around site) {
-	isOperation := func(item document.Node) bool { return item.Get("op").Text != "" && item.Get("path").Text != "" }
+	isOperation := func(item document.Node) bool { return item.Peek("op").Text != "" && item.Peek("path").Text != "" }
 	if n.Kind == document.List && slices.ContainsFunc(n.Children, isOperation) {
 		list := *n
 		list.Source = around.onLine(n.Line)
@@ -50,8 +50,8 @@ func (s *scanner) readPatch(operations document.Node, around site, fields ...doc
 	for i, operation := range items(operations) {
 		pointer := operation.Get("path")
 		isOurs := strings.Contains(pointer.Text, "ubelet") || strings.Contains(pointer.Text, "nodeRegistration")
-		template := get(operation, "valueFrom", "template").Text
-		switch verb := operation.Get("op").Text; {
+		template := operation.Peek("valueFrom", "template").Text
+		switch verb := operation.Peek("op").Text; {
 		case verb == "remove" || verb == "test":
 		case template != "" && !hasMarker(pointer.Text) && !hasMarker(template): // which is not worth parsing
 		case i < most && (verb == "add" || verb == "replace") && s.graft(&root, operation, around):
@@ -112,19 +112,19 @@ func (s *scanner) graft(root *document.Node, operation document.Node, around sit
 // valueOf returns an operation's value. In a ClusterClass it may come from a
 // variable, or from a Go template that is rendered and then parsed as YAML.
 func (s *scanner) valueOf(operation document.Node, around site) (document.Node, bool) {
-	if variable := get(operation, "valueFrom", "variable"); variable.Line > 0 {
+	if variable := operation.Get("valueFrom", "variable"); variable.Line > 0 {
 		variable.Text = s.token("{{ ." + s.show(variable.Text) + " }}")
 		return variable, true
 	}
-	template := get(operation, "valueFrom", "template")
+	template := operation.Get("valueFrom", "template")
 	if template.Line == 0 {
 		return operation.Get("value"), true
 	}
 	t := textOf(template, around)
 	content, ok := withoutStatements(t.content)
-	value, err := document.ParseOneYAML([]byte(s.hideJinja(content)))
+	value, err := document.ParseOneYAML(s.hideJinja(content))
 	if !ok || err != nil {
-		if !strings.Contains(operation.Get("path").Text, "ubelet") {
+		if !strings.Contains(operation.Peek("path").Text, "ubelet") {
 			s.warnOfMention(t, mustBeRendered)
 		}
 		return value, false

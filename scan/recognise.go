@@ -256,7 +256,7 @@ func (s *scanner) readEmbedded(t text) {
 	}
 	if l == unknown && hasMarker(t.content) {
 		l = shellScript
-		documents, _ := document.ParseYAML([]byte(t.content))
+		documents, _ := document.ParseYAML(t.content)
 		if len(documents) > 0 && documents[0].Kind != document.Scalar {
 			l = yamlText
 		}

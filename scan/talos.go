@@ -17,7 +17,7 @@ func (s *scanner) readTalos(o object) {
 
 // judgeTalos judges the map that holds a Talos node's options for kubelet.
 func (s *scanner) judgeTalos(at site, options document.Node, read func(document.Node) installer.Reading) {
-	at.version = cmp.Or(imageRelease(options.Get("image").Text), at.version)
+	at.version = cmp.Or(imageRelease(options.Peek("image").Text), at.version)
 	mapScalars(&options, s.hideBareVariables)
 	s.dropUnknown(&options, at)
 	s.judge(at, options.Line, read(options))

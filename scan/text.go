@@ -68,8 +68,8 @@ func fileText(name string, data []byte) text {
 // decode returns a file's text, as the tools on each route read it: from UTF-16 if
 // it has such a byte-order mark, with no mark, and with plain line ends.
 func decode(data []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // which replaces what it cannot decode
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // which replaces what it cannot decode
+	return strings.ReplaceAll(decoded, "\r\n", "\n")
 }
 
 // numbered returns the lines of a text with their line ends, counted from 1.

@@ -19,18 +19,10 @@ func find(n *document.Node, keys ...string) *document.Node {
 	return n
 }
 
-// get returns the node at the end of the keys, with its file and path, or a null node.
-func get(n document.Node, keys ...string) document.Node {
-	for _, key := range keys {
-		n = n.Get(key)
-	}
-	return n
-}
-
-// take is get for a node that is about to be judged. It leaves a null in its place,
+// take returns a node that is about to be judged, with its file and path. It leaves a null in its place,
 // so that what remains of an object in the end is what was not judged.
 func take(n document.Node, keys ...string) document.Node {
-	taken := get(n, keys...)
+	taken := n.Get(keys...)
 	if inTree := find(&n, keys...); inTree != nil {
 		*inTree = document.Node{Key: inTree.Key, Source: inTree.Source}
 	}

@@ -2,12 +2,13 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"runtime"
+	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
@@ -21,51 +22,72 @@ const (
 	headSize = 4 << 10
 )
 
+// A group is files that are judged together. Each file is a group of its own, but
+// for a config.yaml and the files of its config.yaml.d.
+type group struct {
+	names  []string
+	size   int64
+	result Result
+}
+
 // checkFolder judges the files under a folder, several at a time.
 func checkFolder(fsys fs.FS, folder string, options *Options) Result {
 	groups, unread := listFiles(fsys, folder, options)
-	results := make([]Result, len(groups))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(groups)) {
-		workers.Add(1)
+	// The largest go first, so that none is left to run alone at the end.
+	queue := make(chan *group, len(groups))
+	for _, g := range slices.SortedFunc(slices.Values(groups), func(a, b *group) int { return cmp.Compare(b.size, a.size) }) {
+		queue <- g
+	}
+	close(queue)
+
+	work := func() {
+		var buffer bytes.Buffer // for each file in turn
+		for g := range queue {
+			s := scanner{options: options}
+			s.readGroup(fsys, g.names, &buffer)
+			g.result = s.result()
+		}
+	}
+	var others sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(groups)) - 1 {
+		others.Add(1)
 		go func() {
-			defer workers.Done()
-			for i := int(next.Add(1)) - 1; i < len(groups); i = int(next.Add(1)) - 1 {
-				s := scanner{options: options}
-				s.readGroup(fsys, groups[i])
-				results[i] = s.result()
-			}
+			defer others.Done()
+			work()
 		}()
 	}
-	workers.Wait()
+	work()
+	others.Wait()
 
 	all := Result{Unjudged: unread}
-	for _, result := range results {
-		all.Places = append(all.Places, result.Places...)
-		all.Unjudged = append(all.Unjudged, result.Unjudged...)
+	for _, g := range groups {
+		all.Places = append(all.Places, g.result.Places...)
+		all.Unjudged = append(all.Unjudged, g.result.Unjudged...)
 	}
 	return all
 }
 
-// listFiles returns the regular files under a folder, in order. Each is a group of
-// its own, but for a config.yaml and the files of its config.yaml.d.
-func listFiles(fsys fs.FS, folder string, options *Options) (groups [][]string, unread kubeletargs.Problems) {
-	groupOf := map[string]int{}
+// listFiles returns the regular files under a folder, in order, but for prose.
+func listFiles(fsys fs.FS, folder string, options *Options) (groups []*group, unread kubeletargs.Problems) {
+	byMainFile := map[string]*group{}
 	_ = fs.WalkDir(fsys, folder, func(name string, entry fs.DirEntry, err error) error { // which reports each error
 		switch {
 		case err != nil:
 			unread = append(unread, unreadable(options.show(name), err))
 		case entry.IsDir() && entry.Name() == ".git" && name != folder:
 			return fs.SkipDir
-		case entry.Type().IsRegular():
+		case entry.Type().IsRegular() && !isProse(name):
 			main := k3sMainFile(name)
-			if i, ok := groupOf[main]; ok {
-				groups[i] = append(groups[i], name)
-				break
+			g := byMainFile[main]
+			if g == nil {
+				g = new(group)
+				byMainFile[main] = g
+				groups = append(groups, g)
 			}
-			groupOf[main] = len(groups)
-			groups = append(groups, []string{name})
+			g.names = append(g.names, name)
+			if info, err := entry.Info(); err == nil { // reading the file reports an error
+				g.size += info.Size()
+			}
 		}
 		return nil
 	})
@@ -73,10 +95,10 @@ func listFiles(fsys fs.FS, folder string, options *Options) (groups [][]string, 
 }
 
 // readGroup judges a group of files that were found in a folder.
-func (s *scanner) readGroup(fsys fs.FS, names []string) {
+func (s *scanner) readGroup(fsys fs.FS, names []string, buffer *bytes.Buffer) {
 	var texts []text
 	for _, name := range names {
-		if t, ok := s.load(fsys, name); ok {
+		if t, ok := s.load(fsys, name, buffer); ok {
 			texts = append(texts, t)
 		}
 	}
@@ -89,19 +111,17 @@ func (s *scanner) readGroup(fsys fs.FS, names []string) {
 }
 
 // load returns the text of a file that was found, unless its start shows that it is not ours.
-func (s *scanner) load(fsys fs.FS, name string) (text, bool) {
+func (s *scanner) load(fsys fs.FS, name string, buffer *bytes.Buffer) (text, bool) {
 	shown := s.options.show(name)
-	if isProse(name) {
-		return text{}, false
-	}
-	data, isWhole, err := readFile(fsys, name, func(head []byte) bool { return mayBeOurs(name, decode(head)) })
+	data, isWhole, err := readFile(fsys, name, buffer, func(head []byte) bool { return mayBeOurs(name, decode(head)) })
 	switch {
 	case err != nil:
 		p := unreadable(shown, err)
 		p.Warning = languageOf(name, "") == unknown // as a private key's file is
 		s.note(p)
 	case isWhole:
-		return fileText(shown, data), true
+		t := fileText(shown, data)
+		return t, mayBeOurs(name, t.content[:min(len(t.content), headSize)])
 	case mayBeOurs(name, decode(data)) && (hasMarker(decode(data)) || kindOf(decode(data)) != ""):
 		const cause = "the file is larger than 16 MiB, and was not read"
 		s.note(installer.NotJudged(kubeletargs.Source{File: shown}, cause))
@@ -109,9 +129,11 @@ func (s *scanner) load(fsys fs.FS, name string) (text, bool) {
 	return text{}, false
 }
 
-// readFile returns a file's contents. It returns only their start if the file is
-// too large, or if wanted says no to that start.
-func readFile(fsys fs.FS, name string, wanted func(head []byte) bool) (data []byte, isWhole bool, err error) {
+// readFile returns a file's contents, which it reads into the buffer. It returns only
+// their start if the file is too large, or if there is more and wanted says no to that start.
+func readFile(
+	fsys fs.FS, name string, buffer *bytes.Buffer, wanted func(head []byte) bool,
+) (data []byte, isWhole bool, err error) {
 	f, err := fsys.Open(name)
 	if err != nil {
 		return nil, false, err
@@ -121,12 +143,12 @@ func readFile(fsys fs.FS, name string, wanted func(head []byte) bool) (data []by
 	if err != nil {
 		return nil, false, err
 	}
-	var buffer bytes.Buffer
+	buffer.Reset()
 	buffer.Grow(int(min(max(info.Size(), 0), headSize)) + bytes.MinRead)
 	if _, err := buffer.ReadFrom(io.LimitReader(f, headSize)); err != nil {
 		return nil, false, err
 	}
-	if info.Size() > MaxFile || !wanted(buffer.Bytes()) {
+	if info.Size() > MaxFile || buffer.Len() == headSize && !wanted(buffer.Bytes()) {
 		return buffer.Bytes(), false, nil
 	}
 	buffer.Grow(max(int(info.Size())-buffer.Len(), 0) + bytes.MinRead)
@@ -139,7 +161,7 @@ func readFile(fsys fs.FS, name string, wanted func(head []byte) bool) (data []by
 func checkNamedFile(fsys fs.FS, name string, options *Options) Result {
 	s := scanner{options: options}
 	shown := options.show(name)
-	data, isWhole, err := readFile(fsys, name, func([]byte) bool { return true })
+	data, isWhole, err := readFile(fsys, name, new(bytes.Buffer), func([]byte) bool { return true })
 	switch {
 	case err != nil:
 		s.note(unreadable(shown, err))

@@ -153,7 +153,7 @@ func (s *scanner) parse(t text) []object {
 // parseAround parses a document. If placeholders that stand for whole lines keep it
 // from being valid, it parses what is around them, and returns their lines.
 func (s *scanner) parseAround(content string) (root document.Node, unknownLines []int, err error) {
-	root, err = document.ParseOneYAML([]byte(content))
+	root, err = document.ParseOneYAML(content)
 	if err == nil || s.mask == nil {
 		return root, nil, err
 	}
@@ -165,7 +165,7 @@ func (s *scanner) parseAround(content string) (root document.Node, unknownLines 
 		}
 		around = append(around, line...)
 	}
-	root, err = document.ParseOneYAML(around)
+	root, err = document.ParseOneYAML(string(around))
 	return root, unknownLines, err
 }
 

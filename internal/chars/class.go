@@ -1,7 +1,10 @@
 // Package chars classifies the bytes of names, and finds those that are not text.
 package chars
 
-import "strings"
+import (
+	"unicode"
+	"unicode/utf8"
+)
 
 // A Class is a set of bytes.
 type Class uint8
@@ -41,11 +44,14 @@ func (c Class) Span(s string) int {
 
 // Fold returns name in lower case with no hyphens or underscores, so that
 // maxPods, max_pods and MAX-PODS are alike.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
+func Fold(name string) string { return string(AppendFolded(make([]byte, 0, 64), name)) }
+
+// AppendFolded appends name in lower case with no hyphens or underscores.
+func AppendFolded(b []byte, name string) []byte {
+	for _, r := range name {
+		if r != '-' && r != '_' {
+			b = utf8.AppendRune(b, unicode.ToLower(r))
 		}
-		return r
-	}, strings.ToLower(name))
+	}
+	return b
 }

@@ -41,14 +41,30 @@ type Node struct {
 	kubeletargs.Source
 }
 
-// Get returns the child with the key, or a null node.
-func (n Node) Get(key string) Node {
-	for _, child := range slices.Backward(n.Children) {
-		if n.Kind == Map && child.Key == key {
-			return n.field(child)
+// Get returns the node at the end of the keys, with its file and path, or a null node.
+func (n Node) Get(keys ...string) Node {
+	for _, key := range keys {
+		i := n.Find(key)
+		if i < 0 {
+			return Node{}
 		}
+		n = n.field(n.Children[i])
 	}
-	return Node{}
+	return n
+}
+
+// Peek returns the node at the end of the keys, or a null node. It is for a look at
+// the value, and spares the work of finding its file and path.
+func (n Node) Peek(keys ...string) Node {
+	at := &n
+	for _, key := range keys {
+		i := at.Find(key)
+		if i < 0 {
+			return Node{}
+		}
+		at = &at.Children[i]
+	}
+	return *at
 }
 
 func (n Node) field(child Node) Node {

@@ -1,11 +1,11 @@
 package document
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,23 +16,24 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// ParseYAML returns the documents in data, leaving out those that are empty.
-func ParseYAML(data []byte) ([]Node, error) {
-	if err := report.CheckSize(len(data)); err != nil {
+// ParseYAML returns the documents in text, leaving out those that are empty.
+func ParseYAML(text string) ([]Node, error) {
+	if err := report.CheckSize(len(text)); err != nil {
 		return nil, err
 	}
-	if text := bytes.TrimPrefix(data, []byte(byteOrderMark)); bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && json.Valid(text) {
-		n, err := ParseJSON(data) // which may have escapes that YAML lacks, and may have been converted from it
+	body := strings.TrimPrefix(text, byteOrderMark)
+	if strings.HasPrefix(strings.TrimSpace(body), "{") && json.Valid([]byte(body)) {
+		n, err := ParseJSON([]byte(text)) // which may have escapes that YAML lacks, and may have been converted from it
 		return []Node{n}, err
 	}
 	var documents []Node
 	var c converter
-	for dec := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	for dec := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var doc yaml.Node
 		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, yamlError(err, string(data))
+			return nil, yamlError(err, text)
 		}
 		n, err := c.convert(doc.Content[0], 0)
 		if err != nil {
@@ -44,9 +45,9 @@ func ParseYAML(data []byte) ([]Node, error) {
 	}
 }
 
-// ParseOneYAML is [ParseYAML] for data with at most one document. With none, the node is null.
-func ParseOneYAML(data []byte) (Node, error) {
-	documents, err := ParseYAML(data)
+// ParseOneYAML returns the only document in text. With none, the node is null.
+func ParseOneYAML(text string) (Node, error) {
+	documents, err := ParseYAML(text)
 	switch len(documents) {
 	case 0:
 		return Node{}, err
@@ -163,6 +164,7 @@ func isOldBool(s string) bool {
 
 func (c *converter) addPairs(n *Node, content []*yaml.Node, depth int) error {
 	var merged []Node
+	n.Children = slices.Grow(n.Children, len(content)/2)
 	for i := 0; i+1 < len(content); i += 2 {
 		key, err := c.convert(content[i], depth+1)
 		if err != nil {

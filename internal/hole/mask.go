@@ -17,10 +17,12 @@ type Mask struct {
 // NewMask returns a mask whose tokens are not found in the given text. The fence,
 // which may be empty, stands on both sides of each.
 func NewMask(text, fence string) *Mask {
-	for h := fnv.New64a(); ; {
-		h.Write([]byte(text))
+	// The text's start nearly always gives a name that it lacks. All of it gives one that it cannot be made to have.
+	h := fnv.New64a()
+	for part := text[:min(len(text), 64)]; ; part = text {
+		h.Write([]byte(part))
 		h.Write([]byte{0}) // so that each round gives another name
-		if name := "hole" + strconv.FormatUint(h.Sum64(), 16) + "x"; !strings.Contains(text, name) {
+		if name := "hole" + strconv.FormatUint(h.Sum64(), 36) + "x"; !strings.Contains(text, name) {
 			return &Mask{start: fence + name, end: "x" + fence}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 // ReadK3s reads one config file of k3s or RKE2.
 func ReadK3s(text string) Reading {
-	file, err := document.ParseOneYAML([]byte(text))
+	file, err := document.ParseOneYAML(text)
 	if err != nil {
 		return failed(err)
 	}

@@ -49,7 +49,7 @@ var kubeadmKinds = [...]struct {
 // Phases returns the phases of one object, or of a fragment of one. It reports
 // settings that stand where kubeadm would not find them.
 func Phases(object document.Node, r *report.Report) []Phase {
-	kind := object.Get("kind").Text
+	kind := object.Peek("kind").Text
 	f := phaseFinder{report: r, object: object}
 	switch kind {
 	case "InitConfiguration":
@@ -82,7 +82,7 @@ func (f *phaseFinder) add(name string, n document.Node) {
 		return
 	}
 	// Cluster API fills in controlPlane itself for a KubeadmControlPlane's join.
-	controlPlane := f.controlPlane || name == Init || n.Get("controlPlane").Kind == document.Map
+	controlPlane := f.controlPlane || name == Init || n.Peek("controlPlane").Kind == document.Map
 	api := apiOf(f.object.Get("apiVersion"), f.report)
 	f.phases = append(f.phases, Phase{Name: name, Node: n, API: api, ControlPlane: controlPlane})
 }
@@ -142,7 +142,7 @@ func (p Phase) Registration(r *report.Report) Registration {
 	registration.Mask = p.Mask
 	registration.ControlPlane = p.ControlPlane
 	registration.Worker = p.Name == Join && !p.ControlPlane
-	if folder := p.Node.Get("patches").Get("directory"); folder.Text != "" {
+	if folder := p.Node.Get("patches", "directory"); folder.Text != "" {
 		registration.Patches = kubeletargs.Word{Text: folder.Text, Source: folder.Source}
 	}
 	return registration
@@ -160,7 +160,7 @@ func ReadClusterAPI(text, phase string) Reading { return readPhases(text, phase,
 const clusterAPI = "cluster-api"
 
 func readPhases(text, wanted, format string) Reading {
-	documents, err := document.ParseYAML([]byte(text))
+	documents, err := document.ParseYAML(text)
 	if err != nil {
 		return failed(err)
 	}
@@ -168,7 +168,7 @@ func readPhases(text, wanted, format string) Reading {
 	var phases []Phase
 	var config document.Node
 	for _, object := range Objects(documents, &r) {
-		if object.Get("kind").Text == configfile.Kind && config.Kind == document.Null {
+		if object.Peek("kind").Text == configfile.Kind && config.Kind == document.Null {
 			config = object
 			continue
 		}
@@ -252,7 +252,7 @@ func warnOfOthers(object document.Node, phases []Phase, r *report.Report) {
 	}
 	read := map[int]bool{}
 	for _, p := range phases {
-		read[p.Node.Get(registrationKey).Get("kubeletExtraArgs").Line] = true
+		read[p.Node.Get(registrationKey, "kubeletExtraArgs").Line] = true
 	}
 	for _, n := range Mentions(object) {
 		if !read[n.Line] {

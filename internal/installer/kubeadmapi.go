@@ -140,14 +140,16 @@ func DecodeArgs(n document.Node, api API, r *report.Report) []Arg {
 			}
 			continue
 		}
-		fields, ok := stringFields(item, r, "name", "value")
+		value := item.Peek("value")
 		switch {
-		case !ok:
-		case api.ClusterAPI && item.Get("value").Kind == document.Null:
+		case !hasStringFields(item, r, "name", "value"):
+		case api.ClusterAPI && value.Kind == document.Null:
 			const cause = `Cluster API requires a value, if only ""`
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: item.Source, Cause: cause})
 		default:
-			args = append(args, Arg{Name: fields["name"], Value: fields["value"], Source: item.Source})
+			name, _ := item.Peek("name").AsString(r)
+			text, _ := value.AsString(r)
+			args = append(args, Arg{Name: name, Value: text, Source: item.Source})
 		}
 	}
 	return args
@@ -165,16 +167,16 @@ func decodeTaints(list document.Node, r *report.Report) *Taints {
 	return taints
 }
 
-// stringFields returns the fields of a map, and whether all were known and were strings.
-func stringFields(n document.Node, r *report.Report, names ...string) (map[string]string, bool) {
+// hasStringFields reports whether n is a map whose fields all have one of the names, and are strings.
+func hasStringFields(n document.Node, r *report.Report, names ...string) bool {
 	if !n.Is(r, document.Map) {
-		return nil, false
+		return false
 	}
-	fields := map[string]string{}
+	sound := 0
 	for field := range n.Fields(r, names...) {
-		if text, ok := field.AsString(r); ok {
-			fields[field.Key] = text
+		if _, ok := field.AsString(r); ok {
+			sound++
 		}
 	}
-	return fields, len(fields) == len(n.Children)
+	return sound == len(n.Children)
 }

@@ -1,7 +1,6 @@
 package installer
 
 import (
-	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -24,9 +23,17 @@ func throughKubeadm(value string) (string, bool) {
 	return words[0].Text[len("="):], true
 }
 
-func survivesKubeadm(value string) bool {
-	arrived, ok := throughKubeadm(value)
-	return ok && arrived == value
+// indexAltered returns the offset of the first character that does not survive
+// [throughKubeadm], or -1. Systemd splits at a space, takes quotes and backslashes
+// for syntax, and does not undo Go's escapes for what cannot be printed.
+func indexAltered(value string) int {
+	for i, r := range value {
+		isInvalid := r == utf8.RuneError && !strings.HasPrefix(value[i:], string(utf8.RuneError))
+		if r == ' ' || r == '"' || r == '\'' || r == '\\' || isInvalid || !strconv.IsPrint(r) {
+			return i
+		}
+	}
+	return -1
 }
 
 // withoutQuotes returns a value that has quotes as kubelet gets it, and whether
@@ -44,15 +51,17 @@ func dropQuotes(s string) string { return strings.ReplaceAll(strings.ReplaceAll(
 // AlteredByKubeadm returns the problem of an argument that would not reach kubelet as it is.
 func AlteredByKubeadm(arg Arg) (kubeletargs.Problem, bool) {
 	p := kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: arg.Source, Flag: arg.Name}
-	switch jinja := hole.IndexJinja(arg.Value); {
+	jinja := hole.IndexJinja(arg.Value)
+	altered := indexAltered(arg.Value)
+	switch {
 	case jinja >= 0:
 		p.Offset = jinja
 		p.Cause = "cloud-init would evaluate the " + report.Quote(arg.Value[jinja:][:2]) +
 			" in the value as Jinja, which only a formats.Template may hold"
-	case survivesKubeadm(arg.Value):
+	case altered < 0:
 		return p, false
 	default:
-		p.Offset = indexAltered(arg.Value)
+		p.Offset = altered
 		p.Cause = "kubeadm does not quote values, so systemd would split or change this one at " +
 			report.Char(arg.Value[p.Offset:])
 	}
@@ -61,14 +70,6 @@ func AlteredByKubeadm(arg Arg) (kubeletargs.Problem, bool) {
 		p.Fix = likelyMeant(arg)
 	}
 	return p, true
-}
-
-// indexAltered returns the offset of the first character that does not survive kubeadm.
-func indexAltered(value string) int {
-	return sort.Search(len(value), func(i int) bool {
-		_, size := utf8.DecodeRuneInString(value[i:])
-		return !survivesKubeadm(strings.ToValidUTF8(value[:i+size], ""))
-	})
 }
 
 // likelyMeant returns the value without its quotes and the spaces that kubelet
@@ -80,7 +81,7 @@ func likelyMeant(arg Arg) string {
 		return ""
 	}
 	fix := g.Write(canonical)
-	if !survivesKubeadm(fix) || hole.IndexJinja(fix) >= 0 {
+	if indexAltered(fix) >= 0 || hole.IndexJinja(fix) >= 0 {
 		return ""
 	}
 	return fix

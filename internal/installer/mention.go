@@ -46,21 +46,22 @@ var settingTexts = [...]string{
 // under a key that installers use for them, and texts that name such a key. It
 // leaves out what lies within one of those, and what is empty.
 func Mentions(n document.Node) []document.Node {
-	return appendMentions(nil, n, n.Source)
+	return appendMentions(nil, &n, n.File)
 }
 
-func appendMentions(found []document.Node, n document.Node, outer kubeletargs.Source) []document.Node {
+func appendMentions(found []document.Node, n *document.Node, file string) []document.Node {
 	if !mentions(n) {
-		for _, child := range n.Children {
-			found = appendMentions(found, child, outer)
+		for i := range n.Children {
+			found = appendMentions(found, &n.Children[i], file)
 		}
 		return found
 	}
-	n.Source = kubeletargs.Source{File: outer.File, Line: n.Line}
-	return append(found, n)
+	mention := *n
+	mention.Source = kubeletargs.Source{File: file, Line: n.Line}
+	return append(found, mention)
 }
 
-func mentions(n document.Node) bool {
+func mentions(n *document.Node) bool {
 	if n.Kind == document.Null || len(n.Children) == 0 && n.Text == "" {
 		return false
 	}
@@ -75,7 +76,7 @@ func mentions(n document.Node) bool {
 	if len(n.Key) >= len("kubeletarg") && slices.Contains(settingKeys[:], chars.Fold(n.Key)) {
 		return true
 	}
-	return IndexMention(n.Text) >= 0
+	return len(n.Text) >= len("kubelet:") && IndexMention(n.Text) >= 0
 }
 
 // namesSetting reports whether a key is a config field's name, or a flag's in any spelling.
@@ -105,7 +106,7 @@ func IndexMention(text string) int {
 // Wrong letter case is an error. Any other slip only warns, since it may be another project's kind.
 func MisspeltKind(object document.Node, group, meant string) (kubeletargs.Problem, bool) {
 	kind := object.Get("kind")
-	isInGroup := strings.HasPrefix(object.Get("apiVersion").Text, group+"/")
+	isInGroup := strings.HasPrefix(object.Peek("apiVersion").Text, group+"/")
 	if !isInGroup || kind.Text == meant || !resembles(kind.Text, meant) || isOtherProviders(kind.Text, meant) {
 		return kubeletargs.Problem{}, false
 	}
@@ -122,7 +123,7 @@ func isOtherProviders(kind, meant string) bool {
 		provider, rest, hasRole := strings.Cut(kind, role)
 		meantProvider, meantRest, meantHasRole := strings.Cut(meant, role)
 		if hasRole && meantHasRole && rest == meantRest {
-			return report.Nearest(provider, slices.Values([]string{meantProvider})) == ""
+			return !report.IsNear(provider, meantProvider)
 		}
 	}
 	return false

@@ -16,7 +16,7 @@ func ReadNodeadm(text string) Reading {
 	if strings.HasPrefix(text, "MIME-Version:") || strings.HasPrefix(text, "Content-Type:") {
 		return failed(report.Errorf(kubeletargs.Syntax, "this is MIME user data; give its NodeConfig part alone"))
 	}
-	documents, err := document.ParseYAML([]byte(text))
+	documents, err := document.ParseYAML(text)
 	if err != nil {
 		return failed(err)
 	}
@@ -34,7 +34,7 @@ func LaterNodeConfigs(documents []document.Node) kubeletargs.Problems {
 	var r report.Report
 	for _, doc := range documents {
 		p := dropped(doc.Source, "nodeadm reads only the first YAML document; give each NodeConfig a MIME part of its own")
-		p.Warning = doc.Get("spec").Get("kubelet").Kind == document.Null && doc.Get("flags").Kind == document.Null
+		p.Warning = doc.Peek("spec", "kubelet").Kind == document.Null && doc.Peek("flags").Kind == document.Null
 		r.Add(p)
 	}
 	return r.Problems()
@@ -85,7 +85,7 @@ func stepInto(n document.Node, key string, r *report.Report) document.Node {
 	for field := range n.Fields(r) {
 		isForKubelet := resembles(field.Key, "spec", "kubelet", "flags", "config") ||
 			strings.HasPrefix(field.Key, "kubelet") ||
-			field.Get("kubelet").Kind == document.Map
+			field.Peek("kubelet").Kind == document.Map
 		if field.Key != key && isForKubelet {
 			r.Add(dropped(field.Source, "nodeadm reads kubelet's settings only from spec.kubelet.flags and spec.kubelet.config"))
 		}

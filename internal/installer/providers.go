@@ -62,7 +62,7 @@ func ReadRKE2Config(agent, server document.Node, mask *hole.Mask) Reading {
 	return readAsK3sFile(agent, mask, &r,
 		agent.Get("nodeLabels").Named(K3sLabels),
 		agent.Get("nodeTaints").Named(K3sTaints),
-		agent.Get("kubelet").Get("extraArgs").Named(K3sArgs),
+		agent.Get("kubelet", "extraArgs").Named(K3sArgs),
 		server.Get("cloudProviderName").Named(cloudProviderKey))
 }
 

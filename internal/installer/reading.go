@@ -153,6 +153,6 @@ func stringsIn(list document.Node, r *report.Report) []kubeletargs.Word {
 func resembles(key string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		sharesEnd := key != "" && strings.EqualFold(key[:1], name[:1]) || strings.HasSuffix(key, name[len(name)-4:])
-		return sharesEnd && report.Nearest(key, slices.Values([]string{name})) != ""
+		return sharesEnd && report.IsNear(key, name)
 	})
 }

@@ -16,6 +16,10 @@ import (
 // the work waits until the result is read. So merging many layers one at a time
 // costs no more than merging them all at once.
 func Merge(layers ...Set) Set {
+	layers = slices.DeleteFunc(slices.Clone(layers), func(s Set) bool { return s.state == nil })
+	if len(layers) == 1 {
+		return layers[0]
+	}
 	var r report.Report
 	mayClash := false
 	for _, layer := range layers {
@@ -29,7 +33,7 @@ func Merge(layers ...Set) Set {
 	if mayClash {
 		return newSet(merge(layers, r.Problems()))
 	}
-	return newSet(contents{layers: slices.Clone(layers), problems: r.Problems()})
+	return newSet(contents{layers: layers, problems: r.Problems()})
 }
 
 // mayClash reports whether it can be an error to merge g with another layer.

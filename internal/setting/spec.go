@@ -14,7 +14,7 @@ import (
 // AddSpecFile reads a spec in YAML or JSON. Problems name the file, which may be "".
 func (b *Builder) AddSpecFile(file string, data []byte) {
 	at := kubeletargs.Source{File: file}
-	root, err := document.ParseOneYAML(data)
+	root, err := document.ParseOneYAML(string(data))
 	if err != nil {
 		b.AddErr(err, at)
 		return
