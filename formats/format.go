@@ -21,6 +21,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -100,7 +101,7 @@ func (f Format) problemsOf(s flags.Set, t flags.Target) kubeletargs.Problems {
 	if err != nil {
 		return kubeletargs.ProblemsOf(err)
 	}
-	problems := flags.Set(f.overOwnFiles(setting.Set(s))).Check(f.Target(t))
+	problems := check.Run(f.input(setting.Set(s), t))
 	if r.check == nil {
 		return problems
 	}
@@ -114,17 +115,23 @@ func (f Format) problemsOf(s flags.Set, t flags.Target) kubeletargs.Problems {
 	return problems
 }
 
-// overOwnFiles returns s over the config files that its kubelet would have on f's route. The
+// input returns s over the config files that its kubelet would have on f's route. The
 // route decides that, and not the installer from whose input s may have been read.
-func (f Format) overOwnFiles(s setting.Set) setting.Set {
+func (f Format) input(s setting.Set, t flags.Target) check.Input {
 	r, _ := f.route() // the caller reports an unknown format
 	if files := s.Files(); !files.IsZero() {
 		s = s.WithFiles(files.Under(r.installer()))
 	}
-	if r.name != Nodeadm {
-		return s
+	in := check.Input{Flags: s, Target: check.Target(f.Target(t))}
+	switch {
+	case r.name == Nodeadm:
+		in.Flags = setting.Merge(setting.Set{}.WithFiles(installer.NodeadmFiles()), s)
+	case r.name == K3s:
+		in.Passes = kubelet.ConfigDir
+	case f.HasConfig():
+		in.Passes = kubelet.Config
 	}
-	return setting.Merge(setting.Set{}.WithFiles(installer.NodeadmFiles()), s)
+	return in
 }
 
 // Encode returns the text that gives the target's kubelet exactly the set. It refuses

@@ -79,7 +79,9 @@ func (t Template) output(f Format, target flags.Target) (route, output, error) {
 	if err != nil {
 		return r, output{}, err
 	}
-	if err := check.Errors(f.overOwnFiles(t.set), check.Target(f.Target(target))); err != nil {
+	input := f.input(t.set, target)
+	input.ErrorsOnly = true
+	if err := check.Run(input).Err(); err != nil {
 		return r, output{}, err
 	}
 	o := output{set: t.set}

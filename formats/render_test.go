@@ -1,12 +1,14 @@
 package formats_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kubeletargs/kubeletargs"
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
@@ -181,5 +183,19 @@ func TestANewFileTakesThePlaceOfNodeadms(t *testing.T) {
 	set, _ := formats.Nodeadm.Decode("", []byte("flags: [--reserved-cpus=0]"))
 	if _, err := set.SplitConfig(flags.Target{Version: "1.34"}, "/etc/kubelet.yaml"); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAnInstallersOwnConfigFileCounts(t *testing.T) {
+	// Kubelet fails with this gate, unless it has a config file or folder.
+	set, _ := flags.Parse([]string{"--feature-gates=KubeletCrashLoopBackOffMax=true"})
+	target := flags.Target{Version: "1.34"}
+	for _, format := range []formats.Format{formats.Kubeadm, formats.ClusterAPI, formats.EKSBootstrap, formats.K3s} {
+		if _, warnings, err := format.Render(set, target); err != nil || len(warnings) > 0 {
+			t.Errorf("%s: got warnings %v and error %v", format, warnings, err)
+		}
+	}
+	if _, err := formats.Shell.Encode(set, target); !errors.Is(err, kubeletargs.Conflict) {
+		t.Errorf("shell: got %v, want a conflict", err)
 	}
 }

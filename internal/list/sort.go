@@ -110,13 +110,14 @@ func rank(text string, spans []Span, offset int32) (mayRepeat bool) {
 	}
 
 	var unsorted [few]Span
-	var headAt [few]uint8
+	var sums [few]uint64 // of the heads, in their order
 	for i := range copy(unsorted[:], spans) {
+		h := &heads[i]
 		spans[places[i]] = unsorted[i]
-		headAt[places[i]] = uint8(i)
+		sums[places[i]] = h.a + h.b + h.c + h.d
 	}
 	for i := 1; i < len(spans); i++ {
-		if heads[headAt[i-1]].below(&heads[headAt[i]]) == 0 { // two heads are equal, and so do not decide
+		if sums[i] == sums[i-1] { // two heads may be equal, and then do not decide
 			slices.SortStableFunc(spans, func(a, b Span) int { return strings.Compare(a.In(text), b.In(text)) })
 			return true
 		}
