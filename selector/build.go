@@ -64,7 +64,7 @@ func sortedKeys(keys []list.Span, text string, drafts []draft, values []string) 
 		d.key.Data = int32(i)
 		keys = append(keys, d.key)
 	}
-	if mayRepeat := list.Sort(text, keys); !mayRepeat {
+	if hasRepeats := list.Sort(text, keys); !hasRepeats {
 		return keys
 	}
 	compare := func(x, y list.Span) int {

@@ -31,7 +31,7 @@ func (g *Grammar) spell(b *strings.Builder, offset int, it *Item) Span {
 // input, if there is one, is where they were written.
 func (g *Grammar) finish(spelt string, spans []Span, input string, r *report.Report) string {
 	if g.Twice != InSequence {
-		if mayRepeat := Sort(spelt, spans); mayRepeat && g.Twice != BothCount {
+		if hasRepeats := Sort(spelt, spans); hasRepeats && g.Twice != BothCount {
 			spans = g.dropRepeats(spelt, spans, input, r)
 		}
 	}

@@ -17,23 +17,35 @@ type Span struct {
 func (s Span) In(text string) string { return text[s.Start:s.End] }
 
 // few is the number of keys that are sorted on the stack, in one step.
-const few = 24
+const few = 16
 
 // Sort puts spans in order of their keys, which hold no NUL. Equal keys keep their
-// order. If it returns false, there are none.
+// order, and it reports whether there are any.
 //
 // Keys share long prefixes, such as node.kubernetes.io/, which a comparison sort reads
 // again and again, each time before a branch that no processor can predict. This sort
 // counts instead: it deals many keys into piles by one byte, and ranks a few as numbers.
-func Sort(text string, spans []Span) (mayRepeat bool) {
-	if len(spans) <= few {
-		return rank(text, spans, 0)
+func Sort(text string, spans []Span) (hasRepeats bool) {
+	var spare []Span
+	if len(spans) > few {
+		spare = make([]Span, len(spans))
 	}
-	return deal(text, spans, 0, make([]Span, len(spans)))
+	return sortFrom(text, spans, 0, spare)
+}
+
+// sortFrom sorts spans whose keys agree before offset.
+func sortFrom(text string, spans []Span, offset int32, spare []Span) (hasRepeats bool) {
+	switch {
+	case len(spans) > few:
+		return deal(text, spans, offset, spare)
+	case len(spans) > 1:
+		return rank(text, spans, offset)
+	}
+	return false
 }
 
 // deal sorts spans whose keys agree before offset, by way of as many spare ones.
-func deal(text string, spans []Span, offset int32, spare []Span) (mayRepeat bool) {
+func deal(text string, spans []Span, offset int32, spare []Span) (hasRepeats bool) {
 	offset += sharedSize(text, spans, offset)
 	pileOf := func(s Span) byte {
 		if s.Start+offset == s.End {
@@ -41,36 +53,34 @@ func deal(text string, spans []Span, offset int32, spare []Span) (mayRepeat bool
 		}
 		return text[s.Start+offset]
 	}
-	var next [256]int32 // each pile's size, and then where its next span goes
-	lowest, highest := 255, 0
+	var next [256]int32       // each pile's size, and then where its next span goes
+	lowest, highest := 255, 0 // bounds of the piles in use
 	for _, s := range spans {
 		pile := int(pileOf(s))
 		next[pile]++
-		lowest, highest = min(lowest, pile), max(highest, pile)
+		lowest &= pile
+		highest |= pile
 	}
 	var start int32
 	for pile := lowest; pile <= highest; pile++ {
 		next[pile], start = start, start+next[pile]
 	}
-	copy(spare, spans)
-	for _, s := range spare[:len(spans)] {
+	for _, s := range spans {
 		pile := pileOf(s)
-		spans[next[pile]] = s
+		spare[next[pile]] = s
 		next[pile]++
 	}
+	copy(spans, spare)
 
 	start = next[0] // those keys have ended, and so are equal
-	mayRepeat = start > 1
+	hasRepeats = start > 1
 	for _, end := range next[lowest : highest+1] {
-		switch pile := spans[start:end]; {
-		case len(pile) > few:
-			mayRepeat = deal(text, pile, offset+1, spare) || mayRepeat
-		case len(pile) > 1:
-			mayRepeat = rank(text, pile, offset+1) || mayRepeat
+		if end > start {
+			hasRepeats = sortFrom(text, spans[start:end], offset+1, spare) || hasRepeats
 		}
 		start = end
 	}
-	return mayRepeat
+	return hasRepeats
 }
 
 // sharedSize returns for how many bytes after offset all the keys agree.
@@ -92,7 +102,7 @@ func sharedSize(text string, spans []Span, offset int32) int32 {
 
 // rank sorts a few spans whose keys agree before offset. A key's place is the number
 // of those whose heads are below its own.
-func rank(text string, spans []Span, offset int32) (mayRepeat bool) {
+func rank(text string, spans []Span, offset int32) (hasRepeats bool) {
 	var heads [few]head
 	var places [few]uint64
 	for i, s := range spans {
@@ -116,13 +126,24 @@ func rank(text string, spans []Span, offset int32) (mayRepeat bool) {
 		spans[places[i]] = unsorted[i]
 		sums[places[i]] = h.a + h.b + h.c + h.d
 	}
-	for i := 1; i < len(spans); i++ {
-		if sums[i] == sums[i-1] { // two heads may be equal, and then do not decide
-			slices.SortStableFunc(spans, func(a, b Span) int { return strings.Compare(a.In(text), b.In(text)) })
-			return true
+	for start, end := 0, 1; end < len(spans); start, end = end, end+1 {
+		for end < len(spans) && sums[end] == sums[start] {
+			end++
+		}
+		if end-start > 1 { // these heads may be equal, and then do not decide
+			hasRepeats = sortByComparing(text, spans[start:end]) || hasRepeats
 		}
 	}
-	return false
+	return hasRepeats
+}
+
+func sortByComparing(text string, spans []Span) (hasRepeats bool) {
+	slices.SortStableFunc(spans, func(a, b Span) int {
+		order := strings.Compare(a.In(text), b.In(text))
+		hasRepeats = hasRepeats || order == 0 // no sort can order equal keys without comparing some two of them
+		return order
+	})
+	return hasRepeats
 }
 
 // A head is the start of a key as one number, with zeros past the key's end.

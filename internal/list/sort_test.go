@@ -22,12 +22,12 @@ func checkSort(t *testing.T, keys []string) {
 	want := slices.Clone(got)
 	slices.SortStableFunc(want, func(a, b Span) int { return strings.Compare(a.In(text), b.In(text)) })
 
-	mayRepeat := Sort(text, got)
+	hasRepeats := Sort(text, got)
 	if !slices.Equal(got, want) {
 		t.Errorf("%d keys are out of order: %.200q", len(keys), keys)
 	}
-	if repeats := len(keys) - len(slices.Compact(slices.Sorted(slices.Values(keys)))); repeats > 0 && !mayRepeat {
-		t.Errorf("%d repeats went unnoticed: %.200q", repeats, keys)
+	if repeats := len(keys) - len(slices.Compact(slices.Sorted(slices.Values(keys)))); hasRepeats != (repeats > 0) {
+		t.Errorf("there are %d repeats, and Sort returns %t: %.200q", repeats, hasRepeats, keys)
 	}
 }
 
