@@ -111,12 +111,12 @@ func (s Set) WithoutEmpty() Set {
 }
 
 // Equal reports whether s and other have the same flags, canonical values and errors,
-// and also act alike as layers of a [Merge]. To compare only values, use [Diff].
-// Config files that the sets carry are not compared.
+// carry config files with the same values, and also act alike as layers of a [Merge].
+// To compare only the flags' values, use [Diff].
 func (s Set) Equal(other Set) bool { return s.inner().Equal(other.inner()) }
 
-// Hash returns a hash of the canonical arguments, which is the same in every release,
-// and the error of a failed set. Config files that s carries are not hashed.
+// Hash returns a hash of the canonical arguments and of the values in any config files
+// that s carries, and the error of a failed set. The hash is the same in every release.
 //
 // Libraries such as hashstructure call it, since they cannot see inside a Set. Do not
 // have them hash [Set.String] instead, which hides some values.

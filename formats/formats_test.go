@@ -12,6 +12,8 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
@@ -260,7 +262,8 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		if again, err := format.Encode(set, waiveUnknown); err == nil {
-			if back, err := format.Decode("", []byte(again)); err != nil || !back.Equal(set) {
+			flagsAlone := flags.Set(setting.Set(set).WithFiles(configfile.Files{})) // no format writes config fields
+			if back, err := format.Decode("", []byte(again)); err != nil || !back.Equal(flagsAlone) {
 				t.Errorf("%q is written as %q, which reads as %q, %v", text, again, flat(back), err)
 			}
 		}

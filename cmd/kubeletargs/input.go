@@ -167,7 +167,7 @@ func onlyPlace(found scan.Result) layer {
 			l.set, l.target = place.Flags, place.Target
 		case place.Flags.Err() != nil:
 			faults = append(faults, kubeletargs.ProblemsOf(place.Flags.Err())...)
-		case l.set.Err() == nil && (!place.Flags.Equal(l.set) || hasOtherFields(place, l)):
+		case l.set.Err() == nil && !place.Flags.Equal(l.set):
 			first := fmt.Sprintf("%s:%d", found.Places[0].File, found.Places[0].Line)
 			faults = append(faults, kubeletargs.Problem{
 				Code:   kubeletargs.Unresolved,
@@ -181,14 +181,6 @@ func onlyPlace(found scan.Result) layer {
 		l.set = flags.Merge(l.set, failed)
 	}
 	return l
-}
-
-// hasOtherFields reports whether a place has config fields for which a layer cannot stand.
-func hasOtherFields(place scan.Place, l layer) bool {
-	if config.Names(place.Flags) == nil {
-		return false
-	}
-	return len(config.Diff(config.Resolve(l.set, l.target), config.Resolve(place.Flags, l.target))) > 0
 }
 
 // readFile reads one byte past the library's limit, for the library to refuse.

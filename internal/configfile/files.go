@@ -45,6 +45,19 @@ func (f *Files) All() []File {
 	return append([]File{*f.Main}, f.DropIns...)
 }
 
+// Fingerprint returns a text that stands for the values in the user's files, whatever their
+// names, comments and layout. It is empty if there are none.
+func (f *Files) Fingerprint() string {
+	var b []byte
+	if f.Main != nil && !f.Main.Own {
+		b = f.Main.Root.AppendValues(b)
+	}
+	for _, dropIn := range f.DropIns {
+		b = dropIn.Root.AppendValues(append(b, '+'))
+	}
+	return string(b)
+}
+
 // Add lays more files over f. Kubelet has one main file, so a second one counts as a drop-in.
 func (f *Files) Add(over Files) {
 	switch {

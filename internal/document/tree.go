@@ -1,7 +1,9 @@
 package document
 
 import (
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/kubeletargs/kubeletargs"
 )
@@ -72,4 +74,29 @@ func (n Node) Placed(where func(kubeletargs.Source) kubeletargs.Source) Node {
 		n.Children[i].Path = ""
 	}
 	return n
+}
+
+// AppendValues appends a text that two trees share exactly if they are [Node.Equal].
+func (n Node) AppendValues(b []byte) []byte {
+	switch {
+	case n.Kind == Null:
+		return append(b, '~')
+	case n.Kind == Scalar && n.Bare:
+		return strconv.AppendQuote(append(b, '='), n.Text)
+	case n.Kind == Scalar:
+		return strconv.AppendQuote(b, n.Text)
+	case n.Kind == List:
+		b = append(b, '[')
+		for _, item := range n.Children {
+			b = item.AppendValues(b)
+		}
+		return append(b, ']')
+	}
+	index := n.ByKey()
+	b = append(b, '{')
+	for _, key := range slices.Sorted(maps.Keys(index)) {
+		b = strconv.AppendQuote(b, key)
+		b = n.Children[index[key]].AppendValues(b)
+	}
+	return append(b, '}')
 }

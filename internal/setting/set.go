@@ -164,7 +164,7 @@ func (s Set) Beside() []Given {
 	return slices.DeleteFunc(slices.Clone(c.beside), func(g Given) bool { return find(c.given, g.Name) != nil })
 }
 
-// Equal reports whether s and other have the same flags, values and errors, and merge alike.
+// Equal reports whether s and other have the same flags, config files and errors, and merge alike.
 func (s Set) Equal(other Set) bool {
 	alike := func(a, b Given) bool {
 		return a.Same(&b) && a.Replaces == b.Replaces && a.Blank == b.Blank && a.Marks == b.Marks
@@ -172,10 +172,16 @@ func (s Set) Equal(other Set) bool {
 	a, b := s.contents(), other.contents()
 	return slices.EqualFunc(a.given, b.given, alike) &&
 		slices.EqualFunc(a.implied, b.implied, alike) &&
+		s.fingerprint() == other.fingerprint() &&
 		slices.Equal(kubeletargs.ProblemsOf(a.problems.Err()), kubeletargs.ProblemsOf(b.problems.Err()))
 }
 
-// Hash returns a hash of the canonical arguments, or the errors of a failed set.
+func (s Set) fingerprint() string {
+	files := s.Files()
+	return files.Fingerprint()
+}
+
+// Hash returns a hash of the canonical arguments and config files, or the errors of a failed set.
 func (s Set) Hash() (uint64, error) {
 	var b strings.Builder
 	for _, arg := range s.Args() {
@@ -183,7 +189,7 @@ func (s Set) Hash() (uint64, error) {
 		arg.Value = hole.Literal(arg.Value.Spell(func(placeholder string) string { return "\x00" + placeholder }))
 		b.WriteString(arg.String() + "\x00")
 	}
-	return list.Hash(b.String()), s.Err()
+	return list.Hash(b.String() + s.fingerprint()), s.Err()
 }
 
 // String returns the arguments for people to read, one on each line.
