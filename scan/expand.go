@@ -123,13 +123,14 @@ func (sh *script) parameter(p *syntax.ParamExp) value {
 	if !isPlain || p.Param == nil || p.Exp != nil && !hasDefault {
 		return value{sh.unknown(p)}
 	}
-	v, isKnown := sh.variables[p.Param.Value]
+	v, isKnown := sh.variable(p.Param.Value)
 	for _, piece := range v {
 		sh.expanded += len(piece.text) + 1
 	}
 	switch {
 	case sh.expanded > kubeletargs.MaxText: // each assignment may double a value
 		clear(sh.variables)
+		clear(sh.outer)
 	case isKnown && (!hasDefault || v.String() != ""):
 		return v
 	case hasDefault:

@@ -104,8 +104,10 @@ func (s *scanner) readUnit(t text) {
 		s.judge(t.called("ExecStart"), t.at(command[0].Line).Line, reading.Place(t.place))
 		return
 	}
+	if err == nil && len(command) > 0 && isK3s(command[0].Text) && s.judgeK3sArguments(t, command[0].Line, command[1:]) {
+		return
+	}
 	s.readVariables(t, units.FlagVariables(t.content), installer.ReadDropIn)
-
 	s.warnOfCommands(t)
 }
 
@@ -123,7 +125,10 @@ func (s *scanner) warnOfCommands(unit text) {
 		}
 		words := strings.Fields(strings.Join(lines[first:i+1], " "))
 		isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
-		isSetting := func(word string) bool { return isFlag(word) && installer.IndexMention(word) >= 0 }
+		isSetting := func(word string) bool {
+			word = strings.Trim(word, `'"`) // as k3s's install.sh writes each
+			return isFlag(word) && installer.IndexMention(word+" ") >= 0
+		}
 		runsKubelet := strings.HasPrefix(lines[first], "ExecStart=") && strings.Contains(lines[first], "/kubelet ")
 		switch at := unit.at(first + 1); {
 		case runsKubelet && slices.ContainsFunc(words, isFlag):
@@ -181,7 +186,7 @@ func isConfigPatch(name string) bool {
 
 // readConfigPatch judges one of kubeadm's patches for kubelet's config file.
 func (s *scanner) readConfigPatch(t text) {
-	for _, doc := range splitDocuments(t) {
+	for _, doc := range splitDocuments(s.hideCallersPlaceholders(t)) {
 		root, err := document.ParseOneYAML(doc.content)
 		if err != nil {
 			s.notJudged(t.site, doc.at(1), "in a patch that cannot be parsed")

@@ -177,7 +177,14 @@ ExecStart=/usr/bin/podman run --name kubelet \ #?unresolved
 ExecStartPre=/bin/mkdir /var/lib/kubelet -p
 ExecStartPre=/usr/bin/docker run -d $IMAGE --register-with-taints=a:NoSchedule #?unresolved
 `},
-	{name: "the unit of k3s", file: "k3s.service", text: "[Service]\nExecStart=/bin/k3s agent --kubelet-arg=v=2 #?unresolved\n"},
+	{name: "the unit of k3s", file: "k3s.service", places: 1, text: `
+[Service]
+ExecStart=/bin/k3s agent --kubelet-arg=v=2 '--node-taint' 'a=b:Nope' #!invalid-value
+`},
+	{name: "a unit of k3s with variables", file: "k3s.service", text: `
+[Service]
+ExecStart=/bin/k3s agent $OPTIONS '--node-taint' a=b:Nope #?unresolved
+`},
 	{name: "a unit with only variables", file: "kubelet.service", text: "[Service]\nExecStart=/bin/kubelet \\\n $KUBELET_EXTRA_ARGS\n"},
 	{name: "a template of an environment file", file: "env.j2", text: "{% set a %}\nKUBELET_ARGS={{ a }} #?unresolved\n"},
 	{name: "kind", version: "own", places: 5, text: `

@@ -127,10 +127,13 @@ func (s *scanner) judgeConfigFile(t text) {
 	s.judgeSet(t.called(configfile.Kind), 1, flags.Set(setting.Set{}.WithFiles(files)), route{})
 }
 
-func (s *scanner) judgeSpec(o object) {
-	set, _ := flags.ParseSpec(o.file, []byte(s.source)) // the set remembers its errors
-	s.judgeSet(o.called("spec"), 1, set, route{})
-	clear(o.Children)
+func (s *scanner) judgeSpec(at site, data []byte) {
+	var b setting.Builder
+	if s.options.Placeholders != 0 {
+		b.FindHoles = hole.Kinds(s.options.Placeholders).Find
+	}
+	b.AddSpecFile(at.file, data)
+	s.judgeSet(at.called("spec"), 1, flags.Set(b.Finish()), route{})
 }
 
 // judgeSet records a place.

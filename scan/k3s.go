@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/document"
@@ -53,9 +51,10 @@ func (s *scanner) readK3sFiles(texts []text) bool {
 	var files []document.Node
 	var unparsed kubeletargs.Problems
 	for _, t := range texts {
-		root, err := document.ParseOneYAML(t.content)
+		root, err := document.ParseOneYAML(s.hideCallersPlaceholders(t).content)
 		unparsed = append(unparsed, t.syntaxErrors(err)...)
 		t.adopt(&root)
+		s.hideCiphers(&root)
 		files = append(files, root)
 	}
 	if s.forced != formats.K3s && !slices.ContainsFunc(files, isK3sConfig) {
@@ -109,76 +108,5 @@ func (s *scanner) readK3sNodeFiles(around site, texts []text) {
 		for _, t := range texts {
 			s.warnOfMention(t, "in YAML that cannot be parsed")
 		}
-	}
-}
-
-// readK3sCall judges the options for kubelet in a call of k3s or RKE2, or of k3s's install.sh, which a
-// shell may read from a pipe. That script puts the words of INSTALL_K3S_EXEC before its arguments.
-func (sh *script) readK3sCall(call *syntax.CallExpr, fields []value) {
-	words := wordsOf(fields)
-	for i, word := range words {
-		program := path.Base(word.Text)
-		readsPipe := i+1 == len(words) || words[i+1].Text == "-" || words[i+1].Text == "-s"
-		switch {
-		case program == "k3s" || program == "rke2":
-			sh.judgeK3sOptions(word.Line, fields[i+1:])
-			return
-		case strings.HasSuffix(program, "install.sh"), readsPipe && (program == "sh" || program == "bash"):
-			sh.judgeK3sOptions(word.Line, append(sh.k3sExec(call), fields[i+1:]...))
-			return
-		}
-	}
-}
-
-// k3sExec returns the words of INSTALL_K3S_EXEC for a call. It returns none if the value has quotes:
-// install.sh escapes its punctuation and evaluates it, which leaves the backslashes within those.
-func (sh *script) k3sExec(call *syntax.CallExpr) []value {
-	const name = "INSTALL_K3S_EXEC"
-	exec := slices.Clone(sh.variables[name])
-	delete(sh.variables, name) // so that it is judged once, however many scripts are piped to a shell
-	for _, a := range call.Assigns {
-		if a.Name.Value == name {
-			exec = sh.expand(a.Value)
-		}
-	}
-	if strings.ContainsAny(exec.String(), `'"`) {
-		return nil
-	}
-	for i := range exec {
-		exec[i].splits = true
-	}
-	return exec.split()
-}
-
-// judgeK3sOptions judges options as the config file with the same keys, which k3s turns into options.
-func (sh *script) judgeK3sOptions(line int, fields []value) {
-	file := document.Node{Kind: document.Map}
-	var unknown kubeletargs.Problems
-	args := wordsOf(fields)
-	for i, arg := range args {
-		option, item, hasValue := strings.Cut(arg.Text, "=")
-		mayBeValue := i > 0 && strings.HasPrefix(args[i-1].Text, "--") && !strings.Contains(args[i-1].Text, "=")
-		if sh.isToken(arg.Text) && !mayBeValue {
-			const cause = "this expansion may give k3s flags for kubelet, which were not judged"
-			unknown = append(unknown, installer.NotJudged(arg.Source, cause))
-		}
-		key, isOption := strings.CutPrefix(option, "--")
-		if !isOption || !installer.IsK3sKubeletKey(key) {
-			continue
-		}
-		if !hasValue && i+1 < len(args) {
-			arg, item = args[i+1], args[i+1].Text
-		}
-		if file.Find(key) < 0 {
-			file.Children = append(file.Children, document.Node{Kind: document.List, Key: key, Source: arg.Source})
-		}
-		list := find(&file, key)
-		list.Children = append(list.Children, document.Node{Kind: document.Scalar, Text: item, Source: arg.Source})
-	}
-	if len(file.Children) > 0 {
-		reading := installer.ReadK3sFiles(sh.mask, file)
-		reading.Problems = append(reading.Problems, unknown...)
-		sh.judge(sh.text.called("k3s or RKE2 command"), sh.text.at(line).Line, reading.Place(sh.text.place))
-		sh.markJudged(fields)
 	}
 }

@@ -215,14 +215,17 @@ func (s *scanner) readByShape(o object) {
 		s.judge(o.called("k3s or RKE2 config"), o.Line, installer.ReadK3sFiles(s.mask, o.Node))
 		clear(o.Children)
 	case isSpec(o.Node) && o.depth == 0:
-		s.judgeSpec(o)
+		s.judgeSpec(o.site, []byte(s.source))
+		clear(o.Children)
 	}
 }
+
+var specKeys = [...]string{"labels", "taints", "sysctls", "flags"}
 
 // isSpec reports whether a document is evidently a spec of package flags.
 func isSpec(n document.Node) bool {
 	isOtherKey := func(field document.Node) bool {
-		return !slices.Contains([]string{"labels", "taints", "sysctls", "flags"}, field.Key)
+		return !slices.Contains(specKeys[:], field.Key)
 	}
 	isFlag := func(field document.Node) bool {
 		return kubelet.ByFlag(strings.TrimLeft(field.Key, "-")) != kubelet.None

@@ -5,12 +5,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
@@ -20,6 +21,7 @@ var markers = [...]string{
 	"ubelet", "UBELET", "kublet", "nodeReg", "NodeConfig", "NodeadmConfig", "EC2NodeClass", "eks/bootstrap.sh",
 	"node-label", "node-taint", "agentConfig", "kubeadmConfigPatches", "kind.x-k8s.io", "InitConfiguration",
 	"JoinConfiguration", "initConfiguration", "joinConfiguration", "[settings.kubernetes", "node.eks.aws", "base64",
+	"write_files",
 }
 
 func hasMarker(content string) bool { return containsAny(content, markers[:]...) }
@@ -36,7 +38,7 @@ func hasExtension(name string, extensions ...string) bool {
 // speak of kubelet's settings, and give none.
 func isProse(name string) bool {
 	return hasExtension(name, ".md", ".mdx", ".rst", ".adoc", ".html") ||
-		hasExtension(name, ".go", ".py", ".js", ".ts", ".java", ".rs", ".log")
+		hasExtension(name, ".go", ".py", ".js", ".ts", ".java", ".rs", ".c", ".h", ".cs", ".rb", ".proto", ".log")
 }
 
 // isForeign reports whether a file is in a language that may configure a kubelet,
@@ -61,6 +63,25 @@ const (
 // languageOf returns what a text says that it is or, failing that, its name does.
 func languageOf(name, content string) language {
 	content = strings.TrimLeft(content, " \t\n")
+	if rest, isJinja := cutJinjaHeader(content); isJinja {
+		return cmp.Or(languageOfBody(name, rest), yamlText)
+	}
+	return languageOfBody(name, content)
+}
+
+// cutJinjaHeader returns a text without the first line by which it has cloud-init fill in Jinja, if it has that.
+func cutJinjaHeader(content string) (rest string, found bool) {
+	if !strings.HasPrefix(content, "##") {
+		return content, false
+	}
+	header, rest, _ := strings.Cut(content, "\n")
+	if !strings.EqualFold(strings.ReplaceAll(header, " ", ""), "##template:jinja") {
+		return content, false
+	}
+	return rest, true
+}
+
+func languageOfBody(name, content string) language {
 	first := firstStatement(content)
 	header, _, _ := strings.Cut(first, ":")
 	switch {
@@ -111,13 +132,13 @@ func interpreterOf(script string) language {
 	return unknown
 }
 
-// mayBeOurs reports whether a file that was found in a folder is worth reading, by its start.
-func mayBeOurs(name, head string) bool {
+// mayBeOurs reports whether a file that was found in a folder is worth reading, by its start and its size.
+func mayBeOurs(name, head string, size int64) bool {
 	if strings.ContainsRune(head, 0) {
 		return false
 	}
-	isPlain := hasExtension(name, ".txt", ".conf", ".cfg", ".env", ".ini") // whose mentions of kubelet get a warning
-	return isPlain || isTemplate(name) || isForeign(name) || languageOf(name, head) != unknown
+	isPlain := hasExtension(name, ".txt", ".conf", ".cfg", ".env", ".ini")
+	return size <= maxScript || isPlain || isTemplate(name) || isForeign(name) || languageOf(name, head) != unknown
 }
 
 // readFoundFile judges a file of a folder, which need not be about kubelet.
@@ -131,8 +152,14 @@ func (s *scanner) readFoundFile(t text) {
 		s.readConfigPatch(t)
 	case isTemplate(t.file):
 		s.readTemplate(t)
-	default:
+	case languageOf(t.file, t.content) != unknown:
 		s.read(t, languageOf(t.file, t.content))
+	case !installer.MayMention(t.content) || strings.Contains(t.content, "\n@@ -"): // a diff is program source
+	case path.Base(path.Dir(t.file)) == k3sDropIns: // where k3s passes over such a name
+	case isYAML(t.content):
+		s.readYAML(t)
+	default:
+		s.warnOfMention(t, "in a form that is not known")
 	}
 }
 
@@ -160,10 +187,25 @@ func (s *scanner) readNamedFile(name string, data []byte) {
 	isBlank := firstStatement(t.content) == "" && len(data) <= kubeletargs.MaxText
 	l := languageOf(name, t.content)
 	mayBeSpec := s.options.Format == "" && (l == yamlText || l == unknown)
-	if isSilent && !isBlank && mayBeSpec {
-		set, _ := flags.ParseSpec(name, data) // the set remembers its errors
-		s.judgeSet(t.called("spec"), 1, set, route{})
+	if isSilent && !isBlank && mayBeSpec && (len(data) > kubeletargs.MaxText || resemblesSpec(t.content)) {
+		s.judgeSpec(t.site, data)
 	}
+}
+
+// resemblesSpec reports whether a text, be it valid YAML or not, has a word that is or
+// nearly is a spec's key before a colon, or has no words at all, as "{}" has none.
+func resemblesSpec(content string) bool {
+	hasWords := false
+	for _, line := range numbered(content) {
+		line, _, _ = strings.Cut(line, "#")
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '_' }) {
+			hasWords = hasWords || strings.Trim(word, "-") != ""
+			if report.Nearest(word, slices.Values(specKeys[:])) != "" {
+				return true
+			}
+		}
+	}
+	return !hasWords
 }
 
 // readAs judges a file that the caller says is of a format.
@@ -216,10 +258,9 @@ func (s *scanner) read(t text, l language) {
 		s.warnOfMention(t, "within too many other texts")
 		return
 	}
-	if strings.HasPrefix(t.content, "## template: jinja") {
-		_, rest, _ := strings.Cut(t.content, "\n")
+	if rest, isJinja := cutJinjaHeader(t.content); isJinja {
+		l = languageOf("", t.content)
 		t = t.within(2, s.hideJinja(rest))
-		l = cmp.Or(languageOf("", t.content), yamlText)
 	}
 	if l != yamlText && !hasMarker(t.content) {
 		return
@@ -256,12 +297,19 @@ func (s *scanner) readEmbedded(t text) {
 	}
 	if l == unknown && hasMarker(t.content) {
 		l = shellScript
-		documents, _ := document.ParseYAML(t.content)
-		if len(documents) > 0 && documents[0].Kind != document.Scalar {
+		if isYAML(t.content) {
 			l = yamlText
 		}
 	}
 	s.read(t, l)
+}
+
+// isYAML reports whether a text that does not say what it is reads as a list, or as a map of
+// plain keys. A command such as echo "a: b" is valid YAML too.
+func isYAML(content string) bool {
+	documents, _ := document.ParseYAML(content)
+	isCommand := func(field document.Node) bool { return strings.Contains(field.Key, " ") }
+	return len(documents) > 0 && documents[0].Kind != document.Scalar && !slices.ContainsFunc(documents[0].Children, isCommand)
 }
 
 // warnOfMention warns of the first thing in a text that looks like kubelet's settings.

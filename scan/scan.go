@@ -25,6 +25,10 @@ type Options struct {
 	// Format, if set, says what a single file is, in place of its contents.
 	Format formats.Format
 
+	// Placeholders are those that a tool of the caller's own, such as envsubst, fills in
+	// in each YAML file. Those that a file's known route fills in need not be given.
+	Placeholders formats.Placeholders
+
 	// Folder is put before each file's name in the result.
 	Folder string
 }

@@ -23,6 +23,8 @@ type script struct {
 	*scanner
 	text      text
 	variables map[string]value
+	outer     map[string]value // while a function is read, the variables around it
+	uses      map[string]use
 	assigned  []string     // the names of those set so far, but for those of branches that have ended
 	expanded  int          // bytes that variables have expanded to
 	judged    map[int]bool // the lines whose settings were handed on
@@ -54,6 +56,7 @@ func (s *scanner) readScript(t text) {
 		scanner:   s,
 		text:      t,
 		variables: map[string]value{},
+		uses:      usesOf(file),
 		judged:    map[int]bool{},
 		pipes:     map[*syntax.Stmt]*syntax.Stmt{},
 	}
@@ -73,13 +76,15 @@ func (sh *script) readStatement(statement *syntax.Stmt) {
 		sh.readHeredocs(statement)
 	case *syntax.DeclClause:
 		sh.assign(command.Args)
+	case *syntax.FuncDecl:
+		sh.readFunction(command)
 	case nil:
 	default:
 		sh.readCompound(command)
 	}
 }
 
-// readCompound reads the statements within a condition, a loop, a function or a
+// readCompound reads the statements within a condition, a loop or a
 // pipeline. What one assigns is known to those after it in its branch, and unknown
 // in the other branches and in the end.
 func (sh *script) readCompound(command syntax.Command) {
@@ -109,24 +114,6 @@ func (sh *script) readCompound(command syntax.Command) {
 	forget()
 }
 
-func (sh *script) assign(assignments []*syntax.Assign) {
-	for _, a := range assignments {
-		if a.Name == nil || a.Naked {
-			continue
-		}
-		sh.assigned = append(sh.assigned, a.Name.Value)
-		old, isKnown := sh.variables[a.Name.Value]
-		switch {
-		case a.Array != nil || a.Index != nil || a.Append && !isKnown:
-			delete(sh.variables, a.Name.Value)
-		case a.Append:
-			sh.variables[a.Name.Value] = append(old, sh.expand(a.Value)...)
-		default:
-			sh.variables[a.Name.Value] = sh.expand(a.Value)
-		}
-	}
-}
-
 // readCall judges a command if it is bootstrap.sh, kubelet or k3s, or echoes into a file of kubelet's.
 func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 	var fields []value
@@ -145,6 +132,8 @@ func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 			sh.readNodeFile(sh.inner(words[1].Line, words[1].Text), name)
 			sh.markJudged(fields)
 		}
+	case runsOtherText(call):
+		clear(sh.variables)
 	case program == "read" || program == "unset":
 		for _, word := range words {
 			delete(sh.variables, word.Text)

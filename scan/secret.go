@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -40,6 +41,21 @@ func isOpaque(value string) bool {
 	return isOneWord && (strings.HasPrefix(value, "LS0tLS1CRUdJT") || strings.HasPrefix(value, "ENC["))
 }
 
+// hideCiphers makes unknown the values of a document that SOPS has encrypted, and removes SOPS's own key.
+func (s *scanner) hideCiphers(root *document.Node) {
+	i := root.Find("sops")
+	if i < 0 || root.Children[i].Kind != document.Map {
+		return
+	}
+	root.Children = slices.Delete(root.Children, i, i+1)
+	mapScalars(root, func(value string) string {
+		if strings.HasPrefix(value, "ENC[") {
+			return s.token("ENC[...]")
+		}
+		return value
+	})
+}
+
 // readSecret judges the values of a Secret. Of what they hold, only kubelet's own settings are shown.
 func (s *scanner) readSecret(o object) {
 	firstPlace, firstUnjudged := len(s.places), len(s.unjudged)
@@ -73,12 +89,6 @@ func (s *scanner) readValues(around site, values document.Node, inBase64 bool) {
 			if ok {
 				value.Text, value.Line, value.Block = t.content, t.line, false
 			}
-		}
-		// User data may have its settings in base64 once more, where no mention of them shows.
-		if strings.HasPrefix(value.Text, "#cloud-config") || languageOf("", value.Text) == mimeMessage {
-			value.Text = s.hideJinja(value.Text)
-			s.readEmbedded(textOf(value, at))
-			continue
 		}
 		value.File = at.file
 		s.readRest(object{Node: value, site: at})

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/kubeletargs/kubeletargs/formats"
 )
 
 // mustBeRendered is the reason for a warning about a template that was not judged.
@@ -54,6 +56,17 @@ func (s *scanner) readTemplate(t text) {
 func (s *scanner) readFilledIn(t text, l language) {
 	t.content = s.hideJinja(s.hideVariables(t.content, true))
 	s.read(t, l)
+}
+
+// hideCallersPlaceholders replaces the placeholders that the caller says a file of YAML has.
+func (s *scanner) hideCallersPlaceholders(t text) text {
+	if t.depth == 0 && s.options.Placeholders&formats.Variables != 0 {
+		t.content = s.hideVariables(t.content, true)
+	}
+	if t.depth == 0 && s.options.Placeholders&formats.Jinja != 0 {
+		t.content = s.hideGoTemplate(t.content)
+	}
+	return t
 }
 
 // withoutStatements blanks the lines of a template that only hold a statement, so

@@ -25,6 +25,7 @@ type object struct {
 // is not valid hides no other.
 func (s *scanner) readYAML(t text) {
 	t.content = strings.ReplaceAll(t.content, "\r", "\n") // which YAML takes for a line end too
+	t = s.hideCallersPlaceholders(t)
 	documents := splitDocuments(t)
 	if len(documents) > 0 && isNodeConfig(documents[0].content) {
 		s.readNodeadmSources(t.site, []text{t})
@@ -141,6 +142,7 @@ func (s *scanner) parse(t text) []object {
 		mapScalars(&root, s.hideJinja)
 	}
 	t.adopt(&root)
+	s.hideCiphers(&root)
 
 	var r report.Report
 	var objects []object
@@ -223,18 +225,39 @@ func (s *scanner) reportUnparsed(t text, masked string, err error) {
 // embedded texts that it finds, and warns of anything else that looks like settings.
 func (s *scanner) readRest(o object) {
 	s.readPatchLists(&o.Node, o.site)
+	s.readDeclaredTexts(&o.Node, o.site)
 	mentions := installer.Mentions(o.Node)
 	for _, n := range mentions[:min(len(mentions), report.MaxProblems)] {
 		isText := n.Kind == document.Scalar && strings.ContainsAny(strings.TrimSpace(n.Text), " \n")
 		switch {
 		case n.Key == "description":
 		case isText && installer.IndexMention(n.Text) >= 0:
-			if o.unknownRoute {
-				n.Text = s.hideJinja(n.Text)
-			}
-			s.readEmbedded(textOf(n, o.site))
+			s.readScalar(n, o.site)
 		default:
 			s.notJudged(o.site, o.onLine(n.Line), "in a kind or place that is not known")
 		}
 	}
+}
+
+// readDeclaredTexts judges and removes each text within a tree that says that it is a script, a
+// unit or user data. Those may hold settings that no mention shows, as in base64.
+func (s *scanner) readDeclaredTexts(n *document.Node, around site) {
+	if strings.Contains(n.Text, "\n") && n.Key != "description" {
+		l := languageOf("", n.Text)
+		if l != unknown && l != yamlText || strings.Contains(n.Text, "#cloud-config") {
+			s.readScalar(*n, around)
+			n.Text = ""
+		}
+	}
+	for i := range n.Children {
+		s.readDeclaredTexts(&n.Children[i], around)
+	}
+}
+
+// readScalar judges the text that a scalar holds.
+func (s *scanner) readScalar(n document.Node, around site) {
+	if around.unknownRoute {
+		n.Text = s.hideJinja(n.Text)
+	}
+	s.readEmbedded(textOf(n, around))
 }

@@ -50,7 +50,7 @@ func (c *command) judge() (verdict, error) {
 	}
 	over, _ := flags.Parse(c.argv) // the set remembers its errors
 	for _, input := range c.inputs {
-		l, found, err := c.openInput(input, scan.Options{Target: c.target, Over: over})
+		l, found, err := c.openInput(input, scan.Options{Target: c.target, Over: over, Placeholders: c.placeholders})
 		switch {
 		case err != nil:
 			return v, err

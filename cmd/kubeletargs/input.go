@@ -126,6 +126,9 @@ func (c *command) openInput(input string, options scan.Options) (layer, *scan.Re
 // decode returns the layer of a spec or of a file in a format, unless the file is
 // for a scan. Only check takes many objects, and so placeholders, from one in a format.
 func (c *command) decode(file string, data []byte, format formats.Format) (layer, bool) {
+	if format == "" && c.placeholders != 0 && c.judgesAlone() {
+		return layer{}, false
+	}
 	if format == "" && c.placeholders != 0 {
 		template, _ := formats.ParseSpecTemplate(file, data, c.placeholders) // the template remembers its errors
 		return layer{template: template}, true

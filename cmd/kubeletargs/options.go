@@ -31,11 +31,13 @@ func (c *command) parseOptions(name string, args []string) error {
 		options.BoolVar(&c.merge, "merge", false, "")
 		options.BoolVar(&c.strict, "strict", false, "")
 	}
+	if name == "check" || name == "render" {
+		options.StringSliceVar(&placeholders, "placeholders", nil, "")
+	}
 	if name == "render" {
 		options.StringVar(&to, "to", to, "")
 		options.StringVar(&c.configOut, "config-out", "", "")
 		options.StringVar(&c.configPath, "config-path", "", "")
-		options.StringSliceVar(&placeholders, "placeholders", nil, "")
 		options.BoolVar(&c.force, "force", false, "")
 	} else {
 		options.BoolVar(&c.json, "json", false, "")
@@ -80,6 +82,8 @@ func (c *command) checkOptions(name string) error {
 		return errors.New("--force needs --config-out")
 	case c.configOut != "" && c.placeholders != 0:
 		return errors.New("--config-out takes no --placeholders, since nothing would fill them in in the file")
+	case name == "check" && c.placeholders != 0 && (c.merge || len(c.inputs) == 0):
+		return errors.New("check takes --placeholders for files and folders that it judges alone; render takes them for layers")
 	case c.configOut != "" && c.to.HasConfig():
 		return fmt.Errorf("--config-out would add a second --config to the installer behind %s, and kubelet reads only one; "+
 			"leave it out, or write a whole command line, as with --to exec-start", c.to)

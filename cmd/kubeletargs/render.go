@@ -86,6 +86,8 @@ func (c *command) leftOut(layers []layer, output fmt.Stringer) flags.Set {
 			continue
 		case owner.isFlags:
 			p = kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: p.Source, Cause: cause}
+		case isMain && c.configOut == "" && !gives("--config") && owner.configFile == "": // it lies within another file
+			p.Cause = cause + "; save them as a KubeletConfiguration of their own, " + orWaive
 		case isMain && c.configOut == "" && !gives("--config"):
 			p.Cause = cause + "; write them with --config-out, name the file with --config after --, " + orWaive
 		case !isMain && !gives("--config-dir"):

@@ -22,7 +22,7 @@ func NewMask(text, fence string) *Mask {
 	for part := text[:min(len(text), 64)]; ; part = text {
 		h.Write([]byte(part))
 		h.Write([]byte{0}) // so that each round gives another name
-		if name := "hole" + strconv.FormatUint(h.Sum64(), 36) + "x"; !strings.Contains(text, name) {
+		if name := "hole" + strconv.FormatUint(h.Sum64(), 16) + "x"; !strings.Contains(text, name) {
 			return &Mask{start: fence + name, end: "x" + fence}
 		}
 	}

@@ -24,7 +24,8 @@ func MayMention(text string) bool {
 		before, after, found := strings.Cut(rest, "ubelet")
 		if !found {
 			has := func(marker string) bool { return strings.Contains(text, marker) }
-			return has("KUBELET_") || has("NodeConfig") || has("kind.x-k8s.io")
+			isForK3s := has(K3sLabels) || has(K3sTaints)
+			return has("KUBELET_") || has("NodeConfig") || has("kind.x-k8s.io") || isForK3s || has("write_files")
 		}
 		isInPath := strings.HasSuffix(before, "/lib/k") // as in the many pods that mount /var/lib/kubelet
 		if !isInPath {
@@ -39,7 +40,7 @@ var settingTexts = [...]string{
 	"kubeletExtraArgs", "KubeletExtraArgs", "kubelet_extra_args", ExtraArgs, KubeadmArgs, BootstrapOption, K3sArgs,
 	"KubeletConfiguration", "kind: KubeletConfig", "kind: NodeConfig", "[settings.kubernetes", "/machine/kubelet",
 	"kubelet:\n", "KUBELET_ARGS=", "--bootstrap-kubeconfig", "--register-with-taints",
-	"--node-label ", "--node-label=", "--node-taint ", "--node-taint=",
+	"--node-label ", "--node-label=", "--node-taint ", "--node-taint=", K3sLabels + ":", K3sTaints + ":",
 }
 
 // Mentions returns the nodes within n that look like kubelet's settings: values

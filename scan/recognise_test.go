@@ -1,0 +1,142 @@
+package scan_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/scan"
+)
+
+const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n"
+
+// hiddenCases have settings that neither a file's name nor the word "kubelet" gives away.
+var hiddenCases = []scanCase{
+	{name: "user data with Jinja and no extension", file: "user-data", places: 1, text: `
+## template: jinja
+#cloud-config
+write_files:
+- path: /etc/default/kubelet
+  content: KUBELET_EXTRA_ARGS=--max-pods=x #!invalid-value
+`},
+	{name: "a script with Jinja and no extension", file: "user-data", places: 1, text: `
+## template:jinja
+#!/bin/sh
+kubelet --node-ip={{ ds.ip }} --max-pods=x #!invalid-value
+`},
+	{name: "a Talos patch with another extension", file: "worker.patch", places: 1, text: `
+machine:
+  kubelet:
+    extraArgs: {max-pods: x} #!invalid-value
+`},
+	{name: "a script with only a taint", places: 1, text: configMap + `  value: |
+    #!/bin/sh
+    k3s agent --node-taint a=b:Nope #!invalid-value
+`},
+	{name: "a config file with only a taint", places: 1, text: configMap + `  config.yaml: |
+    node-taint: [a=b:Nope] #!invalid-value
+`},
+	{name: "a unit with only flags", places: 1, text: configMap + `  kubelet.service: |
+    [Service]
+    ExecStart=/usr/bin/kubelet --max-pods=x #!invalid-value
+`},
+	{name: "a file in b64", places: 1, text: `
+#cloud-config
+write_files:
+- path: /etc/rancher/k3s/config.yaml
+  encoding: b64
+  content: ` + inBase64("kubelet-arg: [max-pods=x]") + ` #!invalid-value
+`},
+	{name: "a command that is valid YAML", places: 1, text: `
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KThreesConfig
+spec:
+  preK3sCommands:
+  - 'echo "kubelet-arg: max-pods=x" >> /etc/rancher/k3s/config.yaml' #?unresolved
+`},
+	{name: "values that SOPS has encrypted", places: 1, text: `
+machine:
+  kubelet:
+    extraArgs:
+      max-pods: ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:int]
+      planted: ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str] #!unknown-flag
+sops: {version: 3.9.0}
+`},
+	{name: "a flag that SOPS has encrypted", places: 1, text: `
+kubelet-arg:
+- ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str] #?unresolved
+sops: {version: 3.9.0}
+`},
+}
+
+func TestAFolderHasTheFaultsOfItsFiles(t *testing.T) {
+	for _, c := range hiddenCases {
+		t.Run(c.name, func(t *testing.T) {
+			file := c.file
+			if file == "" {
+				file = "a.yaml"
+			}
+			text, want := unmark(file, c.text)
+			result := scan.Check(folder(map[string]string{file: text}), ".", c.options())
+			if diff := cmp.Diff(want, marks(result.Problems())); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestOtherFilesOfAFolderGetAWarningOrNothing(t *testing.T) {
+	result := scan.Check(folder(map[string]string{
+		"good.yaml":   "flags: {v: 2}",
+		"Dockerfile":  "FROM a\nENV KUBELET_EXTRA_ARGS=--v=2\n",
+		"latin1.yaml": "# caf\xe9\nnode-taint: [a=b:Nope]\n",
+		"fix.patch":   "--- a/x\n+++ b/x\n@@ -1 +1 @@\n+KUBELET_EXTRA_ARGS=--v=2\n",
+		"NOTES":       "Restart the kubelet afterwards.\n",
+	}), ".", scan.Options{})
+	want := []string{"Dockerfile:2 #?unresolved", "latin1.yaml:2 #?unresolved"}
+	if diff := cmp.Diff(want, marks(result.Problems())); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTextThatIsNotOursIsNotShown(t *testing.T) {
+	for name, text := range map[string]string{
+		"a label with no value": "#!/bin/sh\nLABEL=\nk3s agent --node-label $LABEL --token=hunter2\n",
+		"a taint with no value": "#!/bin/sh\nk3s agent --node-taint --token=K10::server:hunter2\n",
+		"an entry with no text": "#!/bin/sh\nk3s agent --kubelet-arg --token=hunter2\n",
+		"an unrelated file":     "hunter2: admin\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := scan.CheckText("a", []byte(text), scan.Options{})
+			if shown := fmt.Sprintf("%#v", result.Problems()); result.Err() == nil || strings.Contains(shown, "hunter2") {
+				t.Errorf("want an error without the secret, and got %s", shown)
+			}
+		})
+	}
+}
+
+func TestTheCallerMaySayThatFilesHavePlaceholders(t *testing.T) {
+	const head = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+	fsys := folder(map[string]string{
+		"config.yaml":                  head + "port: ${PORT}\nmaxPods: {{ pods }}\n",
+		"k3s/config.yaml":              "kubelet-arg: ['max-pods=${PODS}']\n",
+		"k3s/config.yaml.d/1.yaml":     "node-label: ['a={{ b }}']\n",
+		"kubeletconfiguration0.yaml":   "maxPods: ${PODS}\n",
+		"spec.yaml":                    "flags: {max-pods: '${PODS}'}\n",
+		"with-a-fault-beside-it.yaml":  head + "port: ${PORT}\nmaxPods: x\n",
+		"with-a-faulty-default-x.yaml": head + "port: ${PORT:-x}\n",
+	})
+	both := scan.Check(fsys, ".", scan.Options{Placeholders: formats.Variables | formats.Jinja})
+	want := []string{"with-a-fault-beside-it.yaml:4 #!invalid-value", "with-a-faulty-default-x.yaml:3 #!invalid-value"}
+	if diff := cmp.Diff(want, marks(both.Problems())); diff != "" {
+		t.Error(diff, both.Problems())
+	}
+	isSound := func(place scan.Place) bool { return place.Problems.Err() == nil }
+	if none := scan.Check(fsys, ".", scan.Options{}); slices.ContainsFunc(none.Places, isSound) {
+		t.Errorf("without the option, a placeholder passes as a value: %v", none.Problems())
+	}
+}
