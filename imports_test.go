@@ -13,6 +13,7 @@ const module = "github.com/kubeletargs/kubeletargs"
 var mayImport = map[string][]string{
 	"":                     {},
 	"/internal/chars":      {},
+	"/internal/opaque":     {},
 	"/internal/report":     {"/internal/chars"},
 	"/internal/hole":       wording,
 	"/internal/list":       wording,
@@ -43,7 +44,7 @@ func plus(packages []string, more ...string) []string { return slices.Concat(pac
 
 var (
 	wording         = []string{"/internal/chars", "/internal/report"}
-	values          = plus(wording, "/internal/list", "/internal/document")
+	values          = plus(wording, "/internal/list", "/internal/document", "/internal/opaque")
 	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet")
 	middle          = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/effective")
 	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/internal/units", "/flags"}

@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -56,7 +57,7 @@ func (e Effective) flagsWithoutFields() flags.Set {
 			kept = append(kept, g)
 		}
 	}
-	return flags.Set(setting.Of(kept...))
+	return opaque.As[flags.Set](setting.Of(kept...))
 }
 
 // parts returns a field's value by key.

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -27,7 +28,7 @@ import (
 //
 // It refuses a set in which [flags.Set.Check] finds an error, or that names a drop-in folder that it does not carry.
 func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
-	set := check.Target(t).Forgiven(setting.Set(s))
+	set := check.Target(t).Forgiven(opaque.Open(s))
 	files := set.Files()
 	switch {
 	case isDropIn(name, set.Text(kubelet.ConfigDir)):
@@ -60,11 +61,11 @@ func Move(s flags.Set, t flags.Target, name string) (flags.Config, error) {
 	if err != nil {
 		return flags.Config{}, placed(err, files.Main.Root.File)
 	}
-	remaining := flags.Set(rest)
+	remaining := opaque.As[flags.Set](rest)
 	if name != "" {
 		remaining, _ = remaining.With(kubelet.Config.FlagName(), name) // the set remembers its errors
 	}
-	if err := check.Target(t).Forgive(setting.Set(remaining)).Err(); err != nil {
+	if err := check.Target(t).Forgive(opaque.Open(remaining)).Err(); err != nil {
 		return flags.Config{}, err
 	}
 	return flags.Config{File: data, Flags: remaining, Warnings: problems}, nil
@@ -140,7 +141,7 @@ type Embedded struct {
 func Embed(s flags.Set, t flags.Target, how Embedding) (Embedded, error) {
 	partial := check.Target(t)
 	partial.Partial = true // the installer has flags of its own
-	move, problems := effective.IntoNewFile(setting.Set(s), partial)
+	move, problems := effective.IntoNewFile(opaque.Open(s), partial)
 	if err := problems.Err(); err != nil {
 		return Embedded{}, err
 	}
@@ -157,5 +158,5 @@ func Embed(s flags.Set, t flags.Target, how Embedding) (Embedded, error) {
 	root, rest := move.Do()
 	root.Children = root.Children[len(configfile.Empty().Children):]
 	fields, _ := effective.Plain(root).(map[string]any)
-	return Embedded{Fields: fields, Flags: flags.Set(rest), Warnings: problems}, nil
+	return Embedded{Fields: fields, Flags: opaque.As[flags.Set](rest), Warnings: problems}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -36,12 +37,12 @@ func ParseDropIn(name string, data []byte) (flags.Set, error) {
 // in that file start. With a path that is not absolute, the folder is not known. At has no
 // effect on a file that [Read] found, or while an absolute --config says where the file is.
 func At(s flags.Set, path string) flags.Set {
-	files := setting.Set(s).Files()
-	return flags.Set(setting.Set(s).WithFiles(files.In(configfile.FolderOf(path))))
+	files := opaque.Open(s).Files()
+	return opaque.As[flags.Set](opaque.Open(s).WithFiles(files.In(configfile.FolderOf(path))))
 }
 
 func carrying(files configfile.Files, err error) (flags.Set, error) {
-	return flags.Set(setting.Failed(err).WithFiles(files)), err
+	return opaque.As[flags.Set](setting.Failed(err).WithFiles(files)), err
 }
 
 // Read returns s with the files that its --config and --config-dir name on the machine
@@ -53,15 +54,15 @@ func carrying(files configfile.Files, err error) (flags.Set, error) {
 // links are followed as the machine would follow them, and none leads out of root.
 func Read(root fs.FS, s flags.Set) flags.Set {
 	if root == nil {
-		return flags.Merge(s, flags.Set(setting.Failed(report.Errorf(kubeletargs.Unreadable, "the root is nil"))))
+		return flags.Merge(s, opaque.As[flags.Set](setting.Failed(report.Errorf(kubeletargs.Unreadable, "the root is nil"))))
 	}
-	return flags.Set(setting.Set(s).WithFilesFrom(root, func() string { return "/" }))
+	return opaque.As[flags.Set](opaque.Open(s).WithFilesFrom(root, func() string { return "/" }))
 }
 
 // Names returns the names of the files that s carries, in the order in which kubelet reads
 // them. A file that an installer embeds has the name of the installer's input.
 func Names(s flags.Set) []string {
-	files := setting.Set(s).Files()
+	files := opaque.Open(s).Files()
 	var names []string
 	for _, file := range files.All() {
 		if !file.Own {

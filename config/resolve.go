@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -32,7 +33,7 @@ type Effective struct {
 
 // Resolve works out what the target's kubelet makes of s's flags, over the files that s carries.
 func Resolve(s flags.Set, t flags.Target) Effective {
-	set := setting.Set(s)
+	set := opaque.Open(s)
 	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
 	files := set.Files()
 	withInstallers := setting.Merge(setting.Of(set.Beside()...), set)

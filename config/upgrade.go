@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -27,7 +28,7 @@ func Upgrade(s flags.Set, t flags.Target) (Upgraded, error) {
 		return Upgraded{}, err
 	}
 	u := Upgraded{Files: map[string][]byte{}, Dropped: dropped}
-	files := setting.Set(s).Files()
+	files := opaque.Open(s).Files()
 	all := slices.Clone(files.All())
 	for i := range all {
 		if err := u.upgradeFile(&all[i], t); err != nil {
@@ -38,7 +39,7 @@ func Upgrade(s flags.Set, t flags.Target) (Upgraded, error) {
 	if files.Main != nil {
 		files.Main, files.DropIns = &all[0], all[1:]
 	}
-	u.Flags = flags.Set(setting.Set(kept).WithFiles(files))
+	u.Flags = opaque.As[flags.Set](opaque.Open(kept).WithFiles(files))
 	return u, nil
 }
 
@@ -52,7 +53,7 @@ func (u *Upgraded) upgradeFile(file *configfile.File, t flags.Target) error {
 	gates.Children = slices.DeleteFunc(slices.Clone(gates.Children), func(gate document.Node) bool {
 		// A gate goes if it would go as a flag.
 		alone := setting.Of(setting.Given{Flag: setting.FlagOf(kubelet.FeatureGates), Value: gate.Key + "=true"})
-		_, dropped, _ := flags.Set(alone).Upgrade(t)
+		_, dropped, _ := opaque.As[flags.Set](alone).Upgrade(t)
 		isGone := kubelet.FindGate(gate.Key) != nil && len(dropped) > 0
 		if isGone {
 			u.Dropped = append(u.Dropped, flags.Change{Kind: flags.Removed, Field: field, Key: gate.Key, Old: gate.Text})

@@ -42,7 +42,7 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 		return Config{}, err
 	}
 	file, kept := move.Do()
-	rest, _ := Set(kept).With("config", path)
+	rest, _ := setOf(kept).With("config", path)
 	if err := check.Target(t).Forgive(rest.inner()).Err(); err != nil {
 		return Config{}, err
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/labels"
@@ -94,16 +95,16 @@ func (t typed) addOwnType(value any) bool {
 	}
 	switch l := value.(type) {
 	case labels.List:
-		return addIfFor(t, kubelet.NodeLabels, list.Public[list.OfLabels](l))
+		return addIfFor(t, kubelet.NodeLabels, opaque.Open(l))
 	case taints.List:
-		return addIfFor(t, kubelet.RegisterWithTaints, list.Public[list.OfTaints](l))
+		return addIfFor(t, kubelet.RegisterWithTaints, opaque.Open(l))
 	case sysctls.List:
-		return addIfFor(t, kubelet.AllowedUnsafeSysctls, list.Public[list.OfSysctls](l))
+		return addIfFor(t, kubelet.AllowedUnsafeSysctls, opaque.Open(l))
 	}
 	return false
 }
 
-func addIfFor[Kind any](t typed, own kubelet.Setting, l list.Public[Kind]) bool {
+func addIfFor(t typed, own kubelet.Setting, l list.Public) bool {
 	if t.flag.Setting == own {
 		addList(t.b, t.flag, l, t.at)
 	}

@@ -20,7 +20,7 @@ func Merge(layers ...Set) Set {
 	for i, layer := range layers {
 		inner[i] = layer.inner()
 	}
-	return Set(setting.Merge(inner...))
+	return setOf(setting.Merge(inner...))
 }
 
 // Override lays each set over those before it, flag by flag. A later layer's labels,
@@ -28,7 +28,7 @@ func Merge(layers ...Set) Set {
 func Override(layers ...Set) Set {
 	var result Set
 	for _, layer := range layers {
-		result = Set(result.inner().Put(layer.inner()))
+		result = setOf(result.inner().Put(layer.inner()))
 	}
 	return result
 }
@@ -37,7 +37,7 @@ func Override(layers ...Set) Set {
 // of earlier layers whole, where [Merge] would combine them by key.
 func (s Set) Replacing(names ...string) Set {
 	named := foldNames(names)
-	return Set(s.inner().Edit(func(g *setting.Given) bool {
+	return setOf(s.inner().Edit(func(g *setting.Given) bool {
 		if g.Keyed() && named[chars.Fold(g.Name)] {
 			g.Replaces = true
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/setting"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 	"github.com/kubeletargs/kubeletargs/labels"
 	"github.com/kubeletargs/kubeletargs/sysctls"
@@ -39,7 +39,7 @@ func mustParse(t testing.TB, line string) flags.Set {
 // flat returns a set's arguments on one line, unchecked and with nothing hidden.
 func flat(s flags.Set) string {
 	var args []string
-	for _, arg := range setting.Set(s).Args() {
+	for _, arg := range opaque.Open(s).Args() {
 		args = append(args, arg.String())
 	}
 	return strings.Join(args, " ")

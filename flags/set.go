@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/labels"
@@ -22,12 +23,16 @@ import (
 // made from it. [Set.Check] lists the error among the other problems, and
 // [Set.Argv] and every encoder refuse, so one check at the end is enough. Only
 // a waiver can lift an error; see [Set.Forgive].
-type Set setting.Set
+type Set struct{ box }
 
-func (s Set) inner() setting.Set { return setting.Set(s) }
+type box = opaque.Box[setting.Set]
+
+func setOf(s setting.Set) Set { return Set{opaque.Of(s)} }
+
+func (s Set) inner() setting.Set { return *opaque.Within(&s.box) }
 
 // finish returns a set together with its error.
-func finish(s setting.Set) (Set, error) { return Set(s), s.Err() }
+func finish(s setting.Set) (Set, error) { return setOf(s), s.Err() }
 
 // Err returns the errors that s, or a set that it was made from, was returned with.
 func (s Set) Err() error { return s.inner().Err() }
@@ -98,13 +103,13 @@ func (s Set) Without(names ...string) Set {
 	for i, name := range names {
 		plain[i] = setting.PlainName(name)
 	}
-	return Set(s.inner().Without(plain...))
+	return setOf(s.inner().Without(plain...))
 }
 
 // WithoutEmpty returns s without the flags whose values are empty. Use it where an
 // empty field means "unset": to kubelet, --eviction-hard= means "no thresholds".
 func (s Set) WithoutEmpty() Set {
-	return Set(s.inner().Edit(func(g *setting.Given) bool {
+	return setOf(s.inner().Edit(func(g *setting.Given) bool {
 		isBare := len(g.Verbatim) > 0 && g.Verbatim[0].Bare
 		return isBare || g.Text() != ""
 	}))
@@ -132,7 +137,7 @@ func (Set) MarshalText() ([]byte, error) { return nil, errNoStoredForm() }
 
 // UnmarshalJSON fails, and leaves s failed, so that a decoder does not silently read no flags.
 func (s *Set) UnmarshalJSON([]byte) error {
-	*s = Set(setting.Merge(s.inner(), setting.Failed(errNoStoredForm())))
+	*s = setOf(setting.Merge(s.inner(), setting.Failed(errNoStoredForm())))
 	return errNoStoredForm()
 }
 
@@ -141,30 +146,30 @@ func (s *Set) UnmarshalYAML(func(any) error) error { return s.UnmarshalJSON(nil)
 
 // WithLabels returns s with --node-labels set to l, or absent if l is unset.
 func (s Set) WithLabels(l labels.List) Set {
-	return withList(s, kubelet.NodeLabels, list.Public[list.OfLabels](l))
+	return withList(s, kubelet.NodeLabels, opaque.Open(l))
 }
 
 // WithTaints returns s with --register-with-taints set to l, or absent if l is unset.
 func (s Set) WithTaints(l taints.List) Set {
-	return withList(s, kubelet.RegisterWithTaints, list.Public[list.OfTaints](l))
+	return withList(s, kubelet.RegisterWithTaints, opaque.Open(l))
 }
 
 // WithSysctls returns s with --allowed-unsafe-sysctls set to l, or absent if l is unset.
 func (s Set) WithSysctls(l sysctls.List) Set {
-	return withList(s, kubelet.AllowedUnsafeSysctls, list.Public[list.OfSysctls](l))
+	return withList(s, kubelet.AllowedUnsafeSysctls, opaque.Open(l))
 }
 
-func withList[Kind any](s Set, of kubelet.Setting, l list.Public[Kind]) Set {
+func withList(s Set, of kubelet.Setting, l list.Public) Set {
 	if !l.IsSet() {
 		return s.Without(of.FlagName())
 	}
 	var b setting.Builder
 	addList(&b, setting.FlagOf(of), l, kubeletargs.Source{})
-	return Set(s.inner().Put(b.Finish()))
+	return setOf(s.inner().Put(b.Finish()))
 }
 
 // addList adds a flag whose value is a list that has already been checked.
-func addList[Kind any](b *setting.Builder, f setting.Flag, l list.Public[Kind], at kubeletargs.Source) {
+func addList(b *setting.Builder, f setting.Flag, l list.Public, at kubeletargs.Source) {
 	for _, p := range kubeletargs.ProblemsOf(l.Err()) {
 		p.Flag = cmp.Or(p.Flag, f.Name)
 		p.Source = report.Within(at, p.Source)
@@ -177,24 +182,24 @@ func addList[Kind any](b *setting.Builder, f setting.Flag, l list.Public[Kind], 
 }
 
 // Labels returns the value of --node-labels. It is unset if s lacks the flag, and has failed if s has.
-func (s Set) Labels() labels.List { return labels.List(listOf[list.OfLabels](s, kubelet.NodeLabels)) }
+func (s Set) Labels() labels.List { return opaque.As[labels.List](listOf(s, kubelet.NodeLabels)) }
 
 // Taints returns the value of --register-with-taints. It is unset if s lacks the flag, and has failed if s has.
 func (s Set) Taints() taints.List {
-	return taints.List(listOf[list.OfTaints](s, kubelet.RegisterWithTaints))
+	return opaque.As[taints.List](listOf(s, kubelet.RegisterWithTaints))
 }
 
 // Sysctls returns the value of --allowed-unsafe-sysctls. It is unset if s lacks the flag, and has failed if s has.
 func (s Set) Sysctls() sysctls.List {
-	return sysctls.List(listOf[list.OfSysctls](s, kubelet.AllowedUnsafeSysctls))
+	return opaque.As[sysctls.List](listOf(s, kubelet.AllowedUnsafeSysctls))
 }
 
-func listOf[Kind any](s Set, of kubelet.Setting) list.Public[Kind] {
+func listOf(s Set, of kubelet.Setting) list.Public {
 	if err := s.Err(); err != nil {
-		return list.NewPublic[Kind]("", err)
+		return list.NewPublic("", err)
 	}
 	if g := s.inner().Get(of); g != nil {
-		return list.NewPublic[Kind](g.Value, nil)
+		return list.NewPublic(g.Value, nil)
 	}
-	return list.Public[Kind]{}
+	return list.Public{}
 }

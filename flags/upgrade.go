@@ -19,7 +19,7 @@ func (s Set) Upgrade(t Target) (Set, Changes, error) {
 		err = target.Misspelt(s.inner().Given()).Err() // or what the waiver was to keep would be dropped
 	}
 	if err != nil {
-		return Set(setting.Merge(s.inner(), setting.Failed(err))), nil, err
+		return setOf(setting.Merge(s.inner(), setting.Failed(err))), nil, err
 	}
 	isGone := func(span kubelet.Span, p kubeletargs.Problem) bool {
 		return span != kubelet.Span{} && span.Until < min(release, kubelet.Newest) && !target.Waives(p)
@@ -36,6 +36,6 @@ func (s Set) Upgrade(t Target) (Set, Changes, error) {
 		}
 		return !isGone(g.Setting.FlagSpan(), kubeletargs.Problem{Code: kubeletargs.RemovedFlag, Flag: g.Name})
 	})
-	upgraded, err := Set(kept).Forgive(t)
+	upgraded, err := setOf(kept).Forgive(t)
 	return upgraded, diff(s.inner().Given(), kept.Given()), err
 }

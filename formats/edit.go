@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -29,12 +30,12 @@ func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
 		return nil, err
 	}
 	old, err := f.Decode("", file)
-	readable := check.Target(t).Forgive(setting.Set(old)).Err() == nil
+	readable := check.Target(t).Forgive(opaque.Open(old)).Err() == nil
 	switch {
 	case readable && slices.Equal(argvOf(old), argv):
 		return slices.Clone(file), nil
 	case readable:
-		argv = splice(r.read(string(file), r.option).Words, setting.Set(old), setting.Set(s))
+		argv = splice(r.read(string(file), r.option).Words, opaque.Open(old), opaque.Open(s))
 	case !errors.Is(err, kubeletargs.Unresolved): // which says that the variable is not there yet
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
 	return []byte(text), nil
 }
 
-func argvOf(s flags.Set) []string { return output{set: setting.Set(s)}.argv() }
+func argvOf(s flags.Set) []string { return output{set: opaque.Open(s)}.argv() }
 
 // splice returns the old words, with each flag that changed replaced by its
 // canonical arguments where it first stood, and new flags at the end.

@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 	winquote "github.com/kubeletargs/kubeletargs/shellquote/windows"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -51,7 +52,7 @@ func NodeadmFlags(s flags.Set, t flags.Target) (entries []string, warnings kubel
 func ParseNodeadmFlags(entries []string) (flags.Set, error) {
 	options := document.Object(document.Strings(entries).Named("flags"))
 	set := installer.ReadNodeConfig(options).Flags(nil)
-	return flags.Set(set), set.Err()
+	return opaque.As[flags.Set](set), set.Err()
 }
 
 func writeNodeadm(o output) (string, error) {

@@ -22,6 +22,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -101,7 +102,7 @@ func (f Format) problemsOf(s flags.Set, t flags.Target) kubeletargs.Problems {
 	if err != nil {
 		return kubeletargs.ProblemsOf(err)
 	}
-	problems := check.Run(f.input(setting.Set(s), t))
+	problems := check.Run(f.input(opaque.Open(s), t))
 	if r.check == nil {
 		return problems
 	}
@@ -138,7 +139,7 @@ func (f Format) input(s setting.Set, t flags.Target) check.Input {
 // what that kubelet would refuse, and what the format cannot carry. To get warnings
 // too, use [Format.Render].
 func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
-	return Template{set: setting.Set(s)}.Encode(f, t)
+	return Template{set: opaque.Open(s)}.Encode(f, t)
 }
 
 // Decode returns the flags that kubelet would get from data. Problems, those of
@@ -146,7 +147,7 @@ func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
 func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	r, err := f.route()
 	if err != nil {
-		return flags.Set(setting.Failed(err)), err
+		return opaque.As[flags.Set](setting.Failed(err)), err
 	}
 	reading := installer.Reading{Problems: kubeletargs.ProblemsOf(report.CheckSize(len(data)))}
 	if reading.Problems == nil {
@@ -155,7 +156,7 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	set := reading.Place(func(inner kubeletargs.Source) kubeletargs.Source {
 		return report.Within(kubeletargs.Source{File: file}, inner)
 	}).Flags(nil)
-	return flags.Set(set), set.Err()
+	return opaque.As[flags.Set](set), set.Err()
 }
 
 func cannotCarry(flag, cause string) kubeletargs.Problem {

@@ -13,7 +13,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
-	"github.com/kubeletargs/kubeletargs/internal/setting"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
@@ -262,7 +262,7 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		if again, err := format.Encode(set, waiveUnknown); err == nil {
-			flagsAlone := flags.Set(setting.Set(set).WithFiles(configfile.Files{})) // no format writes config fields
+			flagsAlone := opaque.As[flags.Set](opaque.Open(set).WithFiles(configfile.Files{})) // no format writes config fields
 			if back, err := format.Decode("", []byte(again)); err != nil || !back.Equal(flagsAlone) {
 				t.Errorf("%q is written as %q, which reads as %q, %v", text, again, flat(back), err)
 			}

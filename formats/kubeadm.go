@@ -7,8 +7,8 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
-	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // In v1beta3 the extra arguments are a map, and from v1beta4 on a list.
@@ -47,7 +47,7 @@ func readClusterAPI(text, option string) installer.Reading {
 
 // checkForKubeadm returns the warnings for a set that kubeadm starts kubelet with.
 func checkForKubeadm(s flags.Set) kubeletargs.Problems {
-	if g := setting.Set(s).Get(kubelet.RegisterNode); g != nil && g.Value == "false" {
+	if g := opaque.Open(s).Get(kubelet.RegisterNode); g != nil && g.Value == "false" {
 		return kubeletargs.Problems{installer.NeverRegisters(kubeletargs.Source{})}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -46,7 +47,7 @@ func ReadNode(root fs.FS) (Node, error) {
 	set := reading.Flags(nil).WithFilesFrom(root, workDir)
 	files := set.Files()
 	files.Sets = func(variable string) bool { return installer.Sets(root, variable) }
-	node.Flags = flags.Set(set.WithFiles(files))
+	node.Flags = opaque.As[flags.Set](set.WithFiles(files))
 	return node, node.Flags.Err()
 }
 

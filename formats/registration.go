@@ -12,6 +12,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -29,7 +30,7 @@ type NodeRegistration struct {
 // Registration returns the set as the Go values that [Kubeadm] and [ClusterAPI] write.
 // It refuses what [Format.Encode] refuses.
 func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, error) {
-	return Template{set: setting.Set(s)}.Registration(f, t)
+	return Template{set: opaque.Open(s)}.Registration(f, t)
 }
 
 // Registration returns the template as the Go values that [Kubeadm] and [ClusterAPI]
@@ -137,7 +138,7 @@ func (n NodeRegistration) mapTexts(change func(text string, at kubeletargs.Sourc
 // argument kubeadm still taints a control-plane Node.
 func (n NodeRegistration) Flags() (flags.Set, error) {
 	set := n.registration().Read().Flags(nil)
-	return flags.Set(set), set.Err()
+	return opaque.As[flags.Set](set), set.Err()
 }
 
 // Template returns the flags that n gives kubelet, where values and taints may

@@ -5,6 +5,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -105,7 +106,7 @@ func (t Template) Hash() (uint64, error) { return t.set.Hash() }
 
 // Over returns t laid over base, by the rules of [flags.Merge].
 func (t Template) Over(base flags.Set) Template {
-	t.set = setting.Merge(setting.Set(base), t.set)
+	t.set = setting.Merge(opaque.Open(base), t.set)
 	return t
 }
 

@@ -16,6 +16,7 @@ import (
 	"maps"
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -26,12 +27,16 @@ import (
 // A List that is returned with an error has failed, and so has every list or set
 // of flags that is made from it. It is neither unset nor empty: it reads as the
 // one item "<invalid>", which nothing accepts, and it cannot be marshalled.
-type List list.Public[list.OfLabels]
+type List struct{ box }
 
-type inner = list.Public[list.OfLabels]
+type box = opaque.Box[list.Public]
+
+func listOf(p list.Public) List { return List{opaque.Of(p)} }
+
+func (l List) inner() list.Public { return *opaque.Within(&l.box) }
 
 func newList(canonical string, err error) (List, error) {
-	return List(list.NewPublic[list.OfLabels](canonical, err)), err
+	return listOf(list.NewPublic(canonical, err)), err
 }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
@@ -60,10 +65,10 @@ func FromSlice(texts []string) (List, error) {
 }
 
 // String returns the canonical text: key=value, in order of key.
-func (l List) String() string { return inner(l).Text() }
+func (l List) String() string { return l.inner().Text() }
 
 // Slice returns the canonical text of each label, in a new slice that is nil only if l is unset.
-func (l List) Slice() []string { return inner(l).Slice() }
+func (l List) Slice() []string { return l.inner().Slice() }
 
 // Map returns the labels in a new map, or nil if l is unset.
 func (l List) Map() map[string]string {
@@ -93,10 +98,10 @@ func (l List) Lookup(key string) (string, bool) { return list.Labels.Lookup(l.St
 func (l List) Len() int { return list.Len(l.String()) }
 
 // IsZero reports whether l is unset.
-func (l List) IsZero() bool { return !inner(l).IsSet() }
+func (l List) IsZero() bool { return !l.inner().IsSet() }
 
 // Err returns the error that l, or a list that it was made from, was returned with.
-func (l List) Err() error { return inner(l).Err() }
+func (l List) Err() error { return l.inner().Err() }
 
 // Equal reports whether l and other are the same. Unset does not equal empty.
 func (l List) Equal(other List) bool { return l == other }
@@ -104,10 +109,10 @@ func (l List) Equal(other List) bool { return l == other }
 // Hash returns a hash of the canonical text, and the error of a failed list. The hash
 // is the same in every release, and 0 if l is unset. Libraries such as hashstructure
 // call it, since they cannot see inside a List.
-func (l List) Hash() (uint64, error) { return inner(l).Hash() }
+func (l List) Hash() (uint64, error) { return l.inner().Hash() }
 
 // Merge returns the labels of both lists. Where they share a key, over wins.
-func (l List) Merge(over List) List { return List(inner(l).Merge(&list.Labels, inner(over))) }
+func (l List) Merge(over List) List { return listOf(l.inner().Merge(&list.Labels, over.inner())) }
 
 // Without returns l without the label that has the key. Removing the last label
 // leaves an empty list, not an unset one.
@@ -116,7 +121,7 @@ func (l List) Without(key string) List {
 }
 
 func (l List) filter(keep func(list.Item) bool) List {
-	return List(inner(l).Filter(&list.Labels, keep))
+	return listOf(l.inner().Filter(&list.Labels, keep))
 }
 
 // Split returns the labels that kubelet may set on its own Node, and those that

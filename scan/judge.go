@@ -15,6 +15,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -96,7 +97,7 @@ func routeOf(format formats.Format) route {
 // judge records a place: what an installer's reader made of it.
 func (s *scanner) judge(at site, line int, reading installer.Reading) {
 	via := route{partial: true, windows: at.windows || reading.Windows, passes: reading.Passes}
-	s.judgeSet(at, line, flags.Set(reading.Flags(s.mask)), via)
+	s.judgeSet(at, line, opaque.As[flags.Set](reading.Flags(s.mask)), via)
 }
 
 // judgeNodeConfigs records the NodeConfigs of one node as one place. Nodeadm appends
@@ -111,7 +112,7 @@ func (s *scanner) judgeNodeConfigs(at site, line int, readings []installer.Readi
 		layers = append(layers, reading.Flags(s.mask))
 	}
 	set := setting.Merge(append(layers, all.Flags(s.mask))...)
-	s.judgeSet(at, line, flags.Set(set), route{partial: true})
+	s.judgeSet(at, line, opaque.As[flags.Set](set), route{partial: true})
 }
 
 // judgeConfigFile records a whole file that is a KubeletConfiguration, as kubelet
@@ -124,7 +125,7 @@ func (s *scanner) judgeConfigFile(t text) {
 		unseen := configfile.Embedded(document.Node{})
 		files = configfile.Files{Main: &unseen, HasDir: true, DropIns: []configfile.File{file}, Partial: true}
 	}
-	s.judgeSet(t.called(configfile.Kind), 1, flags.Set(setting.Set{}.WithFiles(files)), route{})
+	s.judgeSet(t.called(configfile.Kind), 1, opaque.As[flags.Set](setting.Set{}.WithFiles(files)), route{})
 }
 
 func (s *scanner) judgeSpec(at site, data []byte) {
@@ -133,7 +134,7 @@ func (s *scanner) judgeSpec(at site, data []byte) {
 		b.FindHoles = hole.Kinds(s.options.Placeholders).Find
 	}
 	b.AddSpecFile(at.file, data)
-	s.judgeSet(at.called("spec"), 1, flags.Set(b.Finish()), route{})
+	s.judgeSet(at.called("spec"), 1, opaque.As[flags.Set](b.Finish()), route{})
 }
 
 // judgeSet records a place.
@@ -144,7 +145,7 @@ func (s *scanner) judgeSet(at site, line int, set flags.Set, via route) {
 	target.Windows = target.Windows || via.windows
 	set = flags.Merge(set, s.options.Over)
 	place := Place{File: at.file, Line: line, Name: at.name, Flags: set, Target: target}
-	input := check.Input{Flags: setting.Set(set), Target: check.Target(target), Passes: via.passes}
+	input := check.Input{Flags: opaque.Open(set), Target: check.Target(target), Passes: via.passes}
 	place.Problems = s.shown(check.Run(input))
 	for i, p := range place.Problems {
 		isOfCallersTarget := p.Code == kubeletargs.InvalidTarget && s.options.Target.Version != ""
@@ -152,11 +153,11 @@ func (s *scanner) judgeSet(at site, line int, set flags.Set, via route) {
 			place.Problems[i].Source = at.onLine(line)
 		}
 	}
-	for _, g := range setting.Set(set).Given() {
+	for _, g := range opaque.Open(set).Given() {
 		if g.Open() { // whose placeholder no one may take for its value
 			const cause = "the value is filled in later, so it can only be checked"
 			p := g.Locate(kubeletargs.Problem{Code: kubeletargs.Unresolved, Cause: cause})
-			place.Flags = flags.Set(setting.Failed(s.shown(kubeletargs.Problems{p})))
+			place.Flags = opaque.As[flags.Set](setting.Failed(s.shown(kubeletargs.Problems{p})))
 			break
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -68,7 +69,7 @@ func (s *scanner) readSecret(o object) {
 	for i := firstPlace; i < len(s.places); i++ {
 		place := &s.places[i]
 		if err := conceal(place.Problems).Err(); err != nil {
-			place.Flags = flags.Set(setting.Failed(err)) // or else it would show an unknown flag's name
+			place.Flags = opaque.As[flags.Set](setting.Failed(err)) // or else it would show an unknown flag's name
 		}
 	}
 	_ = conceal(s.unjudged[firstUnjudged:]) // which have no flags to hide

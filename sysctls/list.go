@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -28,12 +29,16 @@ import (
 // A List that is returned with an error has failed, and so has every list or set
 // of flags that is made from it. It is neither unset nor empty: it reads as the
 // one item "<invalid>", which nothing accepts, and it cannot be marshalled.
-type List list.Public[list.OfSysctls]
+type List struct{ box }
 
-type inner = list.Public[list.OfSysctls]
+type box = opaque.Box[list.Public]
+
+func listOf(p list.Public) List { return List{opaque.Of(p)} }
+
+func (l List) inner() list.Public { return *opaque.Within(&l.box) }
 
 func newList(canonical string, err error) (List, error) {
-	return List(list.NewPublic[list.OfSysctls](canonical, err)), err
+	return listOf(list.NewPublic(canonical, err)), err
 }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
@@ -55,10 +60,10 @@ func FromSlice(patterns []string) (List, error) {
 }
 
 // String returns the canonical text: dot form, sorted, with no repeats.
-func (l List) String() string { return inner(l).Text() }
+func (l List) String() string { return l.inner().Text() }
 
 // Slice returns the patterns in a new slice, which is nil only if l is unset.
-func (l List) Slice() []string { return inner(l).Slice() }
+func (l List) Slice() []string { return l.inner().Slice() }
 
 // All returns the patterns, in dot form and in order.
 func (l List) All() iter.Seq[string] {
@@ -93,10 +98,10 @@ func (l List) Allows(name string) bool {
 func (l List) Len() int { return list.Len(l.String()) }
 
 // IsZero reports whether l is unset.
-func (l List) IsZero() bool { return !inner(l).IsSet() }
+func (l List) IsZero() bool { return !l.inner().IsSet() }
 
 // Err returns the error that l, or a list that it was made from, was returned with.
-func (l List) Err() error { return inner(l).Err() }
+func (l List) Err() error { return l.inner().Err() }
 
 // Equal reports whether l and other are the same. Unset does not equal empty.
 func (l List) Equal(other List) bool { return l == other }
@@ -104,14 +109,14 @@ func (l List) Equal(other List) bool { return l == other }
 // Hash returns a hash of the canonical text, and the error of a failed list. The hash
 // is the same in every release, and 0 if l is unset. Libraries such as hashstructure
 // call it, since they cannot see inside a List.
-func (l List) Hash() (uint64, error) { return inner(l).Hash() }
+func (l List) Hash() (uint64, error) { return l.inner().Hash() }
 
 // Merge returns the patterns of both lists.
-func (l List) Merge(other List) List { return List(inner(l).Merge(&list.Sysctls, inner(other))) }
+func (l List) Merge(other List) List { return listOf(l.inner().Merge(&list.Sysctls, other.inner())) }
 
 // Without returns l without the pattern, named in dot or slash form. Removing the
 // last pattern leaves an empty list, not an unset one.
 func (l List) Without(pattern string) List {
 	pattern = list.DotForm(pattern)
-	return List(inner(l).Filter(&list.Sysctls, func(it list.Item) bool { return it.Key != pattern }))
+	return listOf(l.inner().Filter(&list.Sysctls, func(it list.Item) bool { return it.Key != pattern }))
 }

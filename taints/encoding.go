@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 )
 
 // MarshalJSON implements [json.Marshaler].
@@ -19,7 +20,7 @@ func (l List) MarshalJSON() ([]byte, error) {
 // is as it was, and one that was unset has failed.
 func (l *List) UnmarshalJSON(data []byte) error {
 	tree, err := document.ParseJSON(data)
-	return document.Store((*inner)(l), &list.Taints, tree, err)
+	return document.Store(opaque.Within(&l.box), &list.Taints, tree, err)
 }
 
 // MarshalYAML implements the Marshaler of yaml.v2 and yaml.v3.
@@ -42,5 +43,5 @@ func (l List) MarshalYAML() (any, error) {
 // UnmarshalYAML implements the Unmarshaler that yaml.v2 and yaml.v3 share.
 func (l *List) UnmarshalYAML(decode func(any) error) error {
 	tree, err := document.Decode[[]map[string]string](decode, "taints as a list of {key, value, effect}")
-	return document.Store((*inner)(l), &list.Taints, tree, err)
+	return document.Store(opaque.Within(&l.box), &list.Taints, tree, err)
 }

@@ -16,6 +16,7 @@ import (
 	"iter"
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -32,12 +33,16 @@ type Taint struct {
 // A List that is returned with an error has failed, and so has every list or set
 // of flags that is made from it. It is neither unset nor empty: it reads as the
 // one item "<invalid>", which nothing accepts, and it cannot be marshalled.
-type List list.Public[list.OfTaints]
+type List struct{ box }
 
-type inner = list.Public[list.OfTaints]
+type box = opaque.Box[list.Public]
+
+func listOf(p list.Public) List { return List{opaque.Of(p)} }
+
+func (l List) inner() list.Public { return *opaque.Within(&l.box) }
 
 func newList(canonical string, err error) (List, error) {
-	return List(list.NewPublic[list.OfTaints](canonical, err)), err
+	return listOf(list.NewPublic(canonical, err)), err
 }
 
 // ParseList reads text as kubelet does. The empty text gives an empty list.
@@ -64,10 +69,10 @@ func FromSlice(texts []string) (List, error) {
 }
 
 // String returns the canonical text: key=value:Effect, in order of key and then effect.
-func (l List) String() string { return inner(l).Text() }
+func (l List) String() string { return l.inner().Text() }
 
 // Slice returns the canonical text of each taint, in a new slice that is nil only if l is unset.
-func (l List) Slice() []string { return inner(l).Slice() }
+func (l List) Slice() []string { return l.inner().Slice() }
 
 // All returns the taints, in order of key and then effect.
 func (l List) All() iter.Seq[Taint] {
@@ -89,10 +94,10 @@ func (l List) Lookup(key string, effect Effect) (string, bool) {
 func (l List) Len() int { return list.Len(l.String()) }
 
 // IsZero reports whether l is unset.
-func (l List) IsZero() bool { return !inner(l).IsSet() }
+func (l List) IsZero() bool { return !l.inner().IsSet() }
 
 // Err returns the error that l, or a list that it was made from, was returned with.
-func (l List) Err() error { return inner(l).Err() }
+func (l List) Err() error { return l.inner().Err() }
 
 // Equal reports whether l and other are the same. Unset does not equal empty.
 func (l List) Equal(other List) bool { return l == other }
@@ -100,14 +105,14 @@ func (l List) Equal(other List) bool { return l == other }
 // Hash returns a hash of the canonical text, and the error of a failed list. The hash
 // is the same in every release, and 0 if l is unset. Libraries such as hashstructure
 // call it, since they cannot see inside a List.
-func (l List) Hash() (uint64, error) { return inner(l).Hash() }
+func (l List) Hash() (uint64, error) { return l.inner().Hash() }
 
 // Merge returns the taints of both lists. Where they share a key and effect, over wins.
-func (l List) Merge(over List) List { return List(inner(l).Merge(&list.Taints, inner(over))) }
+func (l List) Merge(over List) List { return listOf(l.inner().Merge(&list.Taints, over.inner())) }
 
 // Without returns l without the taint that has the key and effect. Removing the
 // last taint leaves an empty list, not an unset one.
 func (l List) Without(key string, effect Effect) List {
 	isOther := func(it list.Item) bool { return it.Key != key || it.Effect != effect.String() }
-	return List(inner(l).Filter(&list.Taints, isOther))
+	return listOf(l.inner().Filter(&list.Taints, isOther))
 }

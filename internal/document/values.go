@@ -137,9 +137,9 @@ func stringMap(m map[string]string) Node {
 
 // Store sets *v to the list that n holds, where err is that of reading n. After an
 // error a list that was set is left as it was, and one that was not has failed.
-func Store[Kind any](v *list.Public[Kind], g *list.Grammar, n Node, err error) error {
+func Store(v *list.Public, g *list.Grammar, n Node, err error) error {
 	if err == nil && n.Kind == Null {
-		*v = list.Public[Kind]{}
+		*v = list.Public{}
 		return nil
 	}
 	canonical := ""
@@ -150,7 +150,7 @@ func Store[Kind any](v *list.Public[Kind], g *list.Grammar, n Node, err error) e
 		err = withoutLines(err)
 	}
 	if err == nil || !v.IsSet() {
-		*v = list.NewPublic[Kind](canonical, err)
+		*v = list.NewPublic(canonical, err)
 	}
 	return err
 }

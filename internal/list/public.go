@@ -10,46 +10,35 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
-// The kinds of public list. They keep one from being converted to another.
-type (
-	// OfLabels is the kind of a labels.List.
-	OfLabels struct{}
-	// OfTaints is the kind of a taints.List.
-	OfTaints struct{}
-	// OfSysctls is the kind of a sysctls.List.
-	OfSysctls struct{}
-)
-
 // A Public is what a public list holds. It is unset, which is the zero Public, or
 // has items, or has failed.
 //
 // The text of a failed list is one item that no grammar accepts. So each
 // accessor gives something that is neither unset nor empty, and that the next
 // reader refuses.
-type Public[Kind any] struct {
-	_       [0]*Kind
+type Public struct {
 	text    string
 	isSet   bool
 	failure *kubeletargs.Problems // a pointer, so that a list stays comparable
 }
 
 // NewPublic returns the list with the canonical text or, if there is an error, a failed list.
-func NewPublic[Kind any](text string, err error) Public[Kind] {
+func NewPublic(text string, err error) Public {
 	if err != nil {
 		problems := kubeletargs.ProblemsOf(err)
-		return Public[Kind]{text: report.Invalid, isSet: true, failure: &problems}
+		return Public{text: report.Invalid, isSet: true, failure: &problems}
 	}
-	return Public[Kind]{text: text, isSet: true}
+	return Public{text: text, isSet: true}
 }
 
 // Text returns the canonical text.
-func (v Public[Kind]) Text() string { return v.text }
+func (v Public) Text() string { return v.text }
 
 // IsSet reports whether v is anything but unset.
-func (v Public[Kind]) IsSet() bool { return v.isSet }
+func (v Public) IsSet() bool { return v.isSet }
 
 // Err returns the error of a failed list, and otherwise nil.
-func (v Public[Kind]) Err() error {
+func (v Public) Err() error {
 	if v.failure == nil {
 		return nil
 	}
@@ -57,7 +46,7 @@ func (v Public[Kind]) Err() error {
 }
 
 // Slice returns the text of each item, or nil if v is unset.
-func (v Public[Kind]) Slice() []string {
+func (v Public) Slice() []string {
 	switch {
 	case !v.isSet:
 		return nil
@@ -68,15 +57,15 @@ func (v Public[Kind]) Slice() []string {
 }
 
 // Merge returns the items of both lists, or a failed list if either has failed.
-func (v Public[Kind]) Merge(g *Grammar, over Public[Kind]) Public[Kind] {
+func (v Public) Merge(g *Grammar, over Public) Public {
 	if failure := cmp.Or(v.failure, over.failure); failure != nil {
-		return Public[Kind]{text: report.Invalid, isSet: true, failure: failure}
+		return Public{text: report.Invalid, isSet: true, failure: failure}
 	}
-	return Public[Kind]{text: g.Merge(v.text, over.text), isSet: v.isSet || over.isSet}
+	return Public{text: g.Merge(v.text, over.text), isSet: v.isSet || over.isSet}
 }
 
 // Filter returns the items that keep accepts. An unset or failed list stays so.
-func (v Public[Kind]) Filter(g *Grammar, keep func(Item) bool) Public[Kind] {
+func (v Public) Filter(g *Grammar, keep func(Item) bool) Public {
 	if v.failure == nil {
 		v.text = g.Filter(v.text, keep)
 	}
@@ -84,7 +73,7 @@ func (v Public[Kind]) Filter(g *Grammar, keep func(Item) bool) Public[Kind] {
 }
 
 // Hash returns the hash of the canonical text, or the error of a failed list.
-func (v Public[Kind]) Hash() (uint64, error) {
+func (v Public) Hash() (uint64, error) {
 	if !v.isSet {
 		return 0, nil
 	}
