@@ -9,6 +9,7 @@ import (
 	"os"
 	"testing"
 	"testing/fstest"
+	"text/template"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -43,6 +44,22 @@ func Example_buildAndRender() {
 	// Output:
 	// bootstrap.sh --kubelet-extra-args '--eviction-hard=memory.available<5%% --max-pods=60 --node-labels=tier=web --register-with-taints=gpu=:NoSchedule'
 	// warning: --eviction-hard: any one hard threshold switches off the defaults and a config file's, so there is none for nodefs.available, imagefs.available or nodefs.inodesFree
+}
+
+func Example_inATextTemplate() {
+	userData := template.Must(template.New("").Funcs(template.FuncMap{
+		"flags":  flags.FromMap[string],
+		"encode": formats.Format.Encode,
+	}).Parse(`bootstrap.sh prod --kubelet-extra-args {{ encode "eks-bootstrap" (flags .Args) .Target }}`))
+	err := userData.Execute(os.Stdout, map[string]any{
+		"Args":   map[string]string{"node-labels": "tier=web", "root-dir": "/mnt/fast disk"},
+		"Target": flags.Target{Version: "1.34"},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// bootstrap.sh prod --kubelet-extra-args '--node-labels=tier=web "--root-dir=/mnt/fast disk"'
 }
 
 func Example_userFlagsOverDefaults() {

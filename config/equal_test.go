@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"hash/fnv"
 	"testing"
 
 	"github.com/kubeletargs/kubeletargs/config"
@@ -40,5 +41,14 @@ func TestEqualAndHashSeeTheValuesOfConfigFiles(t *testing.T) {
 				t.Errorf("Equal is %t and the hashes are %x and %x", base.Equal(test.other), baseHash, otherHash)
 			}
 		})
+	}
+}
+
+func TestTheHashOfAConfigFileNeverChanges(t *testing.T) {
+	set, _ := config.Parse("", []byte("maxPods: 5\nclusterDNS: [a]\nport: null\n"))
+	want := fnv.New64a()
+	want.Write([]byte(`{"clusterDNS"["a"]"maxPods"="5""port"~}`))
+	if got, err := set.Hash(); err != nil || got != want.Sum64() {
+		t.Errorf("got %x, %v", got, err)
 	}
 }

@@ -133,9 +133,9 @@ type Embedded struct {
 // Embed moves what it can of s's flags into config fields, for an installer that takes
 // those as plain values and writes the file itself. No --config is added.
 //
-// A flag stays if its field would mean something else. With a --config-dir that includes an
-// empty --enforce-node-allocatable. In a drop-in it includes the maps, but for feature gates,
-// since there a map would merge with the installer's own, which its flag replaces.
+// A flag stays if its field would mean something else. With a --config-dir, an empty
+// --enforce-node-allocatable stays. For [InDropIn], each map other than the feature gates stays:
+// as a field it would merge with the installer's own map, which its flag replaces.
 //
 // It refuses a set in which [flags.Set.Check] finds an error.
 func Embed(s flags.Set, t flags.Target, how Embedding) (Embedded, error) {

@@ -33,9 +33,10 @@ func ParseDropIn(name string, data []byte) (flags.Set, error) {
 	return carrying(configfile.Files{HasDir: true, DropIns: []configfile.File{file}}, file.Unread)
 }
 
-// At returns s with its main file at a path on the node, at whose folder the relative paths
-// in that file start. With a path that is not absolute, the folder is not known. At has no
-// effect on a file that [Read] found, or while an absolute --config says where the file is.
+// At tells s where the node has its main file. Kubelet resolves the file's relative paths
+// against that folder, so [Move] needs it to write the file into another one. The path must be
+// absolute to have an effect. It has none on a file that [Read] found, or while an absolute
+// --config says where the file is.
 func At(s flags.Set, path string) flags.Set {
 	files := opaque.Open(s).Files()
 	return opaque.As[flags.Set](opaque.Open(s).WithFiles(files.In(configfile.FolderOf(path))))

@@ -101,3 +101,21 @@ func FuzzForgive(f *testing.F) {
 		}
 	})
 }
+
+func TestAFaultThatItsOwnListOverridesIsStrictness(t *testing.T) {
+	target := flags.Target{Version: "1.34", Waive: []ka.Code{ka.Strictness}}
+	for arg, want := range map[string]string{
+		"--node-labels=a=_,a=b":       "--node-labels=a=b",
+		"--node-labels=a=_,c=d, a=b":  "--node-labels=a=b,c=d",
+		"--kube-reserved=cpu=x,cpu=1": "--kube-reserved=cpu=1",
+		"--node-labels=a=b,a=_":       "",
+		"--node-labels=a=_,a=b,a=_":   "",
+		"--node-labels=a=_,b=c":       "",
+	} {
+		set, err := flags.Parse([]string{arg})
+		argv, _ := set.Argv(target)
+		if got := strings.Join(argv, " "); err == nil || got != want {
+			t.Errorf("%s: got %q and the error %v; want %q and an error", arg, got, err, want)
+		}
+	}
+}

@@ -32,10 +32,11 @@ import (
 //   - a string, which is read as kubelet reads --name=value
 //   - a boolean, a number, an IP address, or a time.Duration
 //   - a metav1.Duration, a resource.Quantity or an intstr.IntOrString
-//   - a slice of those, which are the items of a list
+//   - a slice of those, which are joined as the items of a list, so that a string with
+//     commas gives several; to take each as one item, use a list's FromSlice
 //   - a map from strings to those, such as a corev1.ResourceList, for labels, gates,
 //     thresholds and reservations
-//   - a []corev1.Taint, a labels.List, a taints.List or a sysctls.List
+//   - a []corev1.Taint, a []taints.Taint, a labels.List, a taints.List or a sysctls.List
 //
 // A nil pointer, slice or map leaves its flag unset, while 0 and false are values. An
 // empty string, slice or map gives an empty flag, which clears the layers below in a
@@ -45,8 +46,14 @@ func FromMap[V any](m map[string]V) (Set, error) {
 	for _, name := range slices.Sorted(maps.Keys(m)) {
 		at := report.Entry(name)
 		f, ok := b.Named(strings.TrimLeft(name, "-"), at)
-		if ok && !b.Full() && b.Once(f, at) {
-			typed{&b, f, at}.add(indirect(reflect.ValueOf(m[name])))
+		if !ok || b.Full() || !b.Once(f, at) {
+			continue
+		}
+		if value := indirect(reflect.ValueOf(m[name])); value.IsValid() {
+			typed{&b, f, at}.add(value)
+		} else if p, isNearMiss := nearMiss(name, "a value for it would be refused"); isNearMiss {
+			p.Source, p.Warning = at, true
+			b.Add(p)
 		}
 	}
 	return finish(b.Finish())
@@ -71,7 +78,7 @@ type typed struct {
 }
 
 func (t typed) add(v reflect.Value) {
-	if !v.IsValid() || t.addOwnType(v.Interface()) {
+	if t.addOwnType(v.Interface()) {
 		return
 	}
 	text, isSingle := textOf(v)
@@ -90,8 +97,11 @@ func (t typed) add(v reflect.Value) {
 
 // addOwnType adds a value whose type is meant for this very flag, and reports whether it is one.
 func (t typed) addOwnType(value any) bool {
-	if api, ok := value.([]corev1.Taint); ok {
-		value, _ = taints.FromAPI(api) // the list keeps its error
+	switch items := value.(type) { // the list keeps its error
+	case []corev1.Taint:
+		value, _ = taints.FromAPI(items)
+	case []taints.Taint:
+		value, _ = taints.Of(items...)
 	}
 	switch l := value.(type) {
 	case labels.List:

@@ -17,6 +17,7 @@ import (
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 	"github.com/kubeletargs/kubeletargs/labels"
 	"github.com/kubeletargs/kubeletargs/sysctls"
+	"github.com/kubeletargs/kubeletargs/taints"
 )
 
 func TestFromMapTakesTypedValues(t *testing.T) {
@@ -39,6 +40,7 @@ func TestFromMapTakesTypedValues(t *testing.T) {
 		{name: "gates", flag: "feature-gates", value: map[string]*bool{"B": ptr.To(true), "A": nil}, want: "--feature-gates=B=true"},
 		{name: "headers", flag: "manifest-url-header", value: map[string][]string{"A": {"2", "1"}}, want: "--manifest-url-header=A:2,A:1"},
 		{name: "API taints", flag: "register-with-taints", value: []corev1.Taint{{Key: "a", Effect: "NoExecute"}}, want: "--register-with-taints=a=:NoExecute"},
+		{name: "our taints", flag: "register-with-taints", value: []taints.Taint{{Key: "a", Effect: taints.NoExecute}}, want: "--register-with-taints=a=:NoExecute"},
 		{name: "keyed taints", flag: "register-with-taints", value: map[string]string{"a": "b:NoExecute"}, want: "--register-with-taints=a=b:NoExecute"},
 		{name: "no taints", flag: "register-with-taints", value: &[]corev1.Taint{}, want: "--register-with-taints="},
 		{name: "a list of ours", flag: "allowed-unsafe-sysctls", value: sysctls.MustParseList("net.*"), want: "--allowed-unsafe-sysctls=net.*"},

@@ -1,6 +1,8 @@
 package flags
 
 import (
+	"strings"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
@@ -34,10 +36,11 @@ func Override(layers ...Set) Set {
 }
 
 // Replacing returns s as a layer whose values for the named flags replace those
-// of earlier layers whole, where [Merge] would combine them by key.
+// of earlier layers whole, where [Merge] would combine them by key. [Set.Check]
+// warns of a name that is nearly, but not quite, a real flag's.
 func (s Set) Replacing(names ...string) Set {
 	named := foldNames(names)
-	return setOf(s.inner().Edit(func(g *setting.Given) bool {
+	return setOf(s.warnOfNearMisses(names, "nothing is replaced for it").Edit(func(g *setting.Given) bool {
 		if g.Keyed() && named[chars.Fold(g.Name)] {
 			g.Replaces = true
 		}
@@ -61,17 +64,43 @@ func (s Set) Forbid(names ...string) error {
 		}
 	}
 	for _, name := range names {
-		name = setting.PlainName(name)
-		if found[chars.Fold(name)] || kubelet.ByFlag(name) != kubelet.None {
-			continue
-		}
-		near := kubelet.NearestFlag(name, kubelet.AnyRelease).FlagName()
-		if near != "" && chars.Fold(near) != chars.Fold(name) {
-			r.Add(kubeletargs.Problem{Code: kubeletargs.UnknownFlag, Flag: name, Fix: near,
-				Cause: "no kubelet has this flag, so to forbid it forbids nothing"})
+		if p, isNearMiss := nearMiss(name, "to forbid it forbids nothing"); isNearMiss && !found[chars.Fold(name)] {
+			r.Add(p)
 		}
 	}
 	return r.Err()
+}
+
+// nearMiss returns the problem of a name that is nearly, but not quite, a real flag's.
+func nearMiss(name, consequence string) (p kubeletargs.Problem, isNearMiss bool) {
+	name = setting.PlainName(name)
+	if kubelet.ByFlag(name) != kubelet.None {
+		return p, false
+	}
+	near := kubelet.NearestFlag(name, kubelet.AnyRelease).FlagName()
+	p = kubeletargs.Problem{Code: kubeletargs.UnknownFlag, Flag: name, Fix: near}
+	p.Cause = "no kubelet has this flag, so " + consequence
+	if bare, _, hasValue := strings.Cut(name, "="); hasValue {
+		p.Fix = bare
+		p.Cause = "the name has a value after it, so " + consequence
+		return p, true
+	}
+	return p, near != "" && chars.Fold(near) != chars.Fold(name)
+}
+
+// warnOfNearMisses returns s with a warning for each of the names that it lacks and that is nearly a real flag's.
+func (s Set) warnOfNearMisses(names []string, consequence string) setting.Set {
+	var b setting.Builder
+	for _, name := range names {
+		if p, isNearMiss := nearMiss(name, consequence); isNearMiss && s.inner().Find(setting.PlainName(name)) == nil {
+			p.Warning = true
+			b.Add(p)
+		}
+	}
+	if b.Problems() == nil {
+		return s.inner()
+	}
+	return setting.Merge(s.inner(), b.Finish())
 }
 
 // foldNames returns the names without their dashes, underscores and letter case.

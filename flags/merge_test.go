@@ -220,3 +220,31 @@ func TestForbidReportsANearMiss(t *testing.T) {
 	tc.Finds(t, ka.ProblemsOf(err), tc.Error(ka.UnknownFlag, "kubeconfg"))
 	tc.Mentions(t, err, `did you mean "kubeconfig"?`)
 }
+
+func TestAMisspeltNameIsNotPassedOver(t *testing.T) {
+	set := mustParse(t, "--node-labels=a=1 --max-podz=1")
+	unset, _ := flags.FromMap(map[string]*int{"max-pod": nil})
+	for name, test := range map[string]struct {
+		set     flags.Set
+		wantFix string
+	}{
+		"Without":              {set: set.Without("max-podz", "kubeconfg"), wantFix: "kubeconfig"},
+		"Without and a value":  {set: set.Without("max-podz", "--node-labels=a=1"), wantFix: "node-labels"},
+		"Replacing":            {set: set.Without("max-podz").Replacing("node-label"), wantFix: "node-labels"},
+		"a nil value":          {set: unset, wantFix: "max-pods"},
+		"a name that it has":   {set: set.Without("max-podz")},
+		"a name of a fork":     {set: set.Without("max-podz", "our-very-own-flag")},
+		"a flag that it lacks": {set: set.Without("max-podz", "kubeconfig")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			problems := test.set.Check(flags.Target{Version: "1.34"})
+			gotFix := ""
+			for _, p := range problems {
+				gotFix += p.Fix
+			}
+			if gotFix != test.wantFix || problems.Err() != nil {
+				t.Errorf("got %v", problems)
+			}
+		})
+	}
+}

@@ -97,17 +97,19 @@ func (s Set) With(name string, values ...string) (Set, error) {
 	return finish(s.inner().Put(b.Finish()))
 }
 
-// Without returns s without the named flags.
+// Without returns s without the named flags. [Set.Check] warns of a name that is
+// nearly, but not quite, a real flag's.
 func (s Set) Without(names ...string) Set {
 	plain := make([]string, len(names))
 	for i, name := range names {
 		plain[i] = setting.PlainName(name)
 	}
-	return setOf(s.inner().Without(plain...))
+	return setOf(s.warnOfNearMisses(names, "nothing is removed for it").Without(plain...))
 }
 
 // WithoutEmpty returns s without the flags whose values are empty. Use it where an
 // empty field means "unset": to kubelet, --eviction-hard= means "no thresholds".
+// An empty value for a number, a duration or a boolean is an error, which stays.
 func (s Set) WithoutEmpty() Set {
 	return setOf(s.inner().Edit(func(g *setting.Given) bool {
 		isBare := len(g.Verbatim) > 0 && g.Verbatim[0].Bare

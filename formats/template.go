@@ -17,11 +17,14 @@ type Placeholders uint8
 const (
 	// Jinja is {{ expression }}, which cloud-init fills in before anything else
 	// reads the text. Every format can hold it.
-	Jinja Placeholders = Placeholders(hole.Jinja)
+	Jinja Placeholders = 1 << iota
 	// Variables is ${NAME}. [Shell] and [EKSBootstrap] leave it to the shell, [ExecStart]
 	// to systemd, and [ClusterAPI] to clusterctl. The other formats refuse it.
-	Variables Placeholders = Placeholders(hole.Variables)
+	Variables
 )
+
+// The kinds convert to those of package hole, so this compiles only while their numbers agree.
+const _ = -((hole.Kinds(Jinja) ^ hole.Jinja) | (hole.Kinds(Variables) ^ hole.Variables))
 
 // A Template is a set of flags in which parts of values are filled in at boot, as
 // in provider-id=aws:///{{ ds.meta_data.instance_id }}. It is immutable.

@@ -24,7 +24,8 @@ var apiOperators = []string{
 }
 
 // AsSelector returns s as clients and listers take it. For the zero Selector
-// that is labels.Nothing, whose text, unlike ours, selects everything.
+// that is labels.Nothing. Do not send its String to an API server: that is empty,
+// and so selects everything.
 func (s Selector) AsSelector() apilabels.Selector {
 	selector, err := apilabels.Parse(s.String())
 	if err != nil {

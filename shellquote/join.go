@@ -41,16 +41,10 @@ func Join(argv []string) (string, error) {
 			b.WriteString(word)
 			continue
 		}
-		b.WriteByte('\'')
-		for c&quotable == 0 {
-			quote := strings.IndexByte(word, '\'')
-			if quote < 0 {
-				break
-			}
-			b.WriteString(word[:quote])
-			b.WriteString(`'\''`)
-			word = word[quote+1:]
+		if c&quotable == 0 {
+			word = strings.ReplaceAll(word, "'", `'\''`)
 		}
+		b.WriteByte('\'')
 		b.WriteString(word)
 		b.WriteByte('\'')
 	}

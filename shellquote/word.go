@@ -13,9 +13,9 @@ const (
 	bare                       // means only itself to every shell, and so needs no quotes
 	name                       // can be part of a variable's name: ksh's have dots, zsh's can be numbers
 
-	meta  = quotable
-	punct = quotable | bare
-	ident = quotable | bare | name
+	meta  = quotable               // the class of what may be syntax to a shell
+	punct = quotable | bare        // of other punctuation
+	ident = quotable | bare | name // of letters, digits, "." and "_"
 )
 
 var classes = [256]class{

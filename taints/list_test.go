@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"hash/fnv"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kubeletargs/kubeletargs"
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/taints"
 )
@@ -153,5 +155,13 @@ func TestWithout(t *testing.T) {
 				t.Errorf("got %#v", got.Slice())
 			}
 		})
+	}
+}
+
+func TestARepeatIsBlamedWhereItStands(t *testing.T) {
+	const text = "a=1:NoSchedule,a=2:NoSchedule,a=3:NoExecute"
+	_, err := taints.ParseList(text)
+	if problems := kubeletargs.ProblemsOf(err); len(problems) != 1 || problems[0].Offset != strings.Index(text, "a=2") {
+		t.Errorf("got %#v", problems)
 	}
 }

@@ -21,7 +21,9 @@ const (
 	stateBits = 1<<6 - 1
 )
 
-// The row of each kind of byte. A step is written as to<<from, and where there is none the name is refused.
+// The row of each kind of byte. A step is written as to<<from, and where there is none the name is
+// refused. For example, slash has the one step nameStart<<domain: "/" may follow only a DNS name,
+// and a name must then start. Shifting that row right by domain leaves nameStart in its low bits.
 const (
 	inName  = name<<nameStart | name<<name | name<<nameJoint
 	inJoint = nameJoint<<name | nameJoint<<nameJoint

@@ -64,7 +64,7 @@ func (g *Grammar) dropRepeats(spelt string, spans []Span, input string, r *repor
 	kept := spans[:0]
 	for i, s := range spans {
 		if i+1 < len(spans) && compare(s, spans[i+1]) == 0 {
-			g.noteTwice(s.In(spelt), s.item(spelt), spans[i+1].item(spelt), input, r)
+			g.noteTwice(spelt, s, spans[i+1], input, r)
 			continue
 		}
 		kept = append(kept, s)
@@ -72,18 +72,23 @@ func (g *Grammar) dropRepeats(spelt string, spans []Span, input string, r *repor
 	return kept
 }
 
-func (g *Grammar) noteTwice(key, first, second, input string, r *report.Report) {
-	if r.Full() || g.Twice == LastWins && first == second {
+func (g *Grammar) noteTwice(spelt string, first, second Span, input string, r *report.Report) {
+	if r.Full() || g.Twice == LastWins && first.item(spelt) == second.item(spelt) {
 		return
 	}
+	key := first.In(spelt)
+	offset := int(second.Start)
+	if offset >= len(input) { // the item was respelt, so its key is all that can be found again
+		offset = strings.LastIndex(input, ","+key+string(g.Sep)) + 1
+	}
 	cause := fmt.Sprintf("%s %s is given twice, as %s and as %s",
-		g.Noun, report.Quote(key), report.Quote(first), report.Quote(second))
+		g.Noun, report.Quote(key), report.Quote(first.item(spelt)), report.Quote(second.item(spelt)))
 	r.Add(kubeletargs.Problem{
 		Code:   kubeletargs.Duplicate,
 		Strict: g.Twice == LastWins,
 		Key:    key,
 		Text:   input,
-		Offset: strings.LastIndex(input, ","+key+string(g.Sep)) + 1,
+		Offset: offset,
 		Cause:  cause,
 	})
 }

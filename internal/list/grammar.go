@@ -69,7 +69,7 @@ func (g *Grammar) parse(text string, r *report.Report) string {
 	}
 	spans := make([]Span, 0, few)
 	if n := strings.Count(text, ",") + 1; n > cap(spans) {
-		spans = make([]Span, 0, min(n, len(text)/4))
+		spans = make([]Span, 0, min(n, len(text)/len("a=b,"))) // so that a run of commas reserves little
 	}
 	var respelt strings.Builder // follows text, for the items that it does not have in canonical form
 	previous := ""

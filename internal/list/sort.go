@@ -58,8 +58,8 @@ func deal(text string, spans []Span, offset int32, spare []Span) (hasRepeats boo
 	for _, s := range spans {
 		pile := int(pileOf(s))
 		next[pile]++
-		lowest &= pile
-		highest |= pile
+		lowest = min(lowest, pile)
+		highest = max(highest, pile)
 	}
 	var start int32
 	for pile := lowest; pile <= highest; pile++ {
@@ -120,7 +120,7 @@ func rank(text string, spans []Span, offset int32) (hasRepeats bool) {
 	}
 
 	var unsorted [few]Span
-	var sums [few]uint64 // of the heads, in their order
+	var sums [few]uint64 // of the heads in their order, which is enough to tell that two differ
 	for i := range copy(unsorted[:], spans) {
 		h := &heads[i]
 		spans[places[i]] = unsorted[i]

@@ -128,6 +128,9 @@ func (b *Builder) read(f Flag, o *Origin) (g Given, usable bool) {
 		return g, true
 	}
 	problems := kubeletargs.ProblemsOf(err)
+	if f.Grammar.JudgedLast && f.Keyed() {
+		forgiveOverridden(problems, *o)
+	}
 	if inner, wrapped := report.Unwrap(o.Value()); wrapped && inner == "" {
 		problems[0].Fix = accepted("--" + f.Name + "=") // a fix is never empty, so it is the whole argument
 	}
@@ -159,8 +162,7 @@ func (b *Builder) holesIn(o *Origin) (hole.Text, error) {
 // where kubelet judges only what the repeats come to.
 func (g *Given) forgive(earlier kubeletargs.Problems) {
 	for i, p := range earlier {
-		inValue := p.Code == kubeletargs.InvalidValue || p.Code == kubeletargs.LiteralQuote
-		if !g.Grammar.JudgedLast || p.Flag != g.Name || !inValue {
+		if !g.Grammar.JudgedLast || p.Flag != g.Name || !isInValue(p) {
 			continue
 		}
 		overridden := true
@@ -169,6 +171,20 @@ func (g *Given) forgive(earlier kubeletargs.Problems) {
 		}
 		earlier[i].Strict = p.Strict || overridden
 	}
+}
+
+// forgiveOverridden marks as merely strict the faults in o's list whose keys it gives again later.
+func forgiveOverridden(problems kubeletargs.Problems, o Origin) {
+	for offset, key := range o.keys() {
+		for i := range problems {
+			p := &problems[i]
+			p.Strict = p.Strict || p.Key == key && o.start+p.Offset < offset && isInValue(*p)
+		}
+	}
+}
+
+func isInValue(p kubeletargs.Problem) bool {
+	return p.Code == kubeletargs.InvalidValue || p.Code == kubeletargs.LiteralQuote
 }
 
 func (b *Builder) store(g Given, origins ...Origin) {
