@@ -8,7 +8,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kubeletargs/kubeletargs"
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
@@ -195,7 +194,7 @@ func TestAnInstallersOwnConfigFileCounts(t *testing.T) {
 			t.Errorf("%s: got warnings %v and error %v", format, warnings, err)
 		}
 	}
-	if _, err := formats.Shell.Encode(set, target); !errors.Is(err, kubeletargs.Conflict) {
+	if _, err := formats.Shell.Encode(set, target); !errors.Is(err, ka.Conflict) {
 		t.Errorf("shell: got %v, want a conflict", err)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kubeletargs/kubeletargs"
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/taints"
 )
@@ -161,7 +160,7 @@ func TestWithout(t *testing.T) {
 func TestARepeatIsBlamedWhereItStands(t *testing.T) {
 	const text = "a=1:NoSchedule,a=2:NoSchedule,a=3:NoExecute"
 	_, err := taints.ParseList(text)
-	if problems := kubeletargs.ProblemsOf(err); len(problems) != 1 || problems[0].Offset != strings.Index(text, "a=2") {
+	if problems := ka.ProblemsOf(err); len(problems) != 1 || problems[0].Offset != strings.Index(text, "a=2") {
 		t.Errorf("got %#v", problems)
 	}
 }

@@ -7,7 +7,7 @@ type state uint64
 
 // A state's number is the place, in a byte's row of [steps], of the six bits that hold the next state.
 const (
-	refused state = 6 * iota // no more bytes can make a name of it
+	_ state = 6 * iota // zero stands for a name that is refused, whatever follows
 
 	keyStart   // nothing yet, of a key or a DNS name
 	domain     // a DNS name, which is a name too

@@ -51,9 +51,9 @@ func distance(a, b []byte, limit int) int {
 	for j := range above {
 		above[j] = j
 	}
-	for i := range len(a) {
+	for i := range a {
 		row[0] = i + 1
-		for j := range len(b) {
+		for j := range b {
 			change := above[j]
 			if a[i] != b[j] {
 				change++
