@@ -41,17 +41,28 @@ func Join(argv []string) (string, error) {
 			b.WriteString(word)
 			continue
 		}
-		if c&quotable == 0 {
-			word = strings.ReplaceAll(word, "'", `'\''`)
-		}
 		b.WriteByte('\'')
-		b.WriteString(word)
+		if c&quotable != 0 {
+			b.WriteString(word)
+		} else {
+			writeEscaped(&b, word)
+		}
 		b.WriteByte('\'')
 	}
 	if err := report.CheckSize(b.Len()); err != nil {
 		return "", err
 	}
 	return b.String(), nil
+}
+
+// writeEscaped writes a word that stands between single quotes, and may have some of its own.
+func writeEscaped(b *strings.Builder, word string) {
+	for quote := strings.IndexByte(word, '\''); quote >= 0; quote = strings.IndexByte(word, '\'') {
+		b.WriteString(word[:quote])
+		b.WriteString(`'\''`)
+		word = word[quote+1:]
+	}
+	b.WriteString(word)
 }
 
 // refuse returns a problem for each word that no line can hold. No argument can

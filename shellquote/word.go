@@ -1,6 +1,7 @@
 package shellquote
 
 import (
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -59,9 +60,16 @@ func classOfBlock(s string) class {
 
 // bareLen returns the length of the run of bare bytes that starts s.
 func bareLen(s string) int {
+	const allBare = 0x0101010101010101 * uint64(bare)
 	n := 0
-	for n+block <= len(s) && classOfBlock(s[n:n+block])&bare != 0 {
-		n += block
+	for ; n+block <= len(s); n += block {
+		// Each byte of this number is the class of one byte of the block, the first lowest.
+		b, c := s[n:n+block], &classes
+		each := uint64(c[b[0]]) | uint64(c[b[1]])<<8 | uint64(c[b[2]])<<16 | uint64(c[b[3]])<<24 |
+			uint64(c[b[4]])<<32 | uint64(c[b[5]])<<40 | uint64(c[b[6]])<<48 | uint64(c[b[7]])<<56
+		if others := allBare &^ each; others != 0 {
+			return n + bits.TrailingZeros64(others)/8
+		}
 	}
 	for n < len(s) && classes[s[n]]&bare != 0 {
 		n++

@@ -52,22 +52,31 @@ func (g *Grammar) finish(spelt string, spans []Span, input string, r *report.Rep
 
 // dropRepeats keeps the last item of each identity, from spans that are in order of key.
 func (g *Grammar) dropRepeats(spelt string, spans []Span, input string, r *report.Report) []Span {
-	compare := func(a, b Span) int {
-		if c := strings.Compare(a.In(spelt), b.In(spelt)); c != 0 {
-			return c
+	effect := func(s Span) string {
+		if !g.HasEffect {
+			return ""
 		}
-		return Compare(g.split(a.item(spelt)), g.split(b.item(spelt)))
-	}
-	if g.HasEffect {
-		slices.SortStableFunc(spans, compare)
+		item := s.item(spelt)
+		return item[strings.LastIndexByte(item, ':'):]
 	}
 	kept := spans[:0]
-	for i, s := range spans {
-		if i+1 < len(spans) && compare(s, spans[i+1]) == 0 {
-			g.noteTwice(spelt, s, spans[i+1], input, r)
-			continue
+	for len(spans) > 0 {
+		n := 1
+		for n < len(spans) && spans[n].In(spelt) == spans[0].In(spelt) {
+			n++
 		}
-		kept = append(kept, s)
+		sameKey := spans[:n]
+		if n > 1 {
+			slices.SortStableFunc(sameKey, func(a, b Span) int { return strings.Compare(effect(a), effect(b)) })
+		}
+		for i, s := range sameKey {
+			if i+1 < n && effect(s) == effect(sameKey[i+1]) {
+				g.noteTwice(spelt, s, sameKey[i+1], input, r)
+				continue
+			}
+			kept = append(kept, s)
+		}
+		spans = spans[n:]
 	}
 	return kept
 }

@@ -17,7 +17,7 @@ type Span struct {
 func (s Span) In(text string) string { return text[s.Start:s.End] }
 
 // few is the number of keys that are sorted on the stack, in one step.
-const few = 16
+const few = 24
 
 // Sort puts spans in order of their keys, which hold no NUL. Equal keys keep their
 // order, and it reports whether there are any.
@@ -26,22 +26,10 @@ const few = 16
 // again and again, each time before a branch that no processor can predict. This sort
 // counts instead: it deals many keys into piles by one byte, and ranks a few as numbers.
 func Sort(text string, spans []Span) (hasRepeats bool) {
-	var spare []Span
-	if len(spans) > few {
-		spare = make([]Span, len(spans))
+	if len(spans) <= few {
+		return rank(text, spans, 0)
 	}
-	return sortFrom(text, spans, 0, spare)
-}
-
-// sortFrom sorts spans whose keys agree before offset.
-func sortFrom(text string, spans []Span, offset int32, spare []Span) (hasRepeats bool) {
-	switch {
-	case len(spans) > few:
-		return deal(text, spans, offset, spare)
-	case len(spans) > 1:
-		return rank(text, spans, offset)
-	}
-	return false
+	return deal(text, spans, 0, slices.Grow(make([]Span, 0, 128), len(spans))[:len(spans)])
 }
 
 // deal sorts spans whose keys agree before offset, by way of as many spare ones.
@@ -74,13 +62,19 @@ func deal(text string, spans []Span, offset int32, spare []Span) (hasRepeats boo
 
 	start = next[0] // those keys have ended, and so are equal
 	hasRepeats = start > 1
+	batch := start // small piles are ranked together, which costs less than one by one
 	for _, end := range next[lowest : highest+1] {
-		if end > start {
-			hasRepeats = sortFrom(text, spans[start:end], offset+1, spare) || hasRepeats
+		if end-batch > few {
+			hasRepeats = rank(text, spans[batch:start], offset) || hasRepeats
+			batch = start
+		}
+		if end-start > few {
+			hasRepeats = deal(text, spans[start:end], offset+1, spare) || hasRepeats
+			batch = end
 		}
 		start = end
 	}
-	return hasRepeats
+	return rank(text, spans[batch:], offset) || hasRepeats
 }
 
 // sharedSize returns for how many bytes after offset all the keys agree.
@@ -103,6 +97,9 @@ func sharedSize(text string, spans []Span, offset int32) int32 {
 // rank sorts a few spans whose keys agree before offset. A key's place is the number
 // of those whose heads are below its own.
 func rank(text string, spans []Span, offset int32) (hasRepeats bool) {
+	if len(spans) < 2 {
+		return false
+	}
 	var heads [few]head
 	var places [few]uint64
 	for i, s := range spans {

@@ -46,7 +46,7 @@ func eachInput(b *testing.B, bench func(b *testing.B, argvs [][]string)) {
 		{"awkward", 12, func() []string { return g.argv(1) }},
 		{"1000-words", 1000, func() []string { return append(g.nodeFlags(), g.argv(3)...) }},
 	} {
-		argvs := make([][]string, 64)
+		argvs := make([][]string, max(64, 12_000/input.size))
 		for i := range argvs {
 			for len(argvs[i]) < input.size {
 				argvs[i] = append(argvs[i], input.more()...)
