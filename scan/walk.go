@@ -113,7 +113,9 @@ func (s *scanner) readGroup(fsys fs.FS, names []string, buffer *bytes.Buffer) {
 // load returns the text of a file that was found, unless its start shows that it is not ours.
 func (s *scanner) load(fsys fs.FS, name string, buffer *bytes.Buffer) (text, bool) {
 	shown := s.options.show(name)
-	wanted := func(head []byte, size int64) bool { return mayBeOurs(name, decode(head), size) }
+	wanted := func(head []byte, size int64) bool {
+		return languageOf(name, "") != unknown || mayBeOurs(name, decode(head), size)
+	}
 	data, isWhole, err := readFile(fsys, name, buffer, wanted)
 	switch {
 	case err != nil:
@@ -123,7 +125,7 @@ func (s *scanner) load(fsys fs.FS, name string, buffer *bytes.Buffer) (text, boo
 	case isWhole:
 		t := fileText(shown, data)
 		return t, mayBeOurs(name, t.content[:min(len(t.content), headSize)], int64(len(data)))
-	case wanted(data, MaxFile) && (hasMarker(decode(data)) || kindOf(decode(data)) != ""):
+	case mayBeOurs(name, decode(data), MaxFile) && (hasMarker(decode(data)) || kindOf(decode(data)) != ""):
 		const cause = "the file is larger than 16 MiB, and was not read"
 		s.note(installer.NotJudged(kubeletargs.Source{File: shown}, cause))
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -236,7 +237,8 @@ func BenchmarkFolder(b *testing.B) {
 			scan.Check(fsys, ".", scan.Options{})
 		}
 	})
-	b.Run("parse", func(b *testing.B) {
+	parse := func(b *testing.B) {
+		b.Helper()
 		for b.Loop() {
 			for _, file := range fsys {
 				decoder := yaml.NewDecoder(bytes.NewReader(file.Data))
@@ -247,5 +249,10 @@ func BenchmarkFolder(b *testing.B) {
 				}
 			}
 		}
+	}
+	b.Run("parse", parse) // whose garbage is collected on another core
+	b.Run("parse-on-one-core", func(b *testing.B) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+		parse(b)
 	})
 }

@@ -36,11 +36,21 @@ func MayMention(text string) bool {
 }
 
 // settingTexts are what a script, a patch or an embedded file has if it configures kubelet.
-var settingTexts = [...]string{
-	"kubeletExtraArgs", "KubeletExtraArgs", "kubelet_extra_args", ExtraArgs, KubeadmArgs, BootstrapOption, K3sArgs,
-	"KubeletConfiguration", "kind: KubeletConfig", "kind: NodeConfig", "[settings.kubernetes", "/machine/kubelet",
-	"kubelet:\n", "KUBELET_ARGS=", "--bootstrap-kubeconfig", "--register-with-taints",
-	"--node-label ", "--node-label=", "--node-taint ", "--node-taint=", K3sLabels + ":", K3sTaints + ":",
+// Those of a row all hold its stem, so that a text without the stem is searched once.
+var settingTexts = [...]struct {
+	stem  string
+	texts []string
+}{
+	{stem: "ubelet", texts: []string{
+		"kubeletExtraArgs", "KubeletExtraArgs", "kubelet_extra_args", BootstrapOption, K3sArgs,
+		"KubeletConfiguration", "kind: KubeletConfig", "/machine/kubelet", "kubelet:\n",
+	}},
+	{stem: "KUBELET_", texts: []string{ExtraArgs, KubeadmArgs, "KUBELET_ARGS="}},
+	{stem: "--", texts: []string{
+		"--bootstrap-kubeconfig", "--register-with-taints", "--node-label ", "--node-label=", "--node-taint ", "--node-taint=",
+	}},
+	{stem: ":", texts: []string{"kind: NodeConfig", K3sLabels + ":", K3sTaints + ":"}},
+	{stem: "[", texts: []string{"[settings.kubernetes"}},
 }
 
 // Mentions returns the nodes within n that look like kubelet's settings: values
@@ -95,9 +105,14 @@ func namesSetting(key string) bool {
 // kubelet's settings, or -1.
 func IndexMention(text string) int {
 	first := -1
-	for _, marker := range settingTexts {
-		if i := strings.Index(text, marker); i >= 0 {
-			first, text = i, text[:i]
+	for _, row := range settingTexts {
+		if !strings.Contains(text, row.stem) {
+			continue
+		}
+		for _, marker := range row.texts {
+			if i := strings.Index(text, marker); i >= 0 {
+				first, text = i, text[:i]
+			}
 		}
 	}
 	return first

@@ -45,6 +45,9 @@ func distance(a, b []byte, limit int) int {
 	if max(len(a)-len(b), len(b)-len(a)) > limit {
 		return limit + 1
 	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] { // a shared end, such as "Configuration", costs nothing
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
 	n := len(b) + 1
 	rows := slices.Grow(make([]int, 0, 128), 3*n)
 	older, above, row := rows[:n], rows[n:2*n], rows[2*n:3*n]
