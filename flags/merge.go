@@ -1,6 +1,7 @@
 package flags
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -40,7 +41,7 @@ func Override(layers ...Set) Set {
 // warns of a name that is nearly, but not quite, a real flag's.
 func (s Set) Replacing(names ...string) Set {
 	named := foldNames(names)
-	return setOf(s.warnOfNearMisses(names, "nothing is replaced for it").Edit(func(g *setting.Given) bool {
+	return setOf(s.warnOfNearMisses(unmatched(names), "nothing is replaced for it").Edit(func(g *setting.Given) bool {
 		if g.Keyed() && named[chars.Fold(g.Name)] {
 			g.Replaces = true
 		}
@@ -63,7 +64,7 @@ func (s Set) Forbid(names ...string) error {
 			r.Add(g.Locate(kubeletargs.Problem{Code: kubeletargs.Forbidden, Cause: "the flag may not be set here"}))
 		}
 	}
-	for _, name := range names {
+	for _, name := range unmatched(names) {
 		if p, isNearMiss := nearMiss(name, "to forbid it forbids nothing"); isNearMiss && !found[chars.Fold(name)] {
 			r.Add(p)
 		}
@@ -85,7 +86,18 @@ func nearMiss(name, consequence string) (p kubeletargs.Problem, isNearMiss bool)
 		p.Cause = "the name has a value after it, so " + consequence
 		return p, true
 	}
-	return p, near != "" && chars.Fold(near) != chars.Fold(name)
+	return p, near != ""
+}
+
+// unmatched returns the names that match no real flag, even with any letter case and joints.
+func unmatched(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		name = setting.PlainName(name)
+		if kubelet.ByFlag(name) != kubelet.None {
+			return true
+		}
+		return chars.Fold(kubelet.NearestFlag(name, kubelet.AnyRelease).FlagName()) == chars.Fold(name)
+	})
 }
 
 // warnOfNearMisses returns s with a warning for each of the names that it lacks and that is nearly a real flag's.

@@ -228,13 +228,15 @@ func TestAMisspeltNameIsNotPassedOver(t *testing.T) {
 		set     flags.Set
 		wantFix string
 	}{
-		"Without":              {set: set.Without("max-podz", "kubeconfg"), wantFix: "kubeconfig"},
-		"Without and a value":  {set: set.Without("max-podz", "--node-labels=a=1"), wantFix: "node-labels"},
-		"Replacing":            {set: set.Without("max-podz").Replacing("node-label"), wantFix: "node-labels"},
-		"a nil value":          {set: unset, wantFix: "max-pods"},
-		"a name that it has":   {set: set.Without("max-podz")},
-		"a name of a fork":     {set: set.Without("max-podz", "our-very-own-flag")},
-		"a flag that it lacks": {set: set.Without("max-podz", "kubeconfig")},
+		"Without":               {set: set.Without("max-podz", "kubeconfg"), wantFix: "kubeconfig"},
+		"Without and a value":   {set: set.Without("max-podz", "--node-labels=a=1"), wantFix: "node-labels"},
+		"Without and a field":   {set: set.Without("max-podz", "nodeLabels"), wantFix: "node-labels"},
+		"Replacing and a field": {set: set.Without("max-podz").Replacing("nodeLabels")},
+		"Replacing":             {set: set.Without("max-podz").Replacing("node-label"), wantFix: "node-labels"},
+		"a nil value":           {set: unset, wantFix: "max-pods"},
+		"a name that it has":    {set: set.Without("max-podz")},
+		"a name of a fork":      {set: set.Without("max-podz", "our-very-own-flag")},
+		"a flag that it lacks":  {set: set.Without("max-podz", "kubeconfig")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			problems := test.set.Check(flags.Target{Version: "1.34"})

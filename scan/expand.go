@@ -123,7 +123,7 @@ func (sh *script) parameter(p *syntax.ParamExp) value {
 	if !isPlain || p.Param == nil || p.Exp != nil && !hasDefault {
 		return value{sh.unknown(p)}
 	}
-	v, isKnown := sh.variable(p.Param.Value)
+	v, isKnown, mayBeStale := sh.valueOfVariable(p.Param.Value)
 	for _, piece := range v {
 		sh.expanded += len(piece.text) + 1
 	}
@@ -133,7 +133,7 @@ func (sh *script) parameter(p *syntax.ParamExp) value {
 		clear(sh.outer)
 	case isKnown && (!hasDefault || v.String() != ""):
 		return v
-	case hasDefault:
+	case hasDefault && !mayBeStale:
 		return sh.expand(p.Exp.Word)
 	}
 	return value{sh.unknown(p)}

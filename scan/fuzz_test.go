@@ -48,6 +48,7 @@ func FuzzCheckText(f *testing.F) {
 			f.Add(c.file, string(c.format), text)
 		}
 	}
+	f.Add("a", "", "Content-Type: application/node.eks.aws") // which has no body, and so no line for one
 	f.Fuzz(func(t *testing.T, file, format, text string) {
 		checkAnyText(t, file, text, scan.Options{Format: formats.Format(format)})
 	})
@@ -55,6 +56,7 @@ func FuzzCheckText(f *testing.F) {
 
 func FuzzScript(f *testing.F) {
 	addTexts(f, scriptCases)
+	addTexts(f, variableCases)
 	f.Fuzz(func(t *testing.T, script string) {
 		checkAnyText(t, "a", "#!/bin/bash\n# kubelet\n"+script, scan.Options{})
 	})

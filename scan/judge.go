@@ -27,6 +27,7 @@ type scanner struct {
 	phase   string         // that option, for kubeadm and Cluster API
 
 	source string     // the file's text, in which no token may be found
+	masked string     // that of a YAML file, with tokens for its placeholders
 	mask   *hole.Mask // nil until there is a placeholder
 
 	places   []Place
@@ -128,13 +129,8 @@ func (s *scanner) judgeConfigFile(t text) {
 	s.judgeSet(t.called(configfile.Kind), 1, opaque.As[flags.Set](setting.Set{}.WithFiles(files)), route{})
 }
 
-func (s *scanner) judgeSpec(at site, data []byte) {
-	var b setting.Builder
-	if s.options.Placeholders != 0 {
-		b.FindHoles = hole.Kinds(s.options.Placeholders).Find
-	}
-	b.AddSpecFile(at.file, data)
-	s.judgeSet(at.called("spec"), 1, opaque.As[flags.Set](b.Finish()), route{})
+func (s *scanner) judgeSpec(at site, spec setting.Set) {
+	s.judgeSet(at.called("spec"), 1, opaque.As[flags.Set](spec), route{})
 }
 
 // judgeSet records a place.

@@ -51,10 +51,9 @@ func (s *scanner) readK3sFiles(texts []text) bool {
 	var files []document.Node
 	var unparsed kubeletargs.Problems
 	for _, t := range texts {
-		root, err := document.ParseOneYAML(s.hideCallersPlaceholders(t).content)
+		root, err := document.ParseOneYAML(s.hideCiphers(s.hideCallersPlaceholders(t).content))
 		unparsed = append(unparsed, t.syntaxErrors(err)...)
 		t.adopt(&root)
-		s.hideCiphers(&root)
 		files = append(files, root)
 	}
 	if s.forced != formats.K3s && !slices.ContainsFunc(files, isK3sConfig) {

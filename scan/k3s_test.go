@@ -57,7 +57,7 @@ curl -sfL https://example.com/other | bash
 	{name: "quotes in that variable", text: getK3s + `INSTALL_K3S_EXEC="--kubelet-arg 'v=2'" sh - #?unresolved`},
 	{name: "more options in a variable", places: 1, text: getK3s + "sh -s - --node-label a=b $MORE #?unresolved\n"},
 	{name: "an option with no value", places: 1, text: "#!/bin/sh\nk3s server --kubelet-arg #!invalid-value\n"},
-	{name: "another program's option", text: "#!/bin/sh\nbash add-node.sh --node-label a\n"},
+	{name: "another program's option", text: "#!/bin/sh\nbash add-node.sh --node-label a #?unresolved\n"},
 	{name: "cloud-init's command", places: 1, text: `
 #cloud-config
 runcmd:

@@ -18,45 +18,69 @@ func isK3s(program string) bool { return path.Base(program) == "k3s" || path.Bas
 // shell may read from a pipe. That script puts the words of INSTALL_K3S_EXEC before its arguments.
 func (sh *script) readK3sCall(call *syntax.CallExpr, fields []value) {
 	words := wordsOf(fields)
-	for i, word := range words {
-		program := path.Base(word.Text)
-		readsPipe := i+1 == len(words) || words[i+1].Text == "-" || words[i+1].Text == "-s"
-		switch {
-		case isK3s(program):
-			sh.judgeK3sOptions(word.Line, fields[i+1:])
-			return
-		case strings.HasSuffix(program, "install.sh"), readsPipe && (program == "sh" || program == "bash"):
-			sh.judgeK3sOptions(word.Line, append(sh.k3sExec(call), fields[i+1:]...))
-			return
-		}
+	i := slices.IndexFunc(words, func(w kubeletargs.Word) bool { return !runsNextWord(w.Text) })
+	if i < 0 {
+		return
+	}
+	isShell := func(w kubeletargs.Word) bool { return path.Base(w.Text) == "sh" || path.Base(w.Text) == "bash" }
+	if isShell(words[i]) && i+1 < len(words) && isK3sInstaller(words[i+1].Text) {
+		i++
+	}
+	readsPipe := isShell(words[i]) && (i+1 == len(words) || words[i+1].Text == "-" || words[i+1].Text == "-s")
+	var exec []value
+	switch {
+	case isK3sInstaller(words[i].Text) || readsPipe:
+		exec = sh.k3sExec(call, words[:i])
+	case !isK3s(words[i].Text):
+		return
+	}
+	args := slices.Concat(exec, fields[i+1:])
+	if sh.judgeK3sArguments(sh.text, words[i].Line, wordsOf(args)) {
+		sh.markJudged(args)
 	}
 }
 
-// k3sExec returns the words of INSTALL_K3S_EXEC for a call. It returns none if the value has quotes:
-// install.sh escapes its punctuation and evaluates it, which leaves the backslashes within those.
-func (sh *script) k3sExec(call *syntax.CallExpr) []value {
+// runsNextWord reports whether a word at the start of a command leaves the choice of program to those after it.
+func runsNextWord(word string) bool {
+	isOptionOrVariable := strings.HasPrefix(word, "-") || strings.Contains(word, "=")
+	return isOptionOrVariable || slices.Contains([]string{"sudo", "exec", "env", "nohup", "time"}, path.Base(word))
+}
+
+func isK3sInstaller(program string) bool {
+	name := path.Base(program)
+	return name == "install.sh" || strings.Contains(name, "k3s") && strings.Contains(name, "install")
+}
+
+// k3sExec returns the words of INSTALL_K3S_EXEC for a call, which the given words come before.
+// It warns instead if one of those sets it, or if the value has quotes: install.sh escapes its
+// punctuation and evaluates it, which leaves the backslashes within those.
+func (sh *script) k3sExec(call *syntax.CallExpr, before []kubeletargs.Word) []value {
 	const name = "INSTALL_K3S_EXEC"
-	exec, _ := sh.variable(name)
+	exec, _, _ := sh.valueOfVariable(name)
 	exec = slices.Clone(exec)
-	delete(sh.variables, name) // so that it is judged once, however many scripts are piped to a shell
+	sh.forget([]string{name}) // so that it is judged once, however many scripts are piped to a shell
 	for _, a := range call.Assigns {
 		if a.Name.Value == name {
 			exec = sh.expand(a.Value)
 		}
 	}
-	if strings.ContainsAny(exec.String(), `'"`) {
+	isReadable := !strings.ContainsAny(exec.String(), `'"`)
+	for _, word := range before {
+		if strings.HasPrefix(word.Text, name+"=") {
+			exec, isReadable = value{{text: word.Text, line: word.Line}}, false
+		}
+	}
+	if !isReadable {
+		if installer.IndexMention(exec.String()) >= 0 {
+			sh.notJudged(sh.text.site, sh.text.at(exec.line()), "in an "+name+" that is not read")
+			sh.markJudged([]value{exec})
+		}
 		return nil
 	}
 	for i := range exec {
 		exec[i].splits = true
 	}
 	return exec.split()
-}
-
-func (sh *script) judgeK3sOptions(line int, fields []value) {
-	if sh.judgeK3sArguments(sh.text, line, wordsOf(fields)) {
-		sh.markJudged(fields)
-	}
 }
 
 // judgeK3sArguments judges the arguments of a command on a line of t as the config file with

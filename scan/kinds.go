@@ -9,6 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A kind is one kind of object that configures kubelets.
@@ -215,7 +216,9 @@ func (s *scanner) readByShape(o object) {
 		s.judge(o.called("k3s or RKE2 config"), o.Line, installer.ReadK3sFiles(s.mask, o.Node))
 		clear(o.Children)
 	case isSpec(o.Node) && o.depth == 0:
-		s.judgeSpec(o.site, []byte(s.source))
+		b := setting.Masked(s.mask)
+		b.AddSpecFile(o.file, []byte(s.masked)) // the whole file, since a spec may have no second document
+		s.judgeSpec(o.site, b.Finish())
 		clear(o.Children)
 	}
 }

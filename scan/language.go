@@ -99,5 +99,6 @@ func interpreterOf(script string) language {
 func isYAML(content string) bool {
 	documents, _ := document.ParseYAML(content)
 	isCommand := func(field document.Node) bool { return strings.Contains(field.Key, " ") }
-	return len(documents) > 0 && documents[0].Kind != document.Scalar && !slices.ContainsFunc(documents[0].Children, isCommand)
+	isCollection := len(documents) > 0 && documents[0].Kind != document.Scalar
+	return isCollection && !slices.ContainsFunc(documents[0].Children, isCommand)
 }

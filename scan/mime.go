@@ -9,6 +9,8 @@ import (
 	"net/mail"
 	"net/textproto"
 	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 type mimePart struct {
@@ -28,8 +30,8 @@ func mimeParts(t text) ([]mimePart, error) {
 	}
 	t.depth++
 	if !strings.HasPrefix(mediaType, "multipart/") {
-		headers, body, _ := strings.Cut(t.content, "\n\n")
-		return []mimePart{{t.within(strings.Count(headers, "\n")+3, body), mediaType}}, nil
+		_, body, _ := strings.Cut(t.content, "\n\n")
+		return []mimePart{{t.within(chars.LineAt(t.content, len(t.content)-len(body)), body), mediaType}}, nil
 	}
 
 	var parts []mimePart

@@ -4,12 +4,15 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
@@ -69,8 +72,8 @@ func (s *scanner) readFoundFile(t text) {
 		s.read(t, languageOf(t.file, t.content))
 	case !installer.MayMention(t.content) || strings.Contains(t.content, "\n@@ -"): // a diff is program source
 	case path.Base(path.Dir(t.file)) == k3sDropIns: // where k3s passes over such a name
-	case isYAML(t.content):
-		s.readYAML(t)
+	case hasExtension(t.file, ".patch") && isYAML(t.content): // as Talos's are named
+		s.read(t, yamlText)
 	default:
 		s.warnOfMention(t, "in a form that is not known")
 	}
@@ -101,24 +104,43 @@ func (s *scanner) readNamedFile(name string, data []byte) {
 	l := languageOf(name, t.content)
 	mayBeSpec := s.options.Format == "" && (l == yamlText || l == unknown)
 	if isSilent && !isBlank && mayBeSpec && (len(data) > kubeletargs.MaxText || resemblesSpec(t.content)) {
-		s.judgeSpec(t.site, data)
+		b := setting.Builder{FindHoles: hole.Kinds(s.options.Placeholders).Find}
+		b.AddSpecFile(name, data)
+		s.judgeSpec(t.site, b.Finish())
 	}
 }
 
-// resemblesSpec reports whether a text, be it valid YAML or not, has a word that is or
-// nearly is a spec's key before a colon, or has no words at all, as "{}" has none.
+// resemblesSpec reports whether at least half of a text's keys are, or nearly are, those of a spec
+// or the names of flags. Of a text that is not valid YAML, it looks at how each line starts.
 func resemblesSpec(content string) bool {
-	hasWords := false
-	for _, line := range numbered(content) {
-		line, _, _ = strings.Cut(line, "#")
-		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '_' }) {
-			hasWords = hasWords || strings.Trim(word, "-") != ""
-			if report.Nearest(word, slices.Values(specKeys[:])) != "" {
-				return true
-			}
+	var keys []string
+	root, err := document.ParseOneYAML(content)
+	for _, field := range root.Children {
+		keys = append(keys, field.Key)
+	}
+	if err != nil {
+		keys = unindentedKeys(content)
+	}
+	ours := 0
+	for _, key := range keys {
+		if report.Nearest(key, slices.Values(specKeys[:])) != "" || kubelet.ByFlag(setting.PlainName(key)) != kubelet.None {
+			ours++
 		}
 	}
-	return !hasWords
+	return 2*ours >= len(keys) && (ours > 0 || root.Kind == document.Map)
+}
+
+// unindentedKeys returns what looks like the keys at the top of a YAML or JSON text that cannot be parsed.
+func unindentedKeys(content string) (keys []string) {
+	if rest, isFlow := strings.CutPrefix(strings.TrimSpace(content), "{"); isFlow {
+		content = firstStatement(rest) // the other keys are indented
+	}
+	for line := range strings.Lines(content) {
+		if key, _, isKey := strings.Cut(line, ":"); isKey && !strings.ContainsAny(line[:1], " \t#-") {
+			keys = append(keys, strings.Trim(key, `"'`))
+		}
+	}
+	return keys
 }
 
 // readAs judges a file that the caller says is of a format.
@@ -178,6 +200,7 @@ func (s *scanner) read(t text, l language) {
 	if l != yamlText && !hasMarker(t.content) {
 		return
 	}
+	t.content = s.hideCiphers(t.content)
 	if l != yamlText && l != powerShell && strings.Contains(t.content, "\r") && !strings.Contains(t.content, "\n") {
 		const cause = "the lines end in a carriage return alone, so the node would read them as one"
 		s.note(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: t.at(1), Cause: cause})

@@ -66,6 +66,28 @@ machine:
       planted: ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str] #!unknown-flag
 sops: {version: 3.9.0}
 `},
+	{name: "a config file that SOPS has encrypted", places: 1, text: `
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+maxPods: ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:int]
+sops:
+  version: 3.9.0
+port: x #!invalid-value
+`},
+	{name: "a spec with a second document", places: 1, text: `
+flags: {v: 2}
+---
+labels: {a: b} #!syntax
+`},
+	{name: "another program names k3s", file: "a.sh", places: 1, text: `
+k3sup install --ssh-key ~/.ssh/k3s --k3s-extra-args "--node-label a=b --disable traefik" #?unresolved
+./my-install.sh --node-label 'any text' #?unresolved
+sudo -E A=b k3s agent --node-label a=b
+`},
+	{name: "options for k3s that are read, beside some that are not", file: "a.sh", places: 2, text: `
+curl a | INSTALL_K3S_EXEC="--kubelet-arg='v=2'" sh -s - --node-label a=b #?unresolved
+curl a | sudo INSTALL_K3S_EXEC=--kubelet-arg=v=2 sh -s - --node-label a=b #?unresolved
+`},
 	{name: "a flag that SOPS has encrypted", places: 1, text: `
 kubelet-arg:
 - ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str] #?unresolved
@@ -95,9 +117,10 @@ func TestOtherFilesOfAFolderGetAWarningOrNothing(t *testing.T) {
 		"Dockerfile":  "FROM a\nENV KUBELET_EXTRA_ARGS=--v=2\n",
 		"latin1.yaml": "# caf\xe9\nnode-taint: [a=b:Nope]\n",
 		"fix.patch":   "--- a/x\n+++ b/x\n@@ -1 +1 @@\n+KUBELET_EXTRA_ARGS=--v=2\n",
+		"config.erb":  "kubelet-arg: ['max-pods=<%= pods %>']\n",
 		"NOTES":       "Restart the kubelet afterwards.\n",
 	}), ".", scan.Options{})
-	want := []string{"Dockerfile:2 #?unresolved", "latin1.yaml:2 #?unresolved"}
+	want := []string{"Dockerfile:2 #?unresolved", "config.erb:1 #?unresolved", "latin1.yaml:2 #?unresolved"}
 	if diff := cmp.Diff(want, marks(result.Problems())); diff != "" {
 		t.Error(diff)
 	}
@@ -108,6 +131,7 @@ func TestTextThatIsNotOursIsNotShown(t *testing.T) {
 		"a label with no value": "#!/bin/sh\nLABEL=\nk3s agent --node-label $LABEL --token=hunter2\n",
 		"a taint with no value": "#!/bin/sh\nk3s agent --node-taint --token=K10::server:hunter2\n",
 		"an entry with no text": "#!/bin/sh\nk3s agent --kubelet-arg --token=hunter2\n",
+		"a file with labels":    "hunter2:\n  labels: [a]\n",
 		"an unrelated file":     "hunter2: admin\n",
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -21,13 +21,15 @@ const maxScript = 128 << 10
 // known only where an assignment that always runs has given it a value.
 type script struct {
 	*scanner
-	text      text
-	variables map[string]value
-	outer     map[string]value // while a function is read, the variables around it
-	uses      map[string]use
-	assigned  []string     // the names of those set so far, but for those of branches that have ended
-	expanded  int          // bytes that variables have expanded to
-	judged    map[int]bool // the lines whose settings were handed on
+	outline
+	scope
+
+	text     text
+	expanded int          // bytes that variables have expanded to
+	judged   map[int]bool // the lines whose settings were handed on
+
+	hasDoubts   bool // a variable was used that may have been changed unseen
+	takesLikely bool // such a variable is taken to be unchanged
 
 	pipes map[*syntax.Stmt]*syntax.Stmt // the statement that reads each one's output
 }
@@ -52,18 +54,55 @@ func (s *scanner) readScript(t text) {
 		s.warnOfMention(t, "in a script that cannot be parsed")
 		return
 	}
-	sh := script{
-		scanner:   s,
-		text:      t,
-		variables: map[string]value{},
-		uses:      usesOf(file),
-		judged:    map[int]bool{},
-		pipes:     map[*syntax.Stmt]*syntax.Stmt{},
+	first := len(s.places)
+	sh := s.newScript(t, file)
+	sh.readAll(file)
+	sh.warnOfRest(file)
+	if sh.hasDoubts && !t.isGuess {
+		s.warnOfLikelyErrors(t, file, s.places[first:])
 	}
+}
+
+func (s *scanner) newScript(t text, file *syntax.File) *script {
+	return &script{
+		scanner:     s,
+		outline:     outlineOf(file),
+		scope:       scope{variables: map[string]variable{}},
+		text:        t,
+		judged:      map[int]bool{},
+		takesLikely: t.isGuess,
+		pipes:       map[*syntax.Stmt]*syntax.Stmt{},
+	}
+}
+
+func (sh *script) readAll(file *syntax.File) {
 	for _, statement := range file.Stmts {
 		sh.readStatement(statement)
 	}
-	sh.warnOfRest(file)
+}
+
+// warnOfLikelyErrors reads a script again as if no function or sourced file changed a
+// variable unseen, and warns of each error that the places which are sure do not have.
+func (s *scanner) warnOfLikelyErrors(t text, file *syntax.File, sure []Place) {
+	guess := scanner{options: s.options, source: s.source, mask: s.mask}
+	t.isGuess = true
+	guess.newScript(t, file).readAll(file)
+
+	type fault struct {
+		line       int
+		flag, code string
+	}
+	isSure := map[fault]bool{}
+	for _, p := range kubeletargs.ProblemsOf(Result{Places: sure}.Err()) {
+		isSure[fault{p.Line, p.Flag, string(p.Code)}] = true
+	}
+	for _, p := range kubeletargs.ProblemsOf(Result{Places: guess.places}.Err()) {
+		if !isSure[fault{p.Line, p.Flag, string(p.Code)}] {
+			p.Code, p.Warning = kubeletargs.Unresolved, true
+			p.Cause += ", unless a function or a sourced file changes a variable first"
+			s.note(p)
+		}
+	}
 }
 
 func (sh *script) readStatement(statement *syntax.Stmt) {
@@ -74,8 +113,10 @@ func (sh *script) readStatement(statement *syntax.Stmt) {
 		}
 		sh.readCall(command, statement)
 		sh.readHeredocs(statement)
+		sh.noteEffects(command)
 	case *syntax.DeclClause:
 		sh.assign(command.Args)
+		sh.noteEffects(command)
 	case *syntax.FuncDecl:
 		sh.readFunction(command)
 	case nil:
@@ -90,9 +131,7 @@ func (sh *script) readStatement(statement *syntax.Stmt) {
 func (sh *script) readCompound(command syntax.Command) {
 	outer := len(sh.assigned)
 	forget := func() {
-		for _, name := range sh.assigned[outer:] {
-			delete(sh.variables, name)
-		}
+		sh.forget(sh.assigned[outer:])
 		sh.assigned = sh.assigned[:outer]
 	}
 	syntax.Walk(command, func(node syntax.Node) bool {
@@ -103,12 +142,11 @@ func (sh *script) readCompound(command syntax.Command) {
 			if node.Op == syntax.Pipe {
 				sh.pipes[node.X] = node.Y
 			}
-		case *syntax.WordIter:
-			delete(sh.variables, node.Name.Value)
 		case *syntax.Stmt:
 			sh.readStatement(node)
 			return false
 		}
+		sh.forget(namesSetBy(node))
 		return true
 	})
 	forget()
@@ -131,12 +169,6 @@ func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 		if name := sh.destination(statement); languageAt(name) != unknown && len(words) == 2 {
 			sh.readNodeFile(sh.inner(words[1].Line, words[1].Text), name)
 			sh.markJudged(fields)
-		}
-	case runsOtherText(call):
-		clear(sh.variables)
-	case program == "read" || program == "unset":
-		for _, word := range words {
-			delete(sh.variables, word.Text)
 		}
 	case start >= 0:
 		reading := sh.readBootstrap(words[start:], fields[start:])
@@ -224,7 +256,8 @@ func (sh *script) warnOfRest(file *syntax.File) {
 		case *syntax.SglQuoted:
 			content = node.Value
 		}
-		if offset := installer.IndexMention(content); offset >= 0 && warnings < report.MaxProblems {
+		// The space stands for the end of the word, which tells --node-label from a longer option.
+		if offset := installer.IndexMention(content + " "); offset >= 0 && warnings < report.MaxProblems {
 			line := int(node.Pos().Line()) + strings.Count(content[:offset], "\n")
 			if !sh.judged[line] {
 				sh.notJudged(sh.text.site, sh.text.at(line), "in a command that is not read")

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -42,19 +41,31 @@ func isOpaque(value string) bool {
 	return isOneWord && (strings.HasPrefix(value, "LS0tLS1CRUdJT") || strings.HasPrefix(value, "ENC["))
 }
 
-// hideCiphers makes unknown the values of a document that SOPS has encrypted, and removes SOPS's own key.
-func (s *scanner) hideCiphers(root *document.Node) {
-	i := root.Find("sops")
-	if i < 0 || root.Children[i].Kind != document.Map {
-		return
+// hideCiphers makes unknown the values that SOPS has encrypted in a text, and blanks the lines of its own key.
+func (s *scanner) hideCiphers(content string) string {
+	const cipher = "ENC[AES256_GCM,"
+	if !strings.Contains(content, cipher) || !hasMarker(content) && !strings.Contains(content, "flags") {
+		return content
 	}
-	root.Children = slices.Delete(root.Children, i, i+1)
-	mapScalars(root, func(value string) string {
-		if strings.HasPrefix(value, "ENC[") {
-			return s.token("ENC[...]")
+	var b strings.Builder
+	inOwnKey := false
+	for line := range strings.Lines(content) {
+		inOwnKey = strings.HasPrefix(line, "sops:") || inOwnKey && strings.HasPrefix(line, " ")
+		if inOwnKey {
+			line = "\n"
 		}
-		return value
-	})
+		for {
+			before, rest, _ := strings.Cut(line, cipher)
+			_, after, isClosed := strings.Cut(rest, "]")
+			if !isClosed {
+				break
+			}
+			b.WriteString(before + s.token("ENC[...]"))
+			line = after
+		}
+		b.WriteString(line)
+	}
+	return b.String()
 }
 
 // readSecret judges the values of a Secret. Of what they hold, only kubelet's own settings are shown.

@@ -29,6 +29,9 @@ type site struct {
 	// tools, such as Terraform, Flux or Ansible, may fill in ${NAME} and {{ name }}.
 	unknownRoute bool
 
+	// isGuess says that the text is being read for its likely errors, and not for those that are sure.
+	isGuess bool
+
 	// isSecret says that the text lies in a Secret, so the names of its parts are not shown.
 	isSecret bool
 }
@@ -68,7 +71,8 @@ func fileText(name string, data []byte) text {
 // decode returns a file's text, as the tools on each route read it: from UTF-16 if
 // it has such a byte-order mark, with no mark, and with plain line ends.
 func decode(data []byte) string {
-	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // which replaces what it cannot decode
+	// The decoder replaces what it cannot decode, and so never fails.
+	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	return strings.ReplaceAll(decoded, "\r\n", "\n")
 }
 

@@ -1,77 +1,130 @@
 package scan
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"slices"
 
-// A use says how a whole script sets one variable.
-type use struct {
-	isConstant bool // it is set once, outside any function, and nothing after that may change it
-	byFunction bool // some function sets it, whenever that may be called
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A variable is what a script has last set a name to. The zero variable is unknown.
+type variable struct {
+	value   value
+	isKnown bool
+	setAt   syntax.Pos
 }
 
-// usesOf finds how a script sets each of its variables.
-func usesOf(file *syntax.File) map[string]use {
-	uses := map[string]use{}
-	var constants []string
+// An outline is what a whole script may do to its variables, in whatever order it runs.
+type outline struct {
+	timesSet      map[string]int
+	setInFunction map[string]bool
+	functions     map[string]bool
+
+	lastSource      syntax.Pos // of the last command that runs text that we do not see
+	functionSources bool       // some function has such a command
+}
+
+func outlineOf(file *syntax.File) outline {
+	o := outline{timesSet: map[string]int{}, setInFunction: map[string]bool{}, functions: map[string]bool{}}
 	var functionEnd syntax.Pos
 	syntax.Walk(file, func(node syntax.Node) bool {
+		if node == nil {
+			return true
+		}
+		inFunction := functionEnd.After(node.Pos())
+		names := namesSetBy(node)
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
-			if node.End().After(functionEnd) {
+			o.functions[node.Name.Value] = true
+			if !inFunction {
 				functionEnd = node.End()
 			}
-		case *syntax.DeclClause:
-			return node.Variant.Value != "local"
-		case *syntax.CallExpr:
-			if runsOtherText(node) {
-				for _, name := range constants {
-					uses[name] = use{byFunction: uses[name].byFunction}
-				}
-				constants = nil
-			}
 		case *syntax.Assign:
-			if node.Name == nil || node.Naked {
-				break
+			if node.Name != nil && !node.Naked {
+				names = []string{node.Name.Value}
 			}
-			earlier, isRepeat := uses[node.Name.Value]
-			inFunction := functionEnd.After(node.Pos())
-			uses[node.Name.Value] = use{isConstant: !isRepeat && !inFunction, byFunction: earlier.byFunction || inFunction}
-			constants = append(constants, node.Name.Value)
+		case *syntax.CallExpr:
+			if sources(node) {
+				o.lastSource = node.Pos()
+				o.functionSources = o.functionSources || inFunction
+			}
+		}
+		for _, name := range names {
+			o.timesSet[name]++
+			o.setInFunction[name] = o.setInFunction[name] || inFunction
 		}
 		return true
 	})
-	return uses
+	return o
 }
 
-// runsOtherText reports whether a command has the shell run text that we do not see, which may set any variable.
-func runsOtherText(call *syntax.CallExpr) bool {
-	if len(call.Args) == 0 {
-		return false
+// sources reports whether a command has the shell run text that we do not see, which may set any variable.
+func sources(call *syntax.CallExpr) bool {
+	for _, word := range call.Args {
+		if program := word.Lit(); program != "builtin" && program != "command" {
+			return program == "." || program == "source" || program == "eval"
+		}
 	}
-	program := call.Args[0].Lit()
-	return program == "." || program == "source" || program == "eval"
+	return false
 }
 
-// variable returns the value of a variable, if that is known where the script is being read.
-func (sh *script) variable(name string) (v value, isKnown bool) {
-	inFunction := sh.outer != nil
-	switch u := sh.uses[name]; {
-	case inFunction && u.isConstant && sh.variables[name] == nil:
-		v, isKnown = sh.outer[name]
-	case inFunction || !u.byFunction:
-		v, isKnown = sh.variables[name]
+// namesSetBy returns the variables that a node may set, in any other way than by an assignment.
+func namesSetBy(node syntax.Node) (names []string) {
+	switch node := node.(type) {
+	case *syntax.CallExpr: // read, unset, printf -v and many a function take a variable's name
+		for _, word := range node.Args {
+			names = append(names, word.Lit())
+		}
+	case *syntax.DeclClause:
+		for _, a := range node.Args {
+			if a.Naked && a.Name != nil && node.Variant.Value != "export" && node.Variant.Value != "readonly" {
+				names = append(names, a.Name.Value)
+			}
+		}
+	case *syntax.WordIter:
+		names = append(names, node.Name.Value)
+	case *syntax.ParamExp:
+		if node.Param != nil && node.Exp != nil && (node.Exp.Op == syntax.AssignUnset || node.Exp.Op == syntax.AssignUnsetOrNull) {
+			names = append(names, node.Param.Value)
+		}
+	case *syntax.BinaryArithm:
+		names = append(names, operandName(node.X))
+	case *syntax.UnaryArithm:
+		names = append(names, operandName(node.X))
 	}
-	return v, isKnown
+	return names
 }
 
-// readFunction reads a function's body, which may run at any later time.
-func (sh *script) readFunction(function *syntax.FuncDecl) {
-	variables, outer, assigned := sh.variables, sh.outer, len(sh.assigned)
-	if outer == nil {
-		sh.outer = variables
+func operandName(operand syntax.ArithmExpr) string {
+	if word, isWord := operand.(*syntax.Word); isWord {
+		return word.Lit()
 	}
-	sh.variables = map[string]value{}
-	sh.readStatement(function.Body)
-	sh.variables, sh.outer, sh.assigned = variables, outer, sh.assigned[:assigned]
+	return ""
+}
+
+// lookUp returns a variable, and whether a function or a sourced file may have changed it since it was set.
+func (sh *script) lookUp(name string) (v variable, mayBeStale bool) {
+	v, isOwn := sh.variables[name]
+	if !isOwn && sh.outer != nil { // a function may run at any later time
+		v = sh.outer[name]
+		isConstant := sh.timesSet[name] == 1 && !sh.lastSource.After(v.setAt) && !sh.functionSources
+		return v, v.isKnown && !isConstant
+	}
+	mayBeStale = sh.sourcedAt.After(v.setAt) || sh.calledAt.After(v.setAt) && sh.setInFunction[name]
+	return v, v.isKnown && mayBeStale
+}
+
+// valueOfVariable returns the value of a variable, and whether that is known. If it may be
+// stale, it is unknown, unless the script is being read for what is likely.
+func (sh *script) valueOfVariable(name string) (v value, isKnown, mayBeStale bool) {
+	found, mayBeStale := sh.lookUp(name)
+	if !mayBeStale {
+		return found.value, found.isKnown, false
+	}
+	sh.hasDoubts = true
+	if sh.takesLikely && found.value.String() != "" { // an empty value waits to be set
+		return found.value, true, false
+	}
+	return nil, false, true
 }
 
 func (sh *script) assign(assignments []*syntax.Assign) {
@@ -79,15 +132,63 @@ func (sh *script) assign(assignments []*syntax.Assign) {
 		if a.Name == nil || a.Naked {
 			continue
 		}
-		sh.assigned = append(sh.assigned, a.Name.Value)
-		old, isKnown := sh.variable(a.Name.Value)
+		v := variable{setAt: a.Pos()}
 		switch {
-		case a.Array != nil || a.Index != nil || a.Append && !isKnown:
-			delete(sh.variables, a.Name.Value)
+		case a.Array != nil || a.Index != nil:
 		case a.Append:
-			sh.variables[a.Name.Value] = append(old, sh.expand(a.Value)...)
+			v.value, v.isKnown, _ = sh.valueOfVariable(a.Name.Value)
+			v.value = append(v.value, sh.expand(a.Value)...)
 		default:
-			sh.variables[a.Name.Value] = sh.expand(a.Value)
+			v.value, v.isKnown = sh.expand(a.Value), true
 		}
+		sh.assigned = append(sh.assigned, a.Name.Value)
+		sh.variables[a.Name.Value] = v
 	}
+}
+
+// forget makes the variables unknown.
+func (sh *script) forget(names []string) {
+	for _, name := range names {
+		sh.variables[name] = variable{}
+	}
+}
+
+// noteEffects records what a simple command may do to variables, apart from its assignments.
+func (sh *script) noteEffects(command syntax.Command) {
+	syntax.Walk(command, func(node syntax.Node) bool {
+		sh.forget(namesSetBy(node))
+		return true
+	})
+	call, isCall := command.(*syntax.CallExpr)
+	if !isCall {
+		return
+	}
+	// A function may also be the argument of another, as in "retry configure".
+	callsFunction := slices.ContainsFunc(call.Args, func(w *syntax.Word) bool { return sh.functions[w.Lit()] })
+	if callsFunction {
+		sh.calledAt = call.End()
+	}
+	if sources(call) || callsFunction && sh.functionSources {
+		sh.sourcedAt = call.End()
+	}
+}
+
+// readFunction reads a function's body, which has no effect where it stands.
+func (sh *script) readFunction(function *syntax.FuncDecl) {
+	around := sh.scope
+	sh.scope = scope{variables: map[string]variable{}, outer: around.outer}
+	if sh.outer == nil {
+		sh.outer = around.variables
+	}
+	sh.readStatement(function.Body)
+	sh.scope = around
+}
+
+// A scope is what is known of variables at one point of a script or of a function.
+type scope struct {
+	variables map[string]variable
+	outer     map[string]variable // within a function, the variables around it
+	assigned  []string            // the names of those set so far, but for those of branches that have ended
+
+	calledAt, sourcedAt syntax.Pos // the last call of a function, and the last text that was run unseen
 }

@@ -1,9 +1,9 @@
 package scan_test
 
-// In each script, "x" is no number of pods, and so an error wherever it is known to be the value.
+// In each script, "x" is no number of pods, and so an error where it is surely the value, and a warning where it likely is.
 var variableCases = []scanCase{
 	{name: "a function uses what is set again later", file: "a.sh", places: 1, text: `
-PODS=x
+PODS=""
 start() { kubelet --max-pods=$PODS; }
 PODS=110
 start
@@ -20,7 +20,7 @@ start() { PODS=x; kubelet --max-pods=$PODS; } #!invalid-value
 choose() { PODS=110; }
 PODS=x
 choose
-kubelet --max-pods=$PODS
+kubelet --max-pods=$PODS #?unresolved
 `},
 	{name: "a function's local variable", file: "a.sh", places: 1, text: `
 PODS=x
@@ -30,11 +30,11 @@ kubelet --max-pods=$PODS #!invalid-value
 	{name: "a file is sourced before the use", file: "a.sh", places: 1, text: `
 PODS=x
 . /etc/node.env
-kubelet --max-pods=$PODS
+kubelet --max-pods=$PODS #?unresolved
 `},
 	{name: "a file is sourced before a function is called", file: "a.sh", places: 1, text: `
 PODS=x
-start() { kubelet --max-pods=$PODS; }
+start() { kubelet --max-pods=$PODS; } #?unresolved
 source /etc/node.env
 start
 `},
@@ -42,5 +42,62 @@ start
 source /etc/node.env
 PODS=x
 start() { kubelet --max-pods=$PODS; } #!invalid-value
+`},
+	{name: "a sound value, and a sourced file", file: "a.sh", places: 1, text: `
+PODS=110
+. /etc/os-release
+kubelet --max-pods=$PODS
+`},
+	{name: "a default, and a sourced file", file: "a.sh", places: 1, text: `
+PODS=110
+source a
+kubelet --max-pods=${PODS:-x}
+`},
+	{name: "a function that is never called", file: "a.sh", places: 1, text: `
+choose() { PODS=110; }
+PODS=x
+kubelet --max-pods=$PODS #!invalid-value
+`},
+	{name: "a function calls another", file: "a.sh", places: 1, text: `
+choose() { PODS=110; }
+main() { PODS=""; choose; kubelet --max-pods=$PODS; }
+`},
+	{name: "a function sources a file", file: "a.sh", places: 1, text: `
+load() { source a; }
+PODS=""
+load
+kubelet --max-pods=$PODS
+`},
+	{name: "a local variable hides another", file: "a.sh", places: 1, text: `
+PODS=x
+main() { local PODS; kubelet --max-pods=$PODS; }
+`},
+	{name: "a function reads the variable", file: "a.sh", places: 1, text: `
+PODS=x
+main() { read -r PODS; kubelet --max-pods=$PODS; }
+`},
+	{name: "a loop sets the variable", file: "a.sh", places: 1, text: `
+PODS=x
+for PODS in 1; do kubelet --max-pods=$PODS; done
+`},
+	{name: "printf sets the variable", file: "a.sh", places: 1, text: `
+PODS=x
+printf -v PODS 1
+kubelet --max-pods=$PODS
+`},
+	{name: "arithmetic sets the variable", file: "a.sh", places: 1, text: `
+PODS=x
+(( PODS = 1 ))
+kubelet --max-pods=$PODS
+`},
+	{name: "an expansion sets the variable", file: "a.sh", places: 1, text: `
+PODS=
+: ${PODS:=1}
+kubelet --max-pods=$PODS
+`},
+	{name: "an exported variable", file: "a.sh", places: 1, text: `
+PODS=x
+export PODS
+kubelet --max-pods=$PODS #!invalid-value
 `},
 }

@@ -26,6 +26,9 @@ type object struct {
 func (s *scanner) readYAML(t text) {
 	t.content = strings.ReplaceAll(t.content, "\r", "\n") // which YAML takes for a line end too
 	t = s.hideCallersPlaceholders(t)
+	if t.depth == 0 {
+		s.masked = t.content
+	}
 	documents := splitDocuments(t)
 	if len(documents) > 0 && isNodeConfig(documents[0].content) {
 		s.readNodeadmSources(t.site, []text{t})
@@ -142,7 +145,6 @@ func (s *scanner) parse(t text) []object {
 		mapScalars(&root, s.hideJinja)
 	}
 	t.adopt(&root)
-	s.hideCiphers(&root)
 
 	var r report.Report
 	var objects []object

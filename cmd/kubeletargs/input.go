@@ -73,20 +73,27 @@ func (c *command) readInput(input string) (layer, error) {
 	return onlyPlace(*found), nil
 }
 
+// hasPrefix reports whether an input says what it is before a colon.
+func hasPrefix(input string) bool {
+	prefix, _, hasColon := strings.Cut(input, ":")
+	_, formatErr := formats.Parse(prefix)
+	return hasColon && (prefix == "node" || prefix == "config" || formatErr == nil)
+}
+
 // openInput returns an input's layer or, if it may hold many places, what a scan finds in it.
 func (c *command) openInput(input string, options scan.Options) (layer, *scan.Result, error) {
-	prefix, rest, hasPrefix := strings.Cut(input, ":")
-	if hasPrefix && prefix == "node" {
+	prefix, rest, hasColon := strings.Cut(input, ":")
+	if hasColon && prefix == "node" {
 		l, err := readNode(rest)
 		return l, nil, err
 	}
-	if hasPrefix && prefix == "config" {
+	if hasColon && prefix == "config" {
 		l, err := c.readConfig(rest)
 		return l, nil, err
 	}
 	file := input
 	format, formatErr := formats.Parse(prefix)
-	if hasPrefix && formatErr == nil {
+	if hasColon && formatErr == nil {
 		file, options.Format = rest, format
 	}
 	info, statErr := os.Stat(file)
@@ -100,7 +107,7 @@ func (c *command) openInput(input string, options scan.Options) (layer, *scan.Re
 		return layer{}, nil, fmt.Errorf("--config-out would overwrite the input %s; to move flags into it, give it as config:%[1]s", file)
 	}
 	data, err := c.readFile(file)
-	if errors.Is(err, fs.ErrNotExist) && hasPrefix && formatErr != nil {
+	if errors.Is(err, fs.ErrNotExist) && hasColon && formatErr != nil {
 		err = fmt.Errorf("%w, and %w", err, formatErr)
 	}
 	if err != nil {

@@ -82,8 +82,9 @@ func (c *command) checkOptions(name string) error {
 		return errors.New("--force needs --config-out")
 	case c.configOut != "" && c.placeholders != 0:
 		return errors.New("--config-out takes no --placeholders, since nothing would fill them in in the file")
-	case name == "check" && c.placeholders != 0 && (c.merge || len(c.inputs) == 0):
-		return errors.New("check takes --placeholders for files and folders that it judges alone; render takes them for layers")
+	case name == "check" && c.placeholders != 0 && (c.merge || c.argv != nil || slices.ContainsFunc(c.inputs, hasPrefix)):
+		return errors.New("check takes --placeholders only for plain files and folders, " +
+			"with no prefix, no --merge and no flags after --")
 	case c.configOut != "" && c.to.HasConfig():
 		return fmt.Errorf("--config-out would add a second --config to the installer behind %s, and kubelet reads only one; "+
 			"leave it out, or write a whole command line, as with --to exec-start", c.to)

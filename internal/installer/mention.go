@@ -47,7 +47,8 @@ var settingTexts = [...]struct {
 	}},
 	{stem: "KUBELET_", texts: []string{ExtraArgs, KubeadmArgs, "KUBELET_ARGS="}},
 	{stem: "--", texts: []string{
-		"--bootstrap-kubeconfig", "--register-with-taints", "--node-label ", "--node-label=", "--node-taint ", "--node-taint=",
+		"--bootstrap-kubeconfig", "--register-with-taints",
+		"--node-label ", "--node-label=", "--node-taint ", "--node-taint=",
 	}},
 	{stem: ":", texts: []string{"kind: NodeConfig", K3sLabels + ":", K3sTaints + ":"}},
 	{stem: "[", texts: []string{"[settings.kubernetes"}},

@@ -77,9 +77,10 @@ func deal(text string, spans []Span, offset int32, spare []Span) (hasRepeats boo
 	return rank(text, spans[batch:], offset) || hasRepeats
 }
 
-// sharedSize returns for how many bytes after offset all the keys agree.
+// sharedSize returns for how many bytes after offset all the keys agree, as far as it looks.
 func sharedSize(text string, spans []Span, offset int32) int32 {
 	shared := spans[0].In(text)[offset:]
+	shared = shared[:min(len(shared), headSize)] // each deal looks again, so a long look would be paid for many times
 	for i := 1; i < len(spans) && shared != ""; i++ {
 		key := spans[i].In(text)[offset:]
 		if strings.HasPrefix(key, shared) {

@@ -81,8 +81,13 @@ func TestKubeletsOwnLabelsAreNotReserved(t *testing.T) {
 	}
 }
 
-// meaning returns what kubelet made of its flags, less the order of sets and the addresses that it skips.
+// meaning returns what kubelet made of its flags, less the order of sets, the addresses that
+// it skips and the amounts that it overwrites.
 func meaning(s *options.KubeletServer) *options.KubeletServer {
+	if s.ReservedSystemCPUs != "" { // as run, in cmd/kubelet/app/server.go, does
+		delete(s.KubeReserved, "cpu")
+		delete(s.SystemReserved, "cpu")
+	}
 	slices.SortFunc(s.RegisterWithTaints, compareTaints)
 	for i, pattern := range s.AllowedUnsafeSysctls {
 		s.AllowedUnsafeSysctls[i] = utilsysctl.NormalizeName(pattern)
