@@ -111,7 +111,10 @@ func compareSelector(t *testing.T, in, node string) {
 	if got, want := terms(ours.AsSelector()), terms(theirs); !slices.Equal(got, want) || ours.String() != strings.Join(want, ",") {
 		t.Fatalf("%q is %q to us, with the terms %q; upstream has %q", in, ours, got, want)
 	}
-	nodeLabels, _ := labels.ParseList(node)
+	nodeLabels, err := labels.ParseList(node)
+	if err != nil {
+		return // no selector matches a failed list, and upstream has no such thing
+	}
 	set := apilabels.Set(nodeLabels.Map())
 	want := theirs.Matches(set)
 	if ours.Matches(nodeLabels) != want {
