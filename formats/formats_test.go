@@ -12,8 +12,8 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
@@ -254,6 +254,8 @@ func FuzzDecode(f *testing.F) {
 	for _, c := range decodeCases {
 		f.Add(string(c.format), c.in)
 	}
+	f.Add("kubeadm", "{kubeadmConfigSpec: {joinConfiguration}}")
+	f.Add("k3s", "kubelet-arg: [node-labels+=a=b]")
 	f.Fuzz(func(t *testing.T, name, text string) {
 		format := formats.Format(name)
 		set, err := format.Decode("f", []byte(text))
@@ -262,8 +264,15 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		if again, err := format.Encode(set, waiveUnknown); err == nil {
-			flagsAlone := opaque.As[flags.Set](opaque.Open(set).WithFiles(configfile.Files{})) // no format writes config fields
-			if back, err := format.Decode("", []byte(again)); err != nil || !back.Equal(flagsAlone) {
+			// No format writes config fields, or the taint that kubeadm gives a control-plane Node by itself.
+			flagsAlone := opaque.As[flags.Set](setting.Of(opaque.Open(set).Given()...))
+			back, err := format.Decode("", []byte(again))
+			isSame := back.Equal(flagsAlone)
+			if format == formats.K3s { // which may write "node-labels+=" as the key "node-label+", with the same effect
+				third, _ := format.Encode(back, waiveUnknown)
+				isSame = len(flags.Diff(set, back)) == 0 && third == again
+			}
+			if err != nil || !isSame {
 				t.Errorf("%q is written as %q, which reads as %q, %v", text, again, flat(back), err)
 			}
 		}
