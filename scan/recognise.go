@@ -60,6 +60,7 @@ func mayBeOurs(name, head string, size int64) bool {
 // readFoundFile judges a file of a folder, which need not be about kubelet.
 func (s *scanner) readFoundFile(t text) {
 	s.source = t.content
+	l := languageOf(t.file, t.content)
 	switch {
 	case isForeign(t.file):
 		s.warnOfMention(t, "in a language that is not read")
@@ -68,8 +69,8 @@ func (s *scanner) readFoundFile(t text) {
 		s.readConfigPatch(t)
 	case isTemplate(t.file):
 		s.readTemplate(t)
-	case languageOf(t.file, t.content) != unknown:
-		s.read(t, languageOf(t.file, t.content))
+	case l != unknown:
+		s.read(t, l)
 	case !installer.MayMention(t.content) || strings.Contains(t.content, "\n@@ -"): // a diff is program source
 	case path.Base(path.Dir(t.file)) == k3sDropIns: // where k3s passes over such a name
 	case hasExtension(t.file, ".patch") && isYAML(t.content): // as Talos's are named
@@ -87,10 +88,11 @@ func (s *scanner) readNamedFile(name string, data []byte) {
 	}
 	t := fileText(name, data)
 	s.source = t.content
+	l := languageOf(name, t.content)
 	switch {
 	case s.options.Format != "":
 		s.readAs(s.options.Format, t, data)
-	case isForeign(name) || isTemplate(name) || languageOf(name, t.content) != unknown:
+	case isForeign(name) || isTemplate(name) || l != unknown:
 		s.readFoundFile(t)
 	case strings.Contains(t.content, "bootstrap.sh "):
 		s.read(t, shellScript)
@@ -101,7 +103,6 @@ func (s *scanner) readNamedFile(name string, data []byte) {
 	// What says nothing of itself may be a spec, whose reader names its faults.
 	isSilent := len(s.places) == 0 && len(s.unjudged) == 0 && kindOf(t.content) == ""
 	isBlank := firstStatement(t.content) == "" && len(data) <= kubeletargs.MaxText
-	l := languageOf(name, t.content)
 	mayBeSpec := s.options.Format == "" && (l == yamlText || l == unknown)
 	if isSilent && !isBlank && mayBeSpec && (len(data) > kubeletargs.MaxText || resemblesSpec(t.content)) {
 		b := setting.Builder{FindHoles: hole.Kinds(s.options.Placeholders).Find}
@@ -151,7 +152,6 @@ func (s *scanner) readAs(format formats.Format, t text, data []byte) {
 	}
 	name, option, _ := strings.Cut(string(format), "=")
 	l := languageOf("", t.content)
-	_, splitErr := shellquote.Split(t.content)
 	switch formats.Format(name) {
 	case formats.Kubeadm, formats.ClusterAPI:
 		s.forced, s.phase = formats.Format(name), option
@@ -173,6 +173,7 @@ func (s *scanner) readAs(format formats.Format, t text, data []byte) {
 			s.readMIME(t)
 			return
 		}
+		_, splitErr := shellquote.Split(t.content)
 		if l == shellScript || splitErr != nil && strings.Contains(t.content, "bootstrap.sh") {
 			s.readScript(t)
 			return

@@ -28,8 +28,7 @@ type script struct {
 	expanded int          // bytes that variables have expanded to
 	judged   map[int]bool // the lines whose settings were handed on
 
-	hasDoubts   bool // a variable was used that may have been changed unseen
-	takesLikely bool // such a variable is taken to be unchanged
+	hasDoubts bool // a variable was used that may have been changed unseen
 
 	pipes map[*syntax.Stmt]*syntax.Stmt // the statement that reads each one's output
 }
@@ -65,13 +64,12 @@ func (s *scanner) readScript(t text) {
 
 func (s *scanner) newScript(t text, file *syntax.File) *script {
 	return &script{
-		scanner:     s,
-		outline:     outlineOf(file),
-		scope:       scope{variables: map[string]variable{}},
-		text:        t,
-		judged:      map[int]bool{},
-		takesLikely: t.isGuess,
-		pipes:       map[*syntax.Stmt]*syntax.Stmt{},
+		scanner: s,
+		outline: outlineOf(file),
+		scope:   scope{variables: map[string]variable{}},
+		text:    t,
+		judged:  map[int]bool{},
+		pipes:   map[*syntax.Stmt]*syntax.Stmt{},
 	}
 }
 

@@ -121,7 +121,7 @@ func (sh *script) valueOfVariable(name string) (v value, isKnown, mayBeStale boo
 		return found.value, found.isKnown, false
 	}
 	sh.hasDoubts = true
-	if sh.takesLikely && found.value.String() != "" { // an empty value waits to be set
+	if sh.text.isGuess && found.value.String() != "" { // an empty value waits to be set
 		return found.value, true, false
 	}
 	return nil, false, true

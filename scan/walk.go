@@ -125,9 +125,12 @@ func (s *scanner) load(fsys fs.FS, name string, buffer *bytes.Buffer) (text, boo
 	case isWhole:
 		t := fileText(shown, data)
 		return t, mayBeOurs(name, t.content[:min(len(t.content), headSize)], int64(len(data)))
-	case mayBeOurs(name, decode(data), MaxFile) && (hasMarker(decode(data)) || kindOf(decode(data)) != ""):
-		const cause = "the file is larger than 16 MiB, and was not read"
-		s.note(installer.NotJudged(kubeletargs.Source{File: shown}, cause))
+	default:
+		head := decode(data)
+		if mayBeOurs(name, head, MaxFile) && (hasMarker(head) || kindOf(head) != "") {
+			const cause = "the file is larger than 16 MiB, and was not read"
+			s.note(installer.NotJudged(kubeletargs.Source{File: shown}, cause))
+		}
 	}
 	return text{}, false
 }

@@ -15,8 +15,7 @@ import (
 // reservations before it parses them, so a fault in that amount is merely strict.
 
 func isBadCPU(g *grammar.Grammar, p kubeletargs.Problem) bool {
-	inValue := p.Code == kubeletargs.InvalidValue || p.Code == kubeletargs.LiteralQuote
-	return inValue && p.Key == "cpu" && g == &grammar.Reservations
+	return setting.IsInValue(p) && p.Key == "cpu" && g == &grammar.Reservations
 }
 
 func reservesCPUs(flags setting.Set, config *configfile.Config) bool {

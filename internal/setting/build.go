@@ -162,7 +162,7 @@ func (b *Builder) holesIn(o *Origin) (hole.Text, error) {
 // where kubelet judges only what the repeats come to.
 func (g *Given) forgive(earlier kubeletargs.Problems) {
 	for i, p := range earlier {
-		if !g.Grammar.JudgedLast || p.Flag != g.Name || !isInValue(p) {
+		if !g.Grammar.JudgedLast || p.Flag != g.Name || !IsInValue(p) {
 			continue
 		}
 		overridden := true
@@ -178,12 +178,13 @@ func forgiveOverridden(problems kubeletargs.Problems, o Origin) {
 	for offset, key := range o.keys() {
 		for i := range problems {
 			p := &problems[i]
-			p.Strict = p.Strict || p.Key == key && o.start+p.Offset < offset && isInValue(*p)
+			p.Strict = p.Strict || p.Key == key && o.start+p.Offset < offset && IsInValue(*p)
 		}
 	}
 }
 
-func isInValue(p kubeletargs.Problem) bool {
+// IsInValue reports whether a problem lies in a value, which kubelet never judges if it is overridden.
+func IsInValue(p kubeletargs.Problem) bool {
 	return p.Code == kubeletargs.InvalidValue || p.Code == kubeletargs.LiteralQuote
 }
 
