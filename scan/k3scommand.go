@@ -97,6 +97,9 @@ func (s *scanner) judgeK3sArguments(t text, line int, args []kubeletargs.Word) b
 			problems = append(problems, installer.NotJudged(arg.Source, cause))
 		}
 		key, isOption := strings.CutPrefix(option, "--")
+		if !isOption && strings.HasPrefix(option, "-") && installer.IsK3sKubeletKey(option[1:]) {
+			problems = append(problems, installer.NotJudged(arg.Source, "this option has one dash, and was not judged"))
+		}
 		if !isOption || !installer.IsK3sKubeletKey(key) {
 			continue
 		}

@@ -79,6 +79,21 @@ flags: {v: 2}
 ---
 labels: {a: b} #!syntax
 `},
+	{name: "commands within a word, and an option with one dash", file: "a.sh", places: 1, text: `
+k3s agent --node-label a=b -node-taint a=b:Nope #?unresolved
+eval "kubelet --max-pods=x" #?unresolved
+ssh host '/usr/bin/kubelet --max-pods x' #?unresolved
+k3s agent -node-taint a=b:Nope #?unresolved
+ssh host 'kubelet --version'
+ssh host 'journalctl -u kubelet --no-pager'
+`},
+	{name: "a file under the binary tag", places: 1, text: `
+kubelet-arg: [v=2]
+---
+write_files:
+- path: /etc/default/kubelet
+  content: !!binary ` + inBase64("KUBELET_EXTRA_ARGS=--max-pods=x") + ` #?unresolved
+`},
 	{name: "another program names k3s", file: "a.sh", places: 1, text: `
 k3sup install --ssh-key ~/.ssh/k3s --k3s-extra-args "--node-label a=b --disable traefik" #?unresolved
 ./my-install.sh --node-label 'any text' #?unresolved

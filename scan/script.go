@@ -9,7 +9,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -254,8 +256,7 @@ func (sh *script) warnOfRest(file *syntax.File) {
 		case *syntax.SglQuoted:
 			content = node.Value
 		}
-		// The space stands for the end of the word, which tells --node-label from a longer option.
-		if offset := installer.IndexMention(content + " "); offset >= 0 && warnings < report.MaxProblems {
+		if offset := indexSettings(content); offset >= 0 && warnings < report.MaxProblems {
 			line := int(node.Pos().Line()) + strings.Count(content[:offset], "\n")
 			if !sh.judged[line] {
 				sh.notJudged(sh.text.site, sh.text.at(line), "in a command that is not read")
@@ -266,3 +267,21 @@ func (sh *script) warnOfRest(file *syntax.File) {
 		return true
 	})
 }
+
+// indexSettings returns the offset of what looks like kubelet's settings in one word of a script, or -1.
+func indexSettings(word string) int {
+	if strings.HasPrefix(word, "-") && installer.IsK3sKubeletKey(flagName(word)) { // with one dash or two
+		return 0
+	}
+	// A word may be a whole command, for eval or ssh to run.
+	before, after, isCommand := strings.Cut(word, "kubelet --")
+	flag := kubelet.ByFlag(flagName(after))
+	isProgram := before == "" || strings.HasSuffix(before, " ") || strings.HasSuffix(before, "bin/")
+	if isCommand && isProgram && flag != kubelet.None && flag != kubelet.Version && flag != kubelet.Help {
+		return len(before)
+	}
+	return installer.IndexMention(word)
+}
+
+// flagName returns the name that starts a text, without its dashes.
+func flagName(text string) string { return strings.TrimLeft(text[:chars.Name.Span(text)], "-") }

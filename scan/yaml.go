@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
@@ -216,6 +217,9 @@ func (s *scanner) reportUnparsed(t text, masked string, err error) {
 	switch {
 	case s.needsRendering(masked):
 		s.warnOfMention(t, mustBeRendered)
+	case !isOurs && strings.Contains(t.content, "write_files") && strings.Contains(t.content, "!!binary"):
+		line := chars.LineAt(t.content, strings.Index(t.content, "!!binary")) // whose base64 hides any mention
+		s.note(installer.NotJudged(t.at(line), "this user data has a file under YAML's binary tag, and was not judged"))
 	case !isOurs:
 		s.warnOfMention(t, "in YAML that cannot be parsed")
 	default:
