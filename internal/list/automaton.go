@@ -58,10 +58,21 @@ const (
 
 func (s state) in(set stateSet) bool { return set>>s&1 != 0 }
 
-// after returns the state that text leads to.
+// step returns the state that b leads to, in the low bits of its result.
+func (s state) step(b byte) state { return steps[b] >> (s & stateBits) }
+
+// after returns the state that text leads to. The loop takes two bytes at a time, since
+// its own counting costs as much as a step.
 func (s state) after(text string) state {
-	for i := range len(text) {
-		s = steps[text[i]] >> (s & stateBits)
+	for i := 1; i < len(text); i += 2 {
+		s = s.step(text[i-1]).step(text[i])
+	}
+	if text != "" {
+		// To take this step and then choose is a move, where choosing first is a branch.
+		last := s.step(text[len(text)-1])
+		if len(text)%2 == 1 {
+			s = last
+		}
 	}
 	return s & stateBits
 }

@@ -11,7 +11,8 @@ import (
 
 // Until a list is finished, each item is a [Span] of a text that spells it in canonical
 // form. The span's Data is where the item ends. So an item that was written in that
-// form stays where it is, and is copied once.
+// form stays where it is, and is copied at most once. In that text, as in the input, a
+// comma stands between any two items that are next to each other.
 
 // spanAt returns the span of an item whose canonical text starts at an offset.
 func spanAt(start, keySize, itemSize int) Span {
@@ -24,7 +25,9 @@ func (s Span) item(spelt string) string { return spelt[s.Start:s.Data] }
 func (g *Grammar) spell(b *strings.Builder, offset int, it *Item) Span {
 	start := b.Len()
 	g.write(b, it)
-	return spanAt(offset+start, len(it.Key), b.Len()-start)
+	size := b.Len() - start
+	b.WriteByte(',')
+	return spanAt(offset+start, len(it.Key), size)
 }
 
 // finish sorts valid items, reports those that clash, and joins the rest. The
@@ -35,12 +38,32 @@ func (g *Grammar) finish(spelt string, spans []Span, input string, r *report.Rep
 			spans = g.dropRepeats(spelt, spans, input, r)
 		}
 	}
-	size := 0
+	return joinSpans(spelt, spans)
+}
+
+// inPlace reports whether the items start their text, in order and with nothing but
+// a comma between them.
+func inPlace(spans []Span) bool {
+	var next int32
 	for _, s := range spans {
-		size += int(s.Data-s.Start) + len(",")
+		if s.Start != next {
+			return false
+		}
+		next = s.Data + int32(len(","))
+	}
+	return true
+}
+
+// joinSpans returns the items with commas between them.
+func joinSpans(spelt string, spans []Span) string {
+	if len(spans) == 0 {
+		return ""
+	}
+	if inPlace(spans) { // as in canonical input
+		return spelt[:spans[len(spans)-1].Data]
 	}
 	var b strings.Builder
-	b.Grow(size)
+	b.Grow(len(spelt))
 	for i, s := range spans {
 		if i > 0 {
 			b.WriteByte(',')

@@ -67,10 +67,9 @@ func (g *Grammar) parse(text string, r *report.Report) string {
 	if text == "" {
 		return ""
 	}
-	spans := make([]Span, 0, few)
-	if n := strings.Count(text, ",") + 1; n > cap(spans) {
-		spans = make([]Span, 0, min(n, len(text)/len("a=b,"))) // so that a run of commas reserves little
-	}
+	buffer := spanBuffers.Get().(*[]Span)
+	defer spanBuffers.Put(buffer)
+	spans := (*buffer)[:0]
 	var respelt strings.Builder // follows text, for the items that it does not have in canonical form
 	previous := ""
 	for start := 0; start <= len(text) && !r.Full(); start += len(previous) + len(",") {
@@ -97,7 +96,12 @@ func (g *Grammar) parse(text string, r *report.Report) string {
 		}
 		previous = item
 	}
-	return g.finish(text+respelt.String(), spans, text, r)
+	*buffer = spans // which may have grown
+	spelt := text
+	if respelt.Len() > 0 {
+		spelt += respelt.String()
+	}
+	return g.finish(spelt, spans, text, r)
 }
 
 // Scan reads one item. It returns the key even with a fault.
@@ -131,7 +135,7 @@ func (g *Grammar) scan(item string) (key, value, effect string, isCanonical bool
 		// No valid item holds a comma or a quote, so this is all of CSV that can occur.
 		key = item[1 : len(item)-1]
 	}
-	if g.Trim {
+	if g.Trim && (mayBePadded(key) || mayBePadded(value)) {
 		key = strings.TrimSpace(key)
 		value = strings.TrimSpace(value)
 	}
@@ -155,6 +159,10 @@ func (g *Grammar) scan(item string) (key, value, effect string, isCanonical bool
 	}
 	return key, value, effect, isCanonical, nil
 }
+
+// mayBePadded reports whether s may start or end with a space. The bytes of a space
+// that is not ASCII are negative as int8.
+func mayBePadded(s string) bool { return s != "" && min(int8(s[0]), int8(s[len(s)-1])) <= ' ' }
 
 // Name puts an item's key before the cause of its fault.
 func (g *Grammar) Name(key string, f *report.Fault) *report.Fault {

@@ -7,15 +7,6 @@ import (
 	"strings"
 )
 
-// A Span is where a key stands in a text.
-type Span struct {
-	Start, End int32
-	Data       int32 // whatever the caller keeps with the key
-}
-
-// In returns the key that s has in text.
-func (s Span) In(text string) string { return text[s.Start:s.End] }
-
 // few is the number of keys that are sorted on the stack, in one step.
 const few = 24
 
@@ -29,7 +20,10 @@ func Sort(text string, spans []Span) (hasRepeats bool) {
 	if len(spans) <= few {
 		return rank(text, spans, 0)
 	}
-	return deal(text, spans, 0, slices.Grow(make([]Span, 0, 128), len(spans))[:len(spans)])
+	spare := spanBuffers.Get().(*[]Span)
+	defer spanBuffers.Put(spare)
+	*spare = slices.Grow((*spare)[:0], len(spans))
+	return deal(text, spans, 0, (*spare)[:len(spans)])
 }
 
 // deal sorts spans whose keys agree before offset, by way of as many spare ones.

@@ -69,7 +69,7 @@ func texts(items int, item func(maker, int) string) []string {
 }
 
 func versus(b *testing.B, item func(maker, int) string, ours, theirs func(string) (string, error)) {
-	for _, size := range []int{10, 100, 1000} {
+	for _, size := range []int{1, 3, 10, 100, 1000} {
 		inputs := texts(size, item)
 		for _, side := range []struct {
 			name  string
