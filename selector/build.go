@@ -4,24 +4,48 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
 )
 
 // A draft is a term whose key is a part of a text, and whose values are a range of
-// a slice. All drafts share those two, which spares a slice for each.
+// its builder's. All drafts share those two, which spares a slice for each.
 type draft struct {
 	key        list.Span
 	op         operator
 	start, end int32
 }
 
-// build returns the canonical selector of valid drafts.
-func build(text string, drafts []draft, values []string) Selector {
+// A builder collects the terms of one selector. Builders are used again, so that
+// a selector allocates only what it keeps.
+type builder struct {
+	drafts []draft
+	values []string
+	keys   []list.Span
+}
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
+func newBuilder() *builder { return builders.Get().(*builder) }
+
+// release gives b up for the next selector.
+func (b *builder) release() {
+	clear(b.values) // which would keep the input alive
+	b.drafts = b.drafts[:0]
+	b.values = b.values[:0]
+	b.keys = b.keys[:0]
+	builders.Put(b)
+}
+
+func (b *builder) valuesOf(d *draft) []string { return b.values[d.start:d.end] }
+
+// build returns the canonical selector of the drafts, which are valid and have their keys in text.
+func (b *builder) build(text string) Selector {
 	size := 0
-	for i := range drafts {
-		d := &drafts[i]
-		set := values[d.start:d.end]
+	for i := range b.drafts {
+		d := &b.drafts[i]
+		set := b.valuesOf(d)
 		if len(set) > 1 {
 			slices.Sort(set)
 			d.end = d.start + int32(len(slices.Compact(set)))
@@ -32,48 +56,47 @@ func build(text string, drafts []draft, values []string) Selector {
 		}
 	}
 
-	var b strings.Builder
-	b.Grow(size)
-	terms := make([]term, 0, len(drafts))
-	for n, key := range sortedKeys(make([]list.Span, 0, 16), text, drafts, values) {
+	var out strings.Builder
+	out.Grow(size)
+	terms := make([]term, 0, len(b.drafts))
+	for n, key := range b.sortedKeys(text) {
 		if n > 0 {
-			b.WriteByte(',')
+			out.WriteByte(',')
 		}
-		d := &drafts[key.Data]
+		d := &b.drafts[key.Data]
 		spelling := &spellings[d.op]
-		b.WriteString(spelling.before)
-		b.WriteString(key.In(text))
-		b.WriteString(spelling.between)
-		from := b.Len()
-		for j, v := range values[d.start:d.end] {
+		out.WriteString(spelling.before)
+		out.WriteString(key.In(text))
+		out.WriteString(spelling.between)
+		from := out.Len()
+		for j, v := range b.valuesOf(d) {
 			if j > 0 {
-				b.WriteByte(',')
+				out.WriteByte(',')
 			}
-			b.WriteString(v)
+			out.WriteString(v)
 		}
-		terms = append(terms, term{key: key.In(text), op: d.op, values: b.String()[from:]})
-		b.WriteString(spelling.after)
+		terms = append(terms, term{key: key.In(text), op: d.op, values: out.String()[from:]})
+		out.WriteString(spelling.after)
 	}
-	return Selector{text: b.String(), terms: terms}
+	return Selector{text: out.String(), terms: terms}
 }
 
-// sortedKeys appends the key of each different draft, in canonical order, with the draft's index as its Data.
-func sortedKeys(keys []list.Span, text string, drafts []draft, values []string) []list.Span {
-	keys = slices.Grow(keys, len(drafts))
-	for i, d := range drafts {
+// sortedKeys returns the key of each different draft, in canonical order, with the draft's index as its Data.
+func (b *builder) sortedKeys(text string) []list.Span {
+	for i, d := range b.drafts {
 		d.key.Data = int32(i)
-		keys = append(keys, d.key)
+		b.keys = append(b.keys, d.key)
 	}
-	if hasRepeats := list.Sort(text, keys); !hasRepeats {
-		return keys
+	if hasRepeats := list.Sort(text, b.keys); !hasRepeats {
+		return b.keys
 	}
 	compare := func(x, y list.Span) int {
-		a, b := &drafts[x.Data], &drafts[y.Data]
-		if c := cmp.Or(strings.Compare(x.In(text), y.In(text)), cmp.Compare(a.op, b.op)); c != 0 {
+		first, second := &b.drafts[x.Data], &b.drafts[y.Data]
+		if c := cmp.Or(strings.Compare(x.In(text), y.In(text)), cmp.Compare(first.op, second.op)); c != 0 {
 			return c
 		}
-		return slices.Compare(values[a.start:a.end], values[b.start:b.end])
+		return slices.Compare(b.valuesOf(first), b.valuesOf(second))
 	}
-	slices.SortFunc(keys, compare)
-	return slices.CompactFunc(keys, func(x, y list.Span) bool { return compare(x, y) == 0 })
+	slices.SortFunc(b.keys, compare)
+	return slices.CompactFunc(b.keys, func(x, y list.Span) bool { return compare(x, y) == 0 })
 }

@@ -42,15 +42,15 @@ func FromAPI(selector *metav1.LabelSelector) (Selector, error) {
 	}
 	var r report.Report
 	var keys strings.Builder
-	var drafts []draft
-	var values []string
+	b := newBuilder()
+	defer b.release()
 	add := func(key string, op operator, set ...string) {
 		d := draft{op: op}
-		d.key.Start, d.start = int32(keys.Len()), int32(len(values))
+		d.key.Start, d.start = int32(keys.Len()), int32(len(b.values))
 		keys.WriteString(key)
-		values = append(values, set...)
-		d.key.End, d.end = int32(keys.Len()), int32(len(values))
-		drafts = append(drafts, d)
+		b.values = append(b.values, set...)
+		d.key.End, d.end = int32(keys.Len()), int32(len(b.values))
+		b.drafts = append(b.drafts, d)
 	}
 
 	matchLabels, err := labels.FromMap(selector.MatchLabels)
@@ -68,7 +68,7 @@ func FromAPI(selector *metav1.LabelSelector) (Selector, error) {
 	if r.Failed() {
 		return Selector{}, r.Err()
 	}
-	return build(keys.String(), drafts, values), nil
+	return b.build(keys.String()), nil
 }
 
 func checkExpression(e metav1.LabelSelectorRequirement) error {

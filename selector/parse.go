@@ -42,29 +42,24 @@ func firstFault(text string) (first *report.Fault) {
 
 // parse hands each fault to found, and goes on at the next term while that returns true.
 func parse(text string, found func(*report.Fault) bool) Selector {
-	drafts, values := make([]draft, 0, 16), make([]string, 0, 32)
-	if n := min(strings.Count(text, ",")+1, len(text)/2+1); n > cap(values) {
-		drafts, values = make([]draft, 0, n), make([]string, 0, n)
-	}
-	s := scanner{text: text}
-	for more := s.peek() != end; more; {
-		var d draft
-		var f *report.Fault
+	s := scanner{builder: newBuilder(), text: text}
+	defer s.release()
+	for more := s.peek() != end; more; more = s.take(',') {
 		start := s.at
-		if d, values, f = s.term(values); f == nil {
-			drafts = append(drafts, d)
-		} else if !found(f) {
-			return Selector{}
-		} else {
+		if f := s.term(); f != nil {
+			if !found(f) {
+				return Selector{}
+			}
 			s.skipTerm(start)
 		}
-		more = s.take(',')
 	}
-	return build(text, drafts, values)
+	return s.build(text)
 }
 
-// A scanner reads the parts of a selector.
+// A scanner reads the terms of a selector into a builder.
 type scanner struct {
+	*builder
+
 	text string
 	at   int
 }
@@ -121,30 +116,34 @@ func (s *scanner) expected(what string) *report.Fault {
 	return report.Faultf(kubeletargs.Syntax, s.at, "expected %s at byte %d, found %s", what, s.at, report.Char(s.text[s.at:]))
 }
 
-// term reads up to the next comma or the end, and appends the term's values.
-func (s *scanner) term(values []string) (d draft, _ []string, f *report.Fault) {
-	d = draft{op: exists, start: int32(len(values))}
+// term reads up to the next comma or the end, and adds a draft if that is a valid term.
+func (s *scanner) term() (f *report.Fault) {
+	d := draft{op: exists, start: int32(len(s.values))}
 	if s.take('!') {
 		d.op = absent
 	}
 	if next := s.peek(); next == end || delimiters[next] != 0 {
-		return d, values, s.expected("a key")
+		return s.expected("a key")
 	}
 	d.key.Start = int32(s.at)
 	if _, f = s.checked(list.Key); f != nil {
-		return d, values, f
+		return f
 	}
 	d.key.End = int32(s.at)
 	if d.op == exists && !s.atTermEnd() {
-		if d.op, f = s.operator(); f == nil {
-			values, f = s.values(d.op, values)
+		if d.op, f = s.operator(); f != nil {
+			return f
+		}
+		if f = s.operand(d.op); f != nil {
+			return f
 		}
 	}
-	if f == nil && !s.atTermEnd() {
-		f = s.expected(`","`)
+	if !s.atTermEnd() {
+		return s.expected(`","`)
 	}
-	d.end = int32(len(values))
-	return d, values, f
+	d.end = int32(len(s.values))
+	s.drafts = append(s.drafts, d)
+	return nil
 }
 
 func (s *scanner) atTermEnd() bool {
@@ -175,36 +174,39 @@ func (s *scanner) operator() (operator, *report.Fault) {
 	return 0, f.Suggest(s.text[:start] + strings.ToLower(word) + s.text[start+len(word):])
 }
 
-func (s *scanner) values(op operator, values []string) ([]string, *report.Fault) {
+// operand reads the value, or the set of values, that follows an operator.
+func (s *scanner) operand(op operator) *report.Fault {
 	if op != in && op != notIn {
 		scan := list.Value
 		if op == less || op == greater {
 			scan = integer
 		}
 		value, f := s.checked(scan)
-		return append(values, value), f
+		s.values = append(s.values, value)
+		return f
 	}
 	if !s.take('(') {
-		return values, s.expected(`"("`)
+		return s.expected(`"("`)
 	}
 	for commas := 0; ; commas++ {
 		value, f := s.checked(list.Value)
 		if f != nil {
-			return values, f
+			return f
 		}
-		if values = append(values, value); value != "" {
+		s.values = append(s.values, value)
+		if value != "" {
 			commas = 0
 		}
 		switch {
 		case s.take(','):
 		case s.peek() != ')':
-			return values, s.expected(`"," or ")"`).Suggest(s.text[:s.at] + ")" + s.text[s.at:])
+			return s.expected(`"," or ")"`).Suggest(s.text[:s.at] + ")" + s.text[s.at:])
 		case commas > 0 && commas%2 == 0:
 			// apimachinery v0.34 takes such commas in pairs, and then needs a value.
-			return values, s.expected("a value")
+			return s.expected("a value")
 		default:
 			s.at++
-			return values, nil
+			return nil
 		}
 	}
 }
