@@ -259,7 +259,7 @@ func TestABadCPUAmountIsStrictBesideReservedCPUs(t *testing.T) {
 				t.Errorf("got %+v", problems)
 			}
 			lenient := flags.Target{Version: "1.34", Waive: []kubeletargs.Code{kubeletargs.Strictness}}
-			if _, err := config.Move(row.set(), lenient, ""); (err == nil) != row.strict {
+			if _, err := row.set().SplitConfig(lenient, ""); (err == nil) != row.strict {
 				t.Errorf("with a waiver: %v", err)
 			}
 		})

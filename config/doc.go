@@ -11,5 +11,6 @@
 // as the target's release reads them. The files are never part of a set's arguments.
 //
 // [Resolve] gives the configuration that results, with the origin of each setting.
-// [Move] and [Embed] turn flags into fields, and [Upgrade] drops what a release has removed.
+// [flags.Set.SplitConfig] and [Embed] turn flags into fields, and [Upgrade] drops what a
+// release has removed.
 package config

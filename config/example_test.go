@@ -58,10 +58,11 @@ func ExampleDiff() {
 	// Output: ~ podsPerCore: 0 -> 4
 }
 
-func ExampleMove() {
+// To move flags into an existing file, merge the file in and split the result.
+func ExampleParse_moveFlagsIn() {
 	file, _ := config.Parse("config.yaml", []byte(header+"maxPods: 200 # raised for batch jobs\n"))
 	set, _ := flags.Parse([]string{"--max-pods=60", "--cluster-domain=cluster.local", "--node-labels=tier=web"})
-	moved, _ := config.Move(flags.Merge(file, set), target, "")
+	moved, _ := flags.Merge(file, set).SplitConfig(target, "")
 	fmt.Printf("%s%v\n", moved.File, moved.Flags)
 	// Output:
 	// apiVersion: kubelet.config.k8s.io/v1beta1
@@ -73,7 +74,7 @@ func ExampleMove() {
 
 func ExampleAt() {
 	file, _ := config.Parse("config.yaml", []byte(header+"staticPodPath: manifests\n"))
-	moved, _ := config.Move(config.At(file, "/etc/kubernetes/config.yaml"), target, "/var/lib/kubelet/config.yaml")
+	moved, _ := config.At(file, "/etc/kubernetes/config.yaml").SplitConfig(target, "/var/lib/kubelet/config.yaml")
 	fmt.Printf("%s", moved.File)
 	// Output:
 	// apiVersion: kubelet.config.k8s.io/v1beta1

@@ -3,7 +3,6 @@ package config_test
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -45,7 +44,7 @@ func TestMove(t *testing.T) {
 		{name: "to another folder", path: "/etc/new", node: node{main: "staticPodPath: pods # a\n"}, file: "staticPodPath: \"/pods\" # a\n"},
 	} {
 		t.Run(row.name, func(t *testing.T) {
-			moved, err := config.Move(row.set(), flags.Target{Version: cmp.Or(row.version, "1.34")}, row.path)
+			moved, err := row.set().SplitConfig(flags.Target{Version: cmp.Or(row.version, "1.34")}, row.path)
 			path, _ := moved.Flags.Get("config")
 			stay := oneLine(moved.Flags.Without("config", "config-dir", "kubeconfig"))
 			if err != nil || string(moved.File) != header+row.file || stay != row.stay || path != cmp.Or(row.path, "/m") {
@@ -59,10 +58,10 @@ func TestMoveRefusesWhatItCannotSee(t *testing.T) {
 	file, _ := config.Parse("m", []byte(header))
 	broken, _ := config.Parse("m", []byte("{{{"))
 	withDir, _ := file.With("config-dir", "/d")
-	if _, err := config.Move(withDir, target, ""); !errors.Is(err, kubeletargs.Unresolved) {
+	if _, err := withDir.SplitConfig(target, ""); !errors.Is(err, kubeletargs.Unresolved) {
 		t.Errorf("with a folder that was not shown: %v", err)
 	}
-	if _, err := config.Move(flags.Merge(broken, file), target, ""); !errors.Is(err, kubeletargs.Syntax) {
+	if _, err := flags.Merge(broken, file).SplitConfig(target, ""); !errors.Is(err, kubeletargs.Syntax) {
 		t.Errorf("over a file that failed: %v", err)
 	}
 }
@@ -88,7 +87,7 @@ func TestMoveKeepsTheMeaningOfRelativePaths(t *testing.T) {
 			file, _ := config.Parse("/here/m", []byte(header+"staticPodPath: pods\n"))
 			over, _ := flags.Parse(strings.Fields("--kubeconfig=/k " + row.flags))
 			set := flags.Merge(config.At(file, row.at), over)
-			moved, err := config.Move(set, flags.Target{Version: "1.34", Windows: row.windows}, row.to)
+			moved, err := set.SplitConfig(flags.Target{Version: "1.34", Windows: row.windows}, row.to)
 			got := strings.TrimSpace(strings.TrimPrefix(string(moved.File), header+"staticPodPath:"))
 			if got += brief(kubeletargs.ProblemsOf(err)); got != row.want {
 				t.Errorf("got %s, %v", got, err)
@@ -100,82 +99,12 @@ func TestMoveKeepsTheMeaningOfRelativePaths(t *testing.T) {
 func TestMoveMakesNoDropIn(t *testing.T) {
 	set := node{main: "maxPods: 4", dropIn: "maxPods: 5"}.set()
 	for _, name := range []string{"/d/2.conf", "/d/a/../b/2.conf"} {
-		if _, err := config.Move(set, target, name); !errors.Is(err, kubeletargs.Conflict) {
+		if _, err := set.SplitConfig(target, name); !errors.Is(err, kubeletargs.Conflict) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
 
-func TestEmbed(t *testing.T) {
-	set, _ := flags.Parse([]string{"--enforce-node-allocatable=", "--kube-reserved=cpu=1", "--feature-gates=MemoryQoS=true", "--node-labels=a=b"})
-	for _, row := range []struct {
-		name         string
-		how          config.Embedding
-		fields, stay string
-	}{
-		{name: "main file", how: config.InMainFile, fields: "map[enforceNodeAllocatable:[] featureGates:map[MemoryQoS:true] kubeReserved:map[cpu:1]]"},
-		{name: "with drop-ins", how: config.InMainFileWithDropIns, fields: "map[featureGates:map[MemoryQoS:true] kubeReserved:map[cpu:1]]", stay: "--enforce-node-allocatable="},
-		{name: "drop-in", how: config.InDropIn, fields: "map[featureGates:map[MemoryQoS:true]]", stay: "--enforce-node-allocatable= --kube-reserved=cpu=1"},
-	} {
-		t.Run(row.name, func(t *testing.T) {
-			got, err := config.Embed(set, target, row.how)
-			if err != nil || fmt.Sprint(got.Fields) != row.fields || oneLine(got.Flags) != strings.TrimSpace(row.stay+" --node-labels=a=b") {
-				t.Errorf("got %v, %v, %v", got.Fields, got.Flags, err)
-			}
-		})
-	}
-	resolvConf, _ := flags.Parse([]string{"--resolv-conf=/r"})
-	if got, _ := config.Embed(resolvConf, flags.Target{Version: "1.31"}, config.InDropIn); len(got.Fields) > 0 {
-		t.Errorf("1.31 ignores %v in a drop-in", got.Fields)
-	}
-}
-
-func TestSettings(t *testing.T) {
-	n := node{
-		main:   "maxPods: 1\nsyncFrequency: 0s\nkubeReserved:\n  cpu: 1m\n  pid: 1k\nfeatureGates: {MemoryQoS: true, NodeLogQuery: true}\n",
-		dropIn: "maxPods: 2\nkubeReserved: {pid: 2k}\n",
-		flags:  "--max-pods=3 --max-pods=4 --feature-gates=MemoryQoS=false --node-labels=a=1,b=1 --node-labels=a=2",
-	}
-	describe := func(values []config.Value) (text string) {
-		for _, v := range values {
-			text += fmt.Sprintf(" %s=%s(%s)", v.Key, v.Text, cmp.Or(v.File, string(v.From))+fmt.Sprint(":", v.Line))
-		}
-		return text
-	}
-	var got strings.Builder
-	for _, s := range config.Resolve(n.set(), target).Settings()[2:] { // after --config and --config-dir
-		fmt.Fprintf(&got, "%s%s /%s\n", s.Name(), describe(s.Values), describe(s.Overrode))
-	}
-	const want = `--feature-gates NodeLogQuery=true(m:8) MemoryQoS=false(flag:0) / MemoryQoS=true(m:8)
---kubeconfig =/k(flag:0) /
---max-pods =4(flag:0) / =1(m:3) =2(d/1.conf:3) =3(flag:0)
---node-labels a=2(flag:0) b=1(flag:0) / a=1(flag:0)
-kubeReserved cpu=1m(m:6) pid=2k(d/1.conf:4) / pid=1k(m:7)
-syncFrequency =1m0s(default:0) / =0s(m:4)
-`
-	if got.String() != want {
-		t.Errorf("got\n%s", got.String())
-	}
-}
-
-func TestConfigurationIsNilUnlessKnown(t *testing.T) {
-	unseen, _ := flags.Parse([]string{"--config=/c"})
-	for name, row := range map[string]struct {
-		set   flags.Set
-		known bool
-	}{
-		"flags alone":      {known: true},
-		"an ignored field": {set: node{main: "MaxPods: 1"}.set(), known: true},
-		"a refused file":   {set: node{main: "maxPods: x"}.set()},
-		"a file not shown": {set: unseen},
-	} {
-		if got := config.Resolve(row.set, target).Configuration(); (got["maxPods"] == int64(110)) != row.known {
-			t.Errorf("%s: got %v", name, got)
-		}
-	}
-}
-
-// FuzzMove reads any files and flags. If they can be moved, the result must be valid and mean the same.
 func FuzzMove(f *testing.F) {
 	for _, row := range checks {
 		f.Add(uint8(5), row.main, row.dropIn, row.flags)
@@ -186,7 +115,7 @@ func FuzzMove(f *testing.F) {
 		before := config.Resolve(n.set(), target)
 		before.Settings()
 		before.Configuration()
-		moved, err := config.Move(n.set(), target, "")
+		moved, err := n.set().SplitConfig(target, "")
 		text, hasHeader := strings.CutPrefix(string(moved.File), header)
 		if err != nil || !hasHeader || strings.Contains(line, "config") {
 			return

@@ -34,8 +34,8 @@ func ParseDropIn(name string, data []byte) (flags.Set, error) {
 }
 
 // At tells s where the node has its main file. Kubelet resolves the file's relative paths
-// against that folder, so [Move] needs it to write the file into another one. The path must be
-// absolute to have an effect. It has none on a file that [Read] found, or while an absolute
+// against that folder, so [flags.Set.SplitConfig] needs it to write the file into another one. The path
+// must be absolute to have an effect. It has none on a file that [Read] found, or while an absolute
 // --config says where the file is.
 func At(s flags.Set, path string) flags.Set {
 	files := opaque.Open(s).Files()

@@ -63,9 +63,9 @@ func (u *Upgraded) upgradeFile(file *configfile.File, t flags.Target) error {
 	if len(gates.Children) == before {
 		return nil
 	}
-	data, err := document.Edit(file.Data, file.Root.With([]string{field}, gates))
+	data, err := file.Edited(file.Root.With([]string{field}, gates))
 	if err != nil {
-		return placed(err, name)
+		return err
 	}
 	folder := file.Folder
 	*file = configfile.Parse(name, data)

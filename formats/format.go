@@ -75,7 +75,7 @@ func (f Format) With(option string) Format {
 
 // Target returns t as f applies it: Partial if the format adds to an installer's
 // own flags, and Windows if it is for Windows. The methods of a Format do this
-// themselves. Use it for a call that takes no format, such as config.Move.
+// themselves. Use it for a call that takes no format, such as [flags.Set.SplitConfig].
 func (f Format) Target(t flags.Target) flags.Target {
 	r, _ := f.route() // Encode reports an unknown format
 	t.Partial = t.Partial || r.partial

@@ -37,7 +37,7 @@ func (c *command) render() (int, error) {
 		if err != nil {
 			return misuse, err
 		}
-		moved, err = config.Move(config.At(set, from), c.to.Target(c.target), to)
+		moved, err = config.At(set, from).SplitConfig(c.to.Target(c.target), to)
 		if err == nil {
 			text, err = c.to.Encode(moved.Flags, c.target)
 		}

@@ -184,3 +184,11 @@ func (d *decoder) checkHeader(f *File) bool {
 	}
 	return ok
 }
+
+// Edited returns f's text, changed so that it holds root. It keeps the comments, and the bytes of the other fields.
+func (f *File) Edited(root document.Node) ([]byte, error) {
+	data, err := document.Edit(f.Data, root)
+	var r report.Report
+	r.AddErr(err, kubeletargs.Source{File: f.Root.File})
+	return data, r.Err()
+}

@@ -124,7 +124,7 @@ func (n node) compareAfterMove(t *testing.T, before realkubelet.Result) bool {
 	if n.files[mainFile] == "" || errors.Is(strict, kubeletargs.Duplicate) {
 		return false
 	}
-	moved, err := config.Move(set.Without("fail-cgroupv1"), n.target(), "")
+	moved, err := set.Without("fail-cgroupv1").SplitConfig(n.target(), "")
 	if err != nil {
 		t.Fatalf("%v\n%v", n, err)
 	}

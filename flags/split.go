@@ -1,0 +1,145 @@
+package flags
+
+import (
+	"path"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/effective"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+)
+
+// A Config is a set that has been split into a config file and the remaining flags.
+type Config struct {
+	File     []byte               // a whole KubeletConfiguration: YAML, or JSON if the carried file was
+	Flags    Set                  // those that must stay flags, and --config
+	Warnings kubeletargs.Problems // of the check, and about the defaults that a config file changes
+}
+
+// SplitConfig moves what it can of s's flags into a config file, which the node will have
+// at path. The remaining flags give that path as --config. A flag stays if its field would mean
+// something else, as with a zero that stands for the default, a relative path, or a value
+// that a drop-in would override.
+//
+// If s carries a main file (see package config), the flags move into that, and kubelet's
+// configuration does not change. The file keeps its comments, its order and the bytes of
+// its other fields, and an empty path leaves it where it is. In another folder its relative
+// paths are made absolute, or refused if the old folder is not known.
+//
+// Otherwise the file is new, and kubelet has the configuration that it would have with s and
+// an empty file. There is a warning for each default that a first file changes.
+//
+// SplitConfig refuses a set in which [Set.Check] finds an error, or that names a config file
+// or folder that it does not carry. It also refuses a path that would make the file a drop-in.
+func (s Set) SplitConfig(t Target, path string) (Config, error) {
+	s = setOf(check.Target(t).Forgiven(s.inner()))
+	if isDropIn(path, s.inner().Text(kubelet.ConfigDir)) {
+		return Config{}, report.Errorf(kubeletargs.Conflict,
+			"the new file would lie under --config-dir, so kubelet would read it again as a drop-in, over the others")
+	}
+	split := s.intoMainFile
+	if files := s.inner().Files(); files.Main == nil || files.Main.Own && !files.HasDir {
+		split = s.intoNewFile
+	}
+	c, err := split(t, path)
+	if err != nil {
+		return Config{}, err
+	}
+	if path != "" {
+		c.Flags, _ = c.Flags.With(kubelet.Config.FlagName(), path) // the set remembers its errors
+	}
+	if err := check.Target(t).Forgive(c.Flags.inner()).Err(); err != nil {
+		return Config{}, err
+	}
+	return c, nil
+}
+
+func (s Set) intoNewFile(t Target, path string) (Config, error) {
+	switch {
+	case s.namesConfig():
+		return Config{}, report.Errorf(kubeletargs.Conflict,
+			"the flags already have --config or --config-dir, which a new config file would not include")
+	case s.inner().Files().HasDir:
+		return Config{}, report.Errorf(kubeletargs.Conflict, "the flags lie over config fields, which a new config file would not include")
+	case path == "":
+		return Config{}, report.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
+	}
+	alone := s.inner().WithFiles(configfile.Files{}) // the new file takes the place of an installer's own
+	move, problems := effective.IntoNewFile(alone, check.Target(t))
+	if err := problems.Err(); err != nil {
+		return Config{}, err
+	}
+	file, rest := move.Do()
+	return Config{File: []byte(file.YAML()), Flags: setOf(rest), Warnings: append(problems, s.fileWarnings(t)...)}, nil
+}
+
+func (s Set) intoMainFile(t Target, path string) (Config, error) {
+	set := s.inner()
+	files := set.Files()
+	switch {
+	case files.Main.IsEmbedded():
+		return Config{}, report.Errorf(kubeletargs.CannotCarry,
+			"the config is part of an installer's input, and no file of its own that flags could move into")
+	case set.Text(kubelet.ConfigDir) != "" && !files.HasDir:
+		return Config{}, report.Errorf(kubeletargs.Unresolved,
+			"the folder of --config-dir was not shown, and a drop-in there could override a flag once it is in the file")
+	}
+	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
+	if err := problems.Err(); err != nil {
+		return Config{}, err
+	}
+
+	move := effective.Move{Flags: set, Target: check.Target(t), Release: release, Files: files, Into: *files.Main}
+	if err := move.Relocate(path); err != nil {
+		return Config{}, err
+	}
+	root, rest := move.Do()
+	data, err := files.Main.Edited(root)
+	if err != nil {
+		return Config{}, err
+	}
+	return Config{File: data, Flags: setOf(rest), Warnings: problems}, nil
+}
+
+// isDropIn reports whether kubelet would find a file of that name under its --config-dir.
+func isDropIn(name, dir string) bool {
+	under := strings.TrimSuffix(path.Clean(dir), "/") + "/"
+	return dir != "" && strings.HasSuffix(name, ".conf") && strings.HasPrefix(path.Clean(name), under)
+}
+
+func (s Set) namesConfig() bool {
+	return s.inner().Text(kubelet.Config) != "" || s.inner().Text(kubelet.ConfigDir) != ""
+}
+
+// fileWarnings lists the defaults that differ once kubelet has any config file.
+func (s Set) fileWarnings(t Target) kubeletargs.Problems {
+	var changes []string
+	for _, d := range [...]struct{ flag, change string }{
+		{"read-only-port", "the read-only port closes"},
+		{"anonymous-auth", "anonymous access ends"},
+		{"authentication-token-webhook", "webhook authentication starts, which needs --kubeconfig"},
+		{"authorization-mode", "webhook authorization starts, which needs --kubeconfig"},
+		{"eviction-hard", "the default hard eviction thresholds apply"},
+	} {
+		if s.inner().Find(d.flag) == nil {
+			changes = append(changes, d.change)
+		}
+	}
+	var warnings kubeletargs.Problems
+	warn := func(cause string) {
+		p := kubeletargs.Problem{Code: kubeletargs.DefaultsChanged, Warning: true, Flag: "config", Cause: cause}
+		if !check.Target(t).Waives(p) {
+			warnings = append(warnings, p)
+		}
+	}
+	if changes != nil {
+		warn("a first config file changes kubelet's defaults: " + strings.Join(changes, "; "))
+	}
+	if t.Partial {
+		warn("kubelet reads one config file, so this one replaces any that the other flags name")
+	}
+	return warnings
+}
