@@ -46,6 +46,26 @@ func Example_buildAndRender() {
 	// warning: --eviction-hard: any one hard threshold switches off the defaults and a config file's, so there is none for nodefs.available, imagefs.available or nodefs.inodesFree
 }
 
+func Example_fromAStruct() {
+	type KubeletConfig struct {
+		MaxPods      *int32            `json:"maxPods,omitempty"`
+		GCThreshold  *int32            `json:"imageGCHighThresholdPercent,omitempty"`
+		KubeReserved map[string]string `json:"kubeReserved,omitempty"`
+	}
+	var fields KubeletConfig
+	if err := json.Unmarshal([]byte(`{"imageGCHighThresholdPercent": 90, "kubeReserved": {"cpu": "1"}}`), &fields); err != nil {
+		log.Fatal(err)
+	}
+	set, err := flags.FromFields(fields)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set)
+	// Output:
+	// --image-gc-high-threshold=90
+	// --kube-reserved=cpu=1
+}
+
 func Example_inATextTemplate() {
 	userData := template.Must(template.New("").Funcs(template.FuncMap{
 		"flags":  flags.FromMap[string],

@@ -10,8 +10,8 @@
 // its own rule for repeats, and both are kubelet's.
 //
 // A [Set] comes from argv ([Parse]), from what an installer already holds
-// ([FromMap], [FromPairs], [Set.With]) or from a spec ([ParseSpec], [Spec]). Sets
-// are layered with [Merge] and compared with [Diff].
+// ([FromMap], [FromFields], [FromPairs], [Set.With]) or from a spec ([ParseSpec],
+// [Spec]). Sets are layered with [Merge] and compared with [Diff].
 //
 // The ways back to arguments, [Set.Argv] and [Set.Pairs], first check the set for a
 // kubelet release. If that succeeds, that kubelet accepts the flags and means by

@@ -46,6 +46,21 @@ func ExampleFromMap() {
 	// --sync-frequency=1m30s
 }
 
+func ExampleFromFields() {
+	set, err := flags.FromFields(struct {
+		PodPidsLimit int64           `json:"podPidsLimit,omitempty"`
+		PodsPerCore  int32           `json:"podsPerCore,omitempty"` // zero, and so unset
+		FeatureGates map[string]bool `json:"featureGates,omitempty"`
+	}{PodPidsLimit: 4096, FeatureGates: map[string]bool{"MemoryQoS": true}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set)
+	// Output:
+	// --feature-gates=MemoryQoS=true
+	// --pod-max-pids=4096
+}
+
 func ExampleFromPairs() {
 	_, err := flags.FromPairs([]flags.Pair{{Name: "max-pods", Value: "010"}})
 	fmt.Println(err)

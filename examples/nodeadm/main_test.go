@@ -34,13 +34,13 @@ func TestWhatKubeletGets(t *testing.T) {
 		warnings int
 	}{
 		{name: "empty fields are unset", pool: Pool{Labels: map[string]string{}, Taints: []corev1.Taint{}}},
-		{name: "zero is set", pool: Pool{MaxPods: new(int32)}, want: "--max-pods=0"},
+		{name: "zero is set", pool: Pool{Kubelet: Kubelet{MaxPods: new(int32)}}, want: "--max-pods=0"},
 		{
 			name: "thresholds and durations",
-			pool: Pool{
+			pool: Pool{Kubelet: Kubelet{
 				EvictionSoft: map[string]string{"memory.available": "5%"},
 				GracePeriods: map[string]metav1.Duration{"memory.available": {Duration: time.Minute}},
-			},
+			}},
 			want: "--eviction-soft=memory.available<5%\n--eviction-soft-grace-period=memory.available=1m0s",
 		},
 		{
