@@ -32,24 +32,25 @@ func (g generator) nodeFlags() []string {
 	return argv
 }
 
-// eachInput runs bench for each kind of input. It gets many argvs of that kind
-// to take in turn, so that the processor cannot learn one by heart.
+// eachInput runs bench for each kind of input. It gets many argvs of that kind to take
+// in turn. A processor learns the branches of 64 short ones, but not those of 1,000.
 func eachInput(b *testing.B, bench func(b *testing.B, argvs [][]string)) {
 	b.Helper()
-	g := seeded(11)
 	for _, input := range []struct {
-		name string
-		size int
-		more func() []string
+		name        string
+		size, count int
+		more        func(generator) []string
 	}{
-		{"node", 12, g.nodeFlags},
-		{"awkward", 12, func() []string { return g.argv(1) }},
-		{"1000-words", 1000, func() []string { return append(g.nodeFlags(), g.argv(3)...) }},
+		{name: "64-nodes", size: 12, count: 64, more: generator.nodeFlags},
+		{name: "1000-nodes", size: 12, count: 1000, more: generator.nodeFlags},
+		{name: "awkward", size: 12, count: 1000, more: func(g generator) []string { return g.argv(1) }},
+		{name: "1000-words", size: 1000, count: 64, more: func(g generator) []string { return append(g.nodeFlags(), g.argv(3)...) }},
 	} {
-		argvs := make([][]string, max(64, 12_000/input.size))
+		g := seeded(11)
+		argvs := make([][]string, input.count)
 		for i := range argvs {
 			for len(argvs[i]) < input.size {
-				argvs[i] = append(argvs[i], input.more()...)
+				argvs[i] = append(argvs[i], input.more(g)...)
 			}
 			argvs[i] = argvs[i][:input.size]
 		}
