@@ -48,14 +48,8 @@ func isForeign(name string) bool {
 	return hasExtension(name, ".tf", ".tfvars", ".hcl", ".toml", ".jsonnet", ".libsonnet", ".cue", ".nix", ".bicep")
 }
 
-// mayBeOurs reports whether a file that was found in a folder is worth reading, by its start and its size.
-func mayBeOurs(name, head string, size int64) bool {
-	if strings.ContainsRune(head, 0) {
-		return false
-	}
-	isPlain := hasExtension(name, ".txt", ".conf", ".cfg", ".env", ".ini")
-	return size <= maxScript || isPlain || isTemplate(name) || isForeign(name) || languageOf(name, head) != unknown
-}
+// isText reports whether a file with this start may be text. No binary file is ours.
+func isText(head string) bool { return !strings.ContainsRune(head, 0) }
 
 // readFoundFile judges a file of a folder, which need not be about kubelet.
 func (s *scanner) readFoundFile(t text) {

@@ -11,7 +11,6 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -83,23 +82,31 @@ func (sh *script) readAll(file *syntax.File) {
 
 // warnOfLikelyErrors reads a script again as if no function or sourced file changed a
 // variable unseen, and warns of each error that the places which are sure do not have.
+// It also reads each function with the values that the script ends with.
 func (s *scanner) warnOfLikelyErrors(t text, file *syntax.File, sure []Place) {
 	guess := scanner{options: s.options, source: s.source, mask: s.mask}
 	t.isGuess = true
-	guess.newScript(t, file).readAll(file)
+	sh := guess.newScript(t, file)
+	sh.readAll(file)
+	for _, statement := range file.Stmts {
+		if function, isFunction := statement.Cmd.(*syntax.FuncDecl); isFunction {
+			sh.readFunction(function)
+		}
+	}
 
 	type fault struct {
 		line       int
 		flag, code string
 	}
-	isSure := map[fault]bool{}
+	isReported := map[fault]bool{}
 	for _, p := range kubeletargs.ProblemsOf(Result{Places: sure}.Err()) {
-		isSure[fault{p.Line, p.Flag, string(p.Code)}] = true
+		isReported[fault{p.Line, p.Flag, string(p.Code)}] = true
 	}
 	for _, p := range kubeletargs.ProblemsOf(Result{Places: guess.places}.Err()) {
-		if !isSure[fault{p.Line, p.Flag, string(p.Code)}] {
+		if f := (fault{p.Line, p.Flag, string(p.Code)}); !isReported[f] {
+			isReported[f] = true
 			p.Code, p.Warning = kubeletargs.Unresolved, true
-			p.Cause += ", unless a function or a sourced file changes a variable first"
+			p.Cause += ", unless a variable has another value when this runs"
 			s.note(p)
 		}
 	}
@@ -272,13 +279,6 @@ func (sh *script) warnOfRest(file *syntax.File) {
 func indexSettings(word string) int {
 	if strings.HasPrefix(word, "-") && installer.IsK3sKubeletKey(flagName(word)) { // with one dash or two
 		return 0
-	}
-	// A word may be a whole command, for eval or ssh to run.
-	before, after, isCommand := strings.Cut(word, "kubelet --")
-	flag := kubelet.ByFlag(flagName(after))
-	isProgram := before == "" || strings.HasSuffix(before, " ") || strings.HasSuffix(before, "bin/")
-	if isCommand && isProgram && flag != kubelet.None && flag != kubelet.Version && flag != kubelet.Help {
-		return len(before)
 	}
 	return installer.IndexMention(word)
 }

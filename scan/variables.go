@@ -17,6 +17,7 @@ type variable struct {
 type outline struct {
 	timesSet      map[string]int
 	setInFunction map[string]bool
+	setOutside    map[string]bool // of any function
 	functions     map[string]bool
 
 	lastSource      syntax.Pos // of the last command that runs text that we do not see
@@ -24,7 +25,12 @@ type outline struct {
 }
 
 func outlineOf(file *syntax.File) outline {
-	o := outline{timesSet: map[string]int{}, setInFunction: map[string]bool{}, functions: map[string]bool{}}
+	o := outline{
+		timesSet:      map[string]int{},
+		setInFunction: map[string]bool{},
+		setOutside:    map[string]bool{},
+		functions:     map[string]bool{},
+	}
 	var functionEnd syntax.Pos
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if node == nil {
@@ -51,6 +57,7 @@ func outlineOf(file *syntax.File) outline {
 		for _, name := range names {
 			o.timesSet[name]++
 			o.setInFunction[name] = o.setInFunction[name] || inFunction
+			o.setOutside[name] = o.setOutside[name] || !inFunction
 		}
 		return true
 	})
@@ -101,13 +108,15 @@ func operandName(operand syntax.ArithmExpr) string {
 	return ""
 }
 
-// lookUp returns a variable, and whether a function or a sourced file may have changed it since it was set.
+// lookUp returns a variable, and whether it may have changed by the time of its use: in a function,
+// in a sourced file or, for a use within a function, later in the script.
 func (sh *script) lookUp(name string) (v variable, mayBeStale bool) {
 	v, isOwn := sh.variables[name]
 	if !isOwn && sh.outer != nil { // a function may run at any later time
-		v = sh.outer[name]
+		v, isSetBefore := sh.outer[name]
 		isConstant := sh.timesSet[name] == 1 && !sh.lastSource.After(v.setAt) && !sh.functionSources
-		return v, v.isKnown && !isConstant
+		isSetLater := !isSetBefore && sh.setOutside[name]
+		return v, v.isKnown && !isConstant || isSetLater
 	}
 	mayBeStale = sh.sourcedAt.After(v.setAt) || sh.calledAt.After(v.setAt) && sh.setInFunction[name]
 	return v, v.isKnown && mayBeStale

@@ -8,6 +8,30 @@ start() { kubelet --max-pods=$PODS; }
 PODS=110
 start
 `},
+	{name: "a function uses what is set only later", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=$PODS; } #?unresolved
+PODS=x
+start
+`},
+	{name: "a function's default for what is set later", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=${PODS:-x}; }
+PODS=110
+start
+`},
+	{name: "a function uses a fault that is set again later", file: "a.sh", places: 1, text: `
+PODS=110
+start() { kubelet --max-pods=$PODS; } #?unresolved
+PODS=x
+start
+`},
+	{name: "a function gives its own default", file: "a.sh", places: 1, text: `
+start() { PODS=${PODS:-x}; kubelet --max-pods=$PODS; } #!invalid-value
+`},
+	{name: "a function's default for what a later condition sets", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=${PODS:-x}; } #?unresolved
+if [ -n "$1" ]; then PODS=$1; fi
+start
+`},
 	{name: "a function uses a constant", file: "a.sh", places: 1, text: `
 PODS=x
 start() { kubelet --max-pods=$PODS; } #!invalid-value

@@ -113,9 +113,7 @@ func (s *scanner) readGroup(fsys fs.FS, names []string, buffer *bytes.Buffer) {
 // load returns the text of a file that was found, unless its start shows that it is not ours.
 func (s *scanner) load(fsys fs.FS, name string, buffer *bytes.Buffer) (text, bool) {
 	shown := s.options.show(name)
-	wanted := func(head []byte, size int64) bool {
-		return languageOf(name, "") != unknown || mayBeOurs(name, decode(head), size)
-	}
+	wanted := func(head []byte) bool { return languageOf(name, "") != unknown || isText(decode(head)) }
 	data, isWhole, err := readFile(fsys, name, buffer, wanted)
 	switch {
 	case err != nil:
@@ -124,10 +122,10 @@ func (s *scanner) load(fsys fs.FS, name string, buffer *bytes.Buffer) (text, boo
 		s.note(p)
 	case isWhole:
 		t := fileText(shown, data)
-		return t, mayBeOurs(name, t.content[:min(len(t.content), headSize)], int64(len(data)))
+		return t, isText(t.content[:min(len(t.content), headSize)])
 	default:
 		head := decode(data)
-		if mayBeOurs(name, head, MaxFile) && (hasMarker(head) || kindOf(head) != "") {
+		if isText(head) && (hasMarker(head) || kindOf(head) != "") {
 			const cause = "the file is larger than 16 MiB, and was not read"
 			s.note(installer.NotJudged(kubeletargs.Source{File: shown}, cause))
 		}
@@ -137,9 +135,7 @@ func (s *scanner) load(fsys fs.FS, name string, buffer *bytes.Buffer) (text, boo
 
 // readFile returns a file's contents, which it reads into the buffer. It returns only
 // their start if the file is too large, or if there is more and wanted says no to that start.
-func readFile(
-	fsys fs.FS, name string, buffer *bytes.Buffer, wanted func(head []byte, size int64) bool,
-) (data []byte, isWhole bool, err error) {
+func readFile(fsys fs.FS, name string, buffer *bytes.Buffer, wanted func(head []byte) bool) (data []byte, isWhole bool, err error) {
 	f, err := fsys.Open(name)
 	if err != nil {
 		return nil, false, err
@@ -154,7 +150,7 @@ func readFile(
 	if _, err := buffer.ReadFrom(io.LimitReader(f, headSize)); err != nil {
 		return nil, false, err
 	}
-	if info.Size() > MaxFile || buffer.Len() == headSize && !wanted(buffer.Bytes(), info.Size()) {
+	if info.Size() > MaxFile || buffer.Len() == headSize && !wanted(buffer.Bytes()) {
 		return buffer.Bytes(), false, nil
 	}
 	buffer.Grow(max(int(info.Size())-buffer.Len(), 0) + bytes.MinRead)
@@ -167,7 +163,7 @@ func readFile(
 func checkNamedFile(fsys fs.FS, name string, options *Options) Result {
 	s := scanner{options: options}
 	shown := options.show(name)
-	data, isWhole, err := readFile(fsys, name, new(bytes.Buffer), func([]byte, int64) bool { return true })
+	data, isWhole, err := readFile(fsys, name, new(bytes.Buffer), func([]byte) bool { return true })
 	switch {
 	case err != nil:
 		s.note(unreadable(shown, err))

@@ -108,6 +108,16 @@ func TestLinksAndHugeFilesCostNothing(t *testing.T) {
 	}
 }
 
+func TestALargeFileOfNoKnownKindIsNotPassedOver(t *testing.T) {
+	const lines = 50_000
+	text := strings.Repeat("a line\n", lines) + "kubelet --max-pods=5\n"
+	result := scan.Check(fstest.MapFS{"Nodefile": {Data: []byte(text)}, "a.yaml": {Data: []byte(worker)}}, ".", scan.Options{})
+	want := []string{fmt.Sprintf("Nodefile:%d #?unresolved", lines+1)}
+	if diff := cmp.Diff(want, marks(result.Problems())); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestADeepScriptIsRefusedAndDoesNotExhaustTheStack(t *testing.T) {
 	script := "#!/bin/sh\n" + strings.Repeat("a|", 500_000) + "\n" + call + "--kubelet-extra-args --v=2"
 	want := []string{"a:0 #!unresolved", "a:3 #?unresolved"}

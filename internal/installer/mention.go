@@ -105,7 +105,10 @@ func namesSetting(key string) bool {
 // IndexMention returns the offset in a text of the first thing that looks like
 // kubelet's settings, or -1.
 func IndexMention(text string) int {
-	first := -1
+	first := indexCall(text)
+	if first >= 0 {
+		text = text[:first]
+	}
 	for _, row := range settingTexts {
 		if !strings.Contains(text, row.stem) {
 			continue
@@ -117,6 +120,24 @@ func IndexMention(text string) int {
 		}
 	}
 	return first
+}
+
+// indexCall returns the offset of the first "kubelet" that is a program with a flag of kubelet's after it, or -1.
+func indexCall(text string) int {
+	for rest := text; ; {
+		_, after, found := strings.Cut(rest, "kubelet --")
+		if !found {
+			return -1
+		}
+		at := len(text) - len(after) - len("kubelet --")
+		isProgram := at == 0 || strings.IndexByte(" \t\n'\"", text[at-1]) >= 0 || strings.HasSuffix(text[:at], "bin/")
+		flag := kubelet.ByFlag(after[:chars.Name.Span(after)])
+		isProse := strings.HasSuffix(text[:at], "the ") // as in the CIS benchmark's "the kubelet --config file"
+		if isProgram && !isProse && flag != kubelet.None && flag != kubelet.Version && flag != kubelet.Help {
+			return at
+		}
+		rest = after
+	}
 }
 
 // MisspeltKind returns the problem of an object of the group whose kind nearly is the one meant.
