@@ -63,10 +63,12 @@ func BenchmarkWork(b *testing.B) {
 		env, _ := formats.EnvFile.Encode(set, target)
 		root := fstest.MapFS{"etc/default/kubelet": {Data: []byte(env)},
 			"usr/lib/systemd/system/kubelet.service": {Data: []byte("[Service]\nEnvironmentFile=/etc/default/kubelet\nExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS\n")}}
+		fields := map[string]any{"maxPods": 58, "kubeReserved": map[string]string{"cpu": "1"}, "cpuManagerPolicyOptions": list.Map()}
 		bad := strings.Fields(strings.Repeat("--node-labels=a=_ --max-pod=1 ", n))
 
 		run("spec-yaml", func() error { _, err := flags.ParseSpec("", text); return err })
 		run("spec-json", func() error { _ = json.Unmarshal(specJSON, &spec); _, err := spec.Build(); return err })
+		run("from-fields", func() error { _, err := flags.FromFields(fields); return err })
 		run("labels-to-json", func() error { _, err := json.Marshal(list); return err })
 		run("labels-from-json", func() error { return json.Unmarshal(listJSON, new(labels.List)) })
 		run("labels-from-yaml", func() error { return yaml.Unmarshal(listYAML, new(labels.List)) })

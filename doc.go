@@ -16,7 +16,8 @@
 //   - scan: the kubelet settings in a whole folder of files
 //   - shellquote, shellquote/windows and systemd: one text grammar each, in both directions
 //
-// All are pure: no global state, logging, environment, clock, network or process.
+// All are pure: a result depends on the arguments alone, with no logging, environment,
+// clock, network or process.
 // They keep these laws:
 //
 //  1. Round trip. Parsing a value's text gives the value, and decoding what an

@@ -97,11 +97,27 @@ func TestMoveKeepsTheMeaningOfRelativePaths(t *testing.T) {
 }
 
 func TestMoveMakesNoDropIn(t *testing.T) {
-	set := node{main: "maxPods: 4", dropIn: "maxPods: 5"}.set()
-	for _, name := range []string{"/d/2.conf", "/d/a/../b/2.conf"} {
-		if _, err := set.SplitConfig(target, name); !errors.Is(err, kubeletargs.Conflict) {
-			t.Errorf("%s: %v", name, err)
-		}
+	for _, row := range []struct {
+		name, dir, path string
+		isRefused       bool
+	}{
+		{name: "within", dir: "/d", path: "/d/2.conf", isRefused: true},
+		{name: "deeper", dir: "/d/", path: "/d/a/../b/2.conf", isRefused: true},
+		{name: "a relative folder", dir: "d", path: "/d/2.conf", isRefused: true},
+		{name: "a relative file", dir: "/d", path: "d/2.conf", isRefused: true},
+		{name: "the working folder", dir: ".", path: "2.conf", isRefused: true},
+		{name: "Windows", dir: `C:\k\d`, path: "c:/k/d/2.conf", isRefused: true},
+		{name: "beside", dir: "/d", path: "/d2/2.conf"},
+		{name: "another ending", dir: "/d", path: "/d/2.yaml"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			set := node{main: "maxPods: 4", dropIn: "maxPods: 5"}.set()
+			set, _ = set.With("config-dir", row.dir)
+			_, err := set.SplitConfig(target, row.path)
+			if row.isRefused && !errors.Is(err, kubeletargs.Conflict) || !row.isRefused && err != nil {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }
 

@@ -1,94 +1,44 @@
 package flags
 
 import (
-	"cmp"
-	"reflect"
-	"slices"
-	"strings"
+	"encoding/json"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-// FromFields returns the flags of a struct that mirrors a part of KubeletConfiguration, as
-// the kubelet section of a provider's API often does. Each field is known by its JSON name,
-// so `json:"imageGCHighThresholdPercent"` gives --image-gc-high-threshold. A field with no such tag
-// is known by its Go name. Letter case does not matter, and a nil pointer gives no flags.
+// FromFields returns the flags for a value whose JSON is a part of a KubeletConfiguration,
+// such as the kubelet section of a provider's API, upstream's own struct, or a map. So a struct
+// field that is tagged `json:"imageGCHighThresholdPercent"` gives --image-gc-high-threshold.
 //
-// A field takes the types that [FromMap] takes, or is a struct of further fields, as
-// authentication is. A field with its zero value is unset, unless it is a number or a boolean
-// that is not tagged omitempty or omitzero. A pointer to zero is a value, and so is an empty map or slice.
+// The JSON is read as kubelet reads its config file. A field gives no flag if it is null, or is a
+// zero that stands for the default, as in "maxPods": 0. Nor does one that omitempty leaves out, so
+// a field that must be able to say "no taints" needs omitzero or a pointer. A field that kubelet
+// does not know is an error. So is one that has no flag, since its value would be lost.
 //
-// A field that is set and has no flag is an error, since its value would be lost. To
-// leave out a field of your own, give it its zero value in a copy of the struct.
+// Each flag gets its field's value unchanged. A relative path therefore starts at kubelet's
+// working folder, and nodeStatusUpdateFrequency does not also set how often status is reported.
 func FromFields(fields any) (Set, error) {
-	var r fieldReader
-	switch v := indirect(reflect.ValueOf(fields)); v.Kind() {
-	case reflect.Invalid: // nil
-	case reflect.Struct:
-		r.addStruct(v, "", 0)
-	default:
-		r.Add(kubeletargs.Problem{Code: kubeletargs.InvalidValue, Cause: "fields come from a struct, and not from a " + v.Type().String()})
-	}
-	return finish(r.Finish())
-}
-
-// maxStructDepth is more than any real type needs. It stops at structs that point to themselves.
-const maxStructDepth = 16
-
-// A fieldReader builds a set from structs.
-type fieldReader struct{ setting.Builder }
-
-// addStruct adds the fields of v, whose paths start with the prefix.
-func (r *fieldReader) addStruct(v reflect.Value, prefix string, depth int) {
-	if depth > maxStructDepth {
-		r.Add(kubeletargs.Problem{Code: kubeletargs.Limit, Cause: "the structs are nested too deeply, or point to themselves"})
-		return
-	}
-	for i := 0; i < v.NumField() && !r.Full(); i++ {
-		field := v.Type().Field(i)
-		tag := field.Tag.Get("json")
-		name, options, _ := strings.Cut(tag, ",")
-		value := indirect(v.Field(i))
-		switch {
-		case tag == "-" || !value.IsValid():
-		case field.Anonymous && name == "" && value.Kind() == reflect.Struct:
-			r.addStruct(value, prefix, depth+1)
-		case field.IsExported():
-			path := prefix + cmp.Or(name, field.Name)
-			if value.Kind() == reflect.Struct && kubelet.IsGroup(path) {
-				r.addStruct(value, path+".", depth+1)
-			} else if isSet(v.Field(i), options) {
-				r.addField(value, path)
-			}
+	var b setting.Builder
+	root, err := jsonTree(fields)
+	b.AddErr(err, kubeletargs.Source{})
+	if err == nil {
+		for _, v := range configfile.Stated(root, &b.Report) {
+			b.AddField(v.Setting, v.Node)
 		}
 	}
+	return finish(b.Finish())
 }
 
-// isSet reports whether a field, whose tag has the options, says anything.
-func isSet(field reflect.Value, options string) bool {
-	if !field.IsZero() {
-		return true
+// jsonTree returns the JSON of a value. It has no lines, since nobody wrote or sees its text.
+func jsonTree(value any) (document.Node, error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return document.Node{}, err
 	}
-	all := strings.Split(options, ",")
-	isOptional := slices.Contains(all, "omitempty") || slices.Contains(all, "omitzero")
-	return !isOptional && (field.Kind() == reflect.Bool || field.CanInt() || field.CanUint() || field.CanFloat())
-}
-
-func (r *fieldReader) addField(v reflect.Value, path string) {
-	at := kubeletargs.Source{Path: path}
-	switch s := kubelet.ByFieldInAnyCase(path); {
-	case strings.EqualFold(path, "apiVersion") || strings.EqualFold(path, "kind"): // which are not settings
-	case s == kubelet.None:
-		r.Add(kubeletargs.Problem{Code: kubeletargs.UnknownField, Source: at, Field: path,
-			Cause: "a KubeletConfiguration has no such field", Fix: kubelet.NearestField(path).FieldPath()})
-	case s.FlagName() == "":
-		r.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: at, Field: path,
-			Cause: "this field has no flag, so only a config file can set it"})
-	default:
-		if f := setting.FlagOf(s); r.Once(f, at) {
-			typed{&r.Builder, f, at}.add(v)
-		}
-	}
+	root, err := document.ParseJSON(data)
+	withoutLine := func(at kubeletargs.Source) kubeletargs.Source { return kubeletargs.Source{Path: at.Path} }
+	return root.Placed(withoutLine), err
 }

@@ -1,6 +1,7 @@
 package flags_test
 
 import (
+	"encoding/json"
 	"testing"
 	"time"
 
@@ -10,41 +11,24 @@ import (
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/taints"
 )
 
 // providerConfig is the kubelet section of a provider's API.
 type providerConfig struct {
 	metav1.TypeMeta `json:",inline"`
-	*reservations
 
-	MaxPods       *int32            `json:"maxPods,omitempty"`
-	PodsPerCore   int32             `json:"podsPerCore,omitempty"`
-	GCThreshold   int32             `json:"imageGCHighThresholdPercent,omitzero"`
-	Quota         *bool             `json:"cpuCfsQuota"`
-	Eviction      map[string]string `json:"evictionHard,omitempty"`
+	MaxPods       int32             `json:"maxPods"`
+	PodsPerCore   *int32            `json:"podsPerCore,omitempty"`
+	GCThreshold   int32             `json:"imageGCHighThresholdPercent,omitempty"`
+	Eviction      map[string]string `json:"evictionHard"`
 	SyncFrequency metav1.Duration   `json:"syncFrequency"`
-	ClusterDomain string
-	Logging       *logging `json:"logging"`
-	Ignored       string   `json:"-"`
-	private       string
-
-	Grace       *metav1.Duration `json:"shutdownGracePeriod"`
-	Misspelt    string           `json:"clusterDomian"`
-	LikeTheFlag *int32           `json:"imageGcLowThreshold"`
-	Own         *logging         `json:"launchTemplate"`
+	GracePeriod   metav1.Duration   `json:"shutdownGracePeriod"`
 }
 
-type reservations struct {
-	KubeReserved map[string]string `json:"kubeReserved"`
-}
-
-type logging struct {
-	Verbosity int `json:"verbosity"`
-}
+type raw = json.RawMessage
 
 func TestFromFields(t *testing.T) {
-	type anonymous struct{ Enabled bool }
-	type authentication struct{ Anonymous anonymous }
 	for _, c := range []struct {
 		name   string
 		fields any
@@ -53,17 +37,19 @@ func TestFromFields(t *testing.T) {
 		{name: "nil"},
 		{name: "a nil pointer", fields: (*providerConfig)(nil)},
 		{name: "zero values", fields: providerConfig{}},
-		{name: "a pointer to zero", fields: &providerConfig{MaxPods: ptr.To[int32](0)}, want: "--max-pods=0"},
+		{name: "a pointer to zero", fields: &providerConfig{PodsPerCore: ptr.To[int32](0)}, want: "--pods-per-core=0"},
 		{name: "a field with another name than its flag", fields: providerConfig{GCThreshold: 90}, want: "--image-gc-high-threshold=90"},
-		{name: "another letter case", fields: providerConfig{Quota: ptr.To(false)}, want: "--cpu-cfs-quota=false"},
-		{name: "no tag", fields: providerConfig{ClusterDomain: "a"}, want: "--cluster-domain=a"},
-		{name: "a map", fields: providerConfig{Eviction: map[string]string{"pid.available": "5%"}}, want: "--eviction-hard=pid.available<5%"},
-		{name: "an empty map", fields: providerConfig{Eviction: map[string]string{}}, want: "--eviction-hard="},
+		{name: "thresholds", fields: providerConfig{Eviction: map[string]string{"pid.available": "5%"}}, want: "--eviction-hard=pid.available<5%"},
+		{name: "no thresholds", fields: providerConfig{Eviction: map[string]string{}}, want: "--eviction-hard="},
 		{name: "a duration", fields: providerConfig{SyncFrequency: metav1.Duration{Duration: time.Second}}, want: "--sync-frequency=1s"},
-		{name: "a zero that is not optional", fields: providerConfig{Logging: &logging{}}, want: "--v=0"},
-		{name: "false within a zero struct", fields: struct{ Authentication authentication }{}, want: "--anonymous-auth=false"},
-		{name: "an embedded struct", fields: providerConfig{reservations: &reservations{map[string]string{"cpu": "1"}}}, want: "--kube-reserved=cpu=1"},
-		{name: "what is no setting", fields: providerConfig{TypeMeta: metav1.TypeMeta{Kind: "a", APIVersion: "b"}, Ignored: "c", private: "d"}},
+		{name: "a map of fields", fields: map[string]any{"kind": "KubeletConfiguration", "maxPods": 5}, want: "--max-pods=5"},
+		{name: "a group", fields: raw(`{"authentication": {"anonymous": {"enabled": false}}}`), want: "--anonymous-auth=false"},
+		{name: "a zero that is not the flag's default", fields: raw(`{"readOnlyPort": 0}`), want: "--read-only-port=0"},
+		{name: "zeros that upstream's type always writes", fields: raw(`{"logging": {"verbosity": 0, "flushFrequency": 0}}`)},
+		{name: "a field that a file cannot set", fields: raw(`{"logging": {"options": {"text": {"splitStream": true}}}}`), want: "--log-text-split-stream=true"},
+		{name: "no taints", fields: raw(`{"registerWithTaints": []}`), want: "--register-with-taints="},
+		{name: "headers", fields: raw(`{"staticPodURLHeader": {"A": ["2", "1"]}}`), want: "--manifest-url-header=A:2,A:1"},
+		{name: "memory", fields: raw(`{"reservedMemory": [{"limits": {"memory": "1Gi"}}]}`), want: "--reserved-memory=0:memory=1Gi"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if set, err := flags.FromFields(c.fields); err != nil || flat(set) != c.want {
@@ -74,11 +60,12 @@ func TestFromFields(t *testing.T) {
 }
 
 func TestFromFieldsRefuses(t *testing.T) {
-	type loop struct{ *loop }
-	endless := &loop{}
-	endless.loop = endless
+	var endless any
+	endless = &endless
+	failed, _ := taints.ParseList("a")
 	type found struct {
 		Code      ka.Code
+		Line      int
 		Path, Fix string
 	}
 	for _, c := range []struct {
@@ -86,37 +73,45 @@ func TestFromFieldsRefuses(t *testing.T) {
 		fields any
 		want   found
 	}{
-		{name: "a map", fields: map[string]int{"maxPods": 1}, want: found{Code: ka.InvalidValue}},
-		{name: "a struct that points to itself", fields: endless, want: found{Code: ka.Limit}},
-		{name: "no flag", fields: providerConfig{Grace: &metav1.Duration{}}, want: found{Code: ka.CannotCarry, Path: "shutdownGracePeriod"}},
-		{name: "no such field", fields: providerConfig{Own: &logging{}}, want: found{Code: ka.UnknownField, Path: "launchTemplate"}},
-		{
-			name:   "a misspelt name",
-			fields: providerConfig{Misspelt: "a"},
-			want:   found{Code: ka.UnknownField, Path: "clusterDomian", Fix: "clusterDomain"},
-		},
-		{
-			name:   "the flag's name",
-			fields: providerConfig{LikeTheFlag: ptr.To[int32](1)},
-			want:   found{Code: ka.UnknownField, Path: "imageGcLowThreshold", Fix: "imageGCLowThresholdPercent"},
-		},
-		{
-			name:   "a bad value",
-			fields: providerConfig{Eviction: map[string]string{"pid.available": "many"}},
-			want:   found{Code: ka.InvalidValue, Path: "evictionHard[pid.available]"},
-		},
-		{name: "a value for a group", fields: struct{ Logging string }{"json"}, want: found{Code: ka.UnknownField, Path: "Logging"}},
-		{name: "one field twice", fields: struct{ MaxPods, Maxpods int }{1, 2}, want: found{Code: ka.Duplicate, Path: "Maxpods"}},
+		{name: "a list", fields: []string{"--v=2"}, want: found{Code: ka.Syntax}},
+		{name: "a set", fields: flags.Set{}, want: found{Code: ka.CannotCarry}},
+		{name: "a failed list", fields: struct{ taints.List }{failed}, want: found{Code: ka.Syntax}},
+		{name: "no JSON", fields: endless, want: found{Code: ka.Syntax}},
+		{name: "no flag", fields: raw(`{"shutdownGracePeriod": "1s"}`), want: found{Code: ka.CannotCarry, Path: "shutdownGracePeriod"}},
+		{name: "false with no flag", fields: raw(`{"enableSystemLogHandler": false}`), want: found{Code: ka.CannotCarry, Path: "enableSystemLogHandler"}},
+		{name: "no such field", fields: raw(`{"launchTemplate": "a"}`), want: found{Code: ka.UnknownField, Path: "launchTemplate"}},
+		{name: "no tag", fields: struct{ MaxPods int }{1}, want: found{Code: ka.UnknownField, Path: "MaxPods", Fix: "maxPods"}},
+		{name: "another type", fields: raw(`{"maxPods": "vcpus * 8"}`), want: found{Code: ka.InvalidValue, Path: "maxPods"}},
+		{name: "a bad item", fields: raw(`{"evictionHard": {"pid.available": "many"}}`), want: found{Code: ka.InvalidValue, Path: "evictionHard"}},
+		{name: "two items in one", fields: raw(`{"clusterDNS": ["10.0.0.1,10.0.0.2"]}`), want: found{Code: ka.InvalidValue, Path: "clusterDNS"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			set, err := flags.FromFields(c.fields)
 			var got []found
 			for _, p := range ka.ProblemsOf(err) {
-				got = append(got, found{Code: p.Code, Path: p.Path, Fix: p.Fix})
+				got = append(got, found{Code: p.Code, Line: p.Line, Path: p.Path, Fix: p.Fix})
 			}
 			if diff := cmp.Diff([]found{c.want}, got); diff != "" || set.Err() == nil {
 				t.Errorf("%s\nthe set's error is %v", diff, set.Err())
 			}
 		})
 	}
+}
+
+// FuzzFromFields checks that the arguments of any fields are read back as the same set.
+func FuzzFromFields(f *testing.F) {
+	f.Add(`{"maxPods": 5, "evictionHard": {"pid.available": "5%"}, "clusterDNS": ["::1"], "syncFrequency": "1m"}`)
+	f.Add(`{"registerWithTaints": [{"key": "a", "effect": "NoExecute"}], "staticPodURLHeader": {"A": ["b"]}}`)
+	f.Add(`{"logging": {"vmodule": [{"filePattern": "a", "verbosity": 1}]}, "reservedMemory": [{"limits": {"memory": 1}}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		set, _ := flags.FromFields(raw(text))
+		argv, err := set.Argv(flags.Target{Partial: true})
+		if err != nil {
+			return
+		}
+		again, err := flags.Parse(argv)
+		if changes := flags.Diff(set, again); err != nil || len(changes) > 0 {
+			t.Errorf("%q is read back with %v, %v", argv, changes, err)
+		}
+	})
 }

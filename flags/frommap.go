@@ -38,9 +38,9 @@ import (
 //     thresholds and reservations
 //   - a []corev1.Taint, a []taints.Taint, a labels.List, a taints.List or a sysctls.List
 //
-// A nil pointer, slice or map leaves its flag unset, while 0 and false are values. An
-// empty string, slice or map gives an empty flag, which clears the layers below in a
-// [Merge], and the field of a config file. [Set.WithoutEmpty] drops such flags.
+// A nil pointer, slice or map leaves its flag or key unset, while 0 and false are values. An
+// empty string, slice or map gives an empty flag. That clears what earlier layers of a [Merge] or
+// a config file have set. [Set.WithoutEmpty] drops such flags.
 func FromMap[V any](m map[string]V) (Set, error) {
 	var b setting.Builder
 	for _, name := range slices.Sorted(maps.Keys(m)) {
@@ -61,13 +61,19 @@ func FromMap[V any](m map[string]V) (Set, error) {
 
 // indirect returns what v points to. The result is not valid if there is a nil on the way.
 func indirect(v reflect.Value) reflect.Value {
-	for v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+	const maxSteps = 16 // a pointer may point to itself
+	for n := 0; n < maxSteps && (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface); n++ {
 		v = v.Elem()
 	}
 	if (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.IsNil() {
 		return reflect.Value{}
 	}
 	return v
+}
+
+// isList reports whether v is a slice of items. Bytes are not a list of numbers.
+func isList(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8
 }
 
 // A typed adds one flag from a Go value.
@@ -86,7 +92,7 @@ func (t typed) add(v reflect.Value) {
 	switch {
 	case isSingle:
 		t.b.AddValue(t.flag, setting.At(text, t.at))
-	case v.Kind() == reflect.Slice:
+	case isList(v):
 		t.b.AddValues(t.flag, setting.Origins(t.textsOf(v), t.at), t.at)
 	case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String && t.flag.Keyed() && items.Sep != 0:
 		t.addMap(v)
@@ -125,6 +131,10 @@ func addIfFor(t typed, own kubelet.Setting, l list.Public) bool {
 func (t typed) addMap(m reflect.Value) {
 	keys := m.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	keys = slices.DeleteFunc(keys, func(key reflect.Value) bool { return !indirect(m.MapIndex(key)).IsValid() })
+	if len(keys) == 0 && m.Len() > 0 {
+		return // entries that are all unset do not make an empty flag, which would clear the defaults
+	}
 	l := t.b.List(t.flag, t.at)
 	for _, key := range keys {
 		at := report.Within(t.at, report.Entry(key.String()))
@@ -139,15 +149,12 @@ func (t typed) addMap(m reflect.Value) {
 	l.Finish()
 }
 
-// textsOf returns the text of a single value, or of each item of a slice. A nil has none.
+// textsOf returns the text of a single value, or of each item of a slice.
 func (t typed) textsOf(v reflect.Value) (texts []string) {
-	if !v.IsValid() {
-		return nil
-	}
 	if text, isSingle := textOf(v); isSingle {
 		return []string{text}
 	}
-	if v.Kind() != reflect.Slice {
+	if !isList(v) {
 		t.refuse(v)
 		return nil
 	}
@@ -172,14 +179,16 @@ func textOf(v reflect.Value) (string, bool) {
 	if !v.IsValid() {
 		return "", false
 	}
-	switch value := v.Interface().(type) {
-	case time.Duration:
+	pointer := reflect.New(v.Type()) // which has the methods of both receivers
+	pointer.Elem().Set(v)
+	switch value := pointer.Interface().(type) {
+	case *time.Duration:
 		return value.String(), true
-	case metav1.Duration:
+	case *metav1.Duration:
 		return value.Duration.String(), true
-	case resource.Quantity:
+	case *resource.Quantity:
 		return value.String(), true
-	case intstr.IntOrString:
+	case *intstr.IntOrString:
 		return value.String(), true
 	case encoding.TextMarshaler:
 		text, err := value.MarshalText()

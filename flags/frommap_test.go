@@ -20,6 +20,12 @@ import (
 	"github.com/kubeletargs/kubeletargs/taints"
 )
 
+type driver int
+
+func (d *driver) MarshalText() ([]byte, error) {
+	return []byte([]string{"cgroupfs", "systemd"}[*d]), nil
+}
+
 func TestFromMapTakesTypedValues(t *testing.T) {
 	for _, c := range []struct {
 		name, flag string
@@ -45,6 +51,8 @@ func TestFromMapTakesTypedValues(t *testing.T) {
 		{name: "no taints", flag: "register-with-taints", value: &[]corev1.Taint{}, want: "--register-with-taints="},
 		{name: "a list of ours", flag: "allowed-unsafe-sysctls", value: sysctls.MustParseList("net.*"), want: "--allowed-unsafe-sysctls=net.*"},
 		{name: "an empty map", flag: "node-labels", value: map[string]string{}, want: "--node-labels="},
+		{name: "a method of the pointer", flag: "cgroup-driver", value: driver(1), want: "--cgroup-driver=systemd"},
+		{name: "only nil entries", flag: "eviction-hard", value: map[string]*string{"memory.available": nil}},
 		{name: "nil", flag: "max-pods"},
 		{name: "a nil pointer", flag: "max-pods", value: (*int)(nil)},
 		{name: "a nil map", flag: "node-labels", value: map[string]string(nil)},
@@ -59,6 +67,8 @@ func TestFromMapTakesTypedValues(t *testing.T) {
 }
 
 func TestFromMapRefuses(t *testing.T) {
+	var endless any
+	endless = &endless
 	for _, c := range []struct {
 		name, flag string
 		value      any
@@ -66,6 +76,8 @@ func TestFromMapRefuses(t *testing.T) {
 		path       string
 	}{
 		{name: "a structure", flag: "max-pods", value: struct{}{}, code: ka.InvalidValue, path: "[max-pods]"},
+		{name: "bytes", flag: "max-pods", value: []byte("5"), code: ka.InvalidValue, path: "[max-pods]"},
+		{name: "a pointer to itself", flag: "max-pods", value: endless, code: ka.InvalidValue, path: "[max-pods]"},
 		{name: "a map for a number", flag: "max-pods", value: map[string]int{}, code: ka.InvalidValue, path: "[max-pods]"},
 		{name: "another flag's list", flag: "kube-reserved", value: labels.MustParseList(""), code: ka.InvalidValue, path: "[kube-reserved]"},
 		{name: "a number for a duration", flag: "sync-frequency", value: 5, code: ka.InvalidValue, path: "[sync-frequency]"},

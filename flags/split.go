@@ -15,7 +15,7 @@ import (
 // A Config is a set that has been split into a config file and the remaining flags.
 type Config struct {
 	File     []byte               // a whole KubeletConfiguration: YAML, or JSON if the carried file was
-	Flags    Set                  // those that must stay flags, and --config
+	Flags    Set                  // those that must stay flags, and --config; they do not carry File
 	Warnings kubeletargs.Problems // of the check, and about the defaults that a config file changes
 }
 
@@ -25,20 +25,20 @@ type Config struct {
 // that a drop-in would override.
 //
 // If s carries a main file (see package config), the flags move into that, and kubelet's
-// configuration does not change. The file keeps its comments, its order and the bytes of
-// its other fields, and an empty path leaves it where it is. In another folder its relative
-// paths are made absolute, or refused if the old folder is not known.
+// configuration does not change. The file keeps its comments, its order and the bytes of its other
+// fields. The path may then be "", which keeps whatever --config s has. In another folder
+// the file's relative paths are made absolute, or refused if the old folder is not known.
 //
 // Otherwise the file is new, and kubelet has the configuration that it would have with s and
 // an empty file. There is a warning for each default that a first file changes.
 //
 // SplitConfig refuses a set in which [Set.Check] finds an error, or that names a config file
-// or folder that it does not carry. It also refuses a path that would make the file a drop-in.
+// or folder that it does not carry. It also refuses a path that may make the file a drop-in.
 func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	s = setOf(check.Target(t).Forgiven(s.inner()))
-	if isDropIn(path, s.inner().Text(kubelet.ConfigDir)) {
+	if mayBeDropIn(path, s.inner().Text(kubelet.ConfigDir)) {
 		return Config{}, report.Errorf(kubeletargs.Conflict,
-			"the new file would lie under --config-dir, so kubelet would read it again as a drop-in, over the others")
+			"the new file may lie under --config-dir, where kubelet would read it again as a drop-in; do not end its name in .conf")
 	}
 	split := s.intoMainFile
 	if files := s.inner().Files(); files.Main == nil || files.Main.Own && !files.HasDir {
@@ -104,10 +104,24 @@ func (s Set) intoMainFile(t Target, path string) (Config, error) {
 	return Config{File: data, Flags: setOf(rest), Warnings: problems}, nil
 }
 
-// isDropIn reports whether kubelet would find a file of that name under its --config-dir.
-func isDropIn(name, dir string) bool {
-	under := strings.TrimSuffix(path.Clean(dir), "/") + "/"
-	return dir != "" && strings.HasSuffix(name, ".conf") && strings.HasPrefix(path.Clean(name), under)
+// mayBeDropIn reports whether kubelet may find a file of that name under its --config-dir. If just
+// one of the two is relative, that depends on kubelet's working folder.
+func mayBeDropIn(name, dir string) bool {
+	if dir == "" || !strings.HasSuffix(name, ".conf") {
+		return false
+	}
+	if isAbsolute(name) != isAbsolute(dir) {
+		return true
+	}
+	within := strings.TrimSuffix(folded(dir), "/") + "/"
+	return within == "./" || strings.HasPrefix(folded(name), within)
+}
+
+func isAbsolute(name string) bool { return configfile.FolderOf(name) != "" }
+
+// folded returns one spelling for all the paths that Linux or Windows may take for the same.
+func folded(name string) string {
+	return path.Clean(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
 }
 
 func (s Set) namesConfig() bool {

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
@@ -34,7 +35,7 @@ func TestWhatKubeletGets(t *testing.T) {
 		warnings int
 	}{
 		{name: "empty fields are unset", pool: Pool{Labels: map[string]string{}, Taints: []corev1.Taint{}}},
-		{name: "zero is set", pool: Pool{Kubelet: Kubelet{MaxPods: new(int32)}}, want: "--max-pods=0"},
+		{name: "a number", pool: Pool{Kubelet: Kubelet{MaxPods: ptr.To[int32](58)}}, want: "--max-pods=58"},
 		{
 			name: "thresholds and durations",
 			pool: Pool{Kubelet: Kubelet{

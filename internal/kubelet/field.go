@@ -2,7 +2,6 @@ package kubelet
 
 import (
 	"iter"
-	"slices"
 	"sort"
 	"strings"
 )
@@ -65,24 +64,6 @@ func ByField(path string) Setting {
 		return byPath[i]
 	}
 	return None
-}
-
-// ByFieldInAnyCase returns the setting whose field has the path but for letter case, or [None].
-func ByFieldInAnyCase(path string) Setting {
-	for _, s := range byPath {
-		if own := s.FieldPath(); len(own) == len(path) && strings.EqualFold(own, path) {
-			return s
-		}
-	}
-	return None
-}
-
-// IsGroup reports whether fields lie under the path, in any letter case, as they do under "logging".
-func IsGroup(path string) bool {
-	return slices.ContainsFunc(byPath[:], func(s Setting) bool {
-		own := s.FieldPath()
-		return len(own) > len(path) && own[len(path)] == '.' && strings.EqualFold(own[:len(path)], path)
-	})
 }
 
 // WithFields returns each setting that has, in some release, a field whose path

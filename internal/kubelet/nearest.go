@@ -27,19 +27,6 @@ func NearestFlag(name string, release int) Setting {
 	return ByFlag(report.Nearest(name, slices.Values(names)))
 }
 
-// NearestField returns the setting whose field the path misspells, or whose flag it is named
-// after. It returns [None] if no field is close.
-func NearestField(path string) Setting {
-	var paths []string
-	for s := range WithFields("") {
-		if s.IsSpelt(path) {
-			return s
-		}
-		paths = append(paths, s.FieldPath())
-	}
-	return ByField(report.Nearest(path, slices.Values(paths)))
-}
-
 // IsSpelt reports whether name is that of s's flag or field, but for letter case and hyphens.
 func (s Setting) IsSpelt(name string) bool {
 	folded := chars.Fold(name)

@@ -100,6 +100,31 @@ func FieldItems(g *grammar.Grammar, n document.Node) iter.Seq2[list.Item, docume
 	}
 }
 
+// AddField adds the flag that sets what a decoded field of a config file does.
+func (b *Builder) AddField(s kubelet.Setting, n document.Node) {
+	if s.FlagName() == "" {
+		b.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: n.Source, Field: s.FieldPath(),
+			Cause: "this field has no flag, so only a config file can set it"})
+		return
+	}
+	f := FlagOf(s)
+	if n.Kind == document.Scalar {
+		b.AddValue(f, At(n.Text, n.Source))
+		return
+	}
+	l := b.List(f, n.Source)
+	for it, node := range FieldItems(f.Grammar, n) {
+		if f.Grammar != &grammar.Headers {
+			l.AddItem(it, node.Source)
+			continue
+		}
+		for _, value := range node.Children {
+			l.AddItem(list.Item{Key: it.Key, Value: value.Text}, node.Source)
+		}
+	}
+	l.Finish()
+}
+
 // IsIgnored reports whether g is empty, and of a type that then leaves its field as it is.
 func (g *Given) IsIgnored() bool { return g.Grammar.StopsAtEmpty && g.Value == "" && !g.Open() }
 

@@ -33,7 +33,8 @@ cpuCFSQuota: false
 clusterDNS: [10.0.0.11, 10.0.0.10]
 kubeReserved: {cpu: 100m}
 registerWithTaints: [{key: a, value: b, effect: NoSchedule}]
-logging: {format: json, verbosity: 3}
+reservedMemory: [{numaNode: 0, limits: {memory: 1Gi}}]
+logging: {verbosity: 3, flushFrequency: 7s, vmodule: [{filePattern: a*, verbosity: 4}]}
 `
 
 func TestFlagsFromFieldsMeanWhatTheFileMeans(t *testing.T) {
