@@ -63,7 +63,11 @@ func BenchmarkWork(b *testing.B) {
 		env, _ := formats.EnvFile.Encode(set, target)
 		root := fstest.MapFS{"etc/default/kubelet": {Data: []byte(env)},
 			"usr/lib/systemd/system/kubelet.service": {Data: []byte("[Service]\nEnvironmentFile=/etc/default/kubelet\nExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS\n")}}
-		fields := map[string]any{"maxPods": 58, "kubeReserved": map[string]string{"cpu": "1"}, "cpuManagerPolicyOptions": list.Map()}
+		options := map[string]string{}
+		for i := range n {
+			options[fmt.Sprint("option-", i)] = "true"
+		}
+		fields := map[string]any{"maxPods": 58, "kubeReserved": map[string]string{"cpu": "1"}, "cpuManagerPolicyOptions": options}
 		bad := strings.Fields(strings.Repeat("--node-labels=a=_ --max-pod=1 ", n))
 
 		run("spec-yaml", func() error { _, err := flags.ParseSpec("", text); return err })
