@@ -94,14 +94,13 @@ func TestMergeAndSplitKeepUnsetApartFromEmpty(t *testing.T) {
 func TestParsingAllocatesOnlyItsResult(t *testing.T) {
 	for _, c := range []struct {
 		name, text string
-		want       float64
+		want       int
 	}{
 		{name: "unsorted", text: "j=1,i=1,h=1,g=1,f=1,e=1,d=1,c=1,b=1,a=1", want: 1},
 		{name: "canonical", text: "a=1,b=1,c=1", want: 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			// The runs are many because under -race a pool drops a quarter of what it gets.
-			if got := testing.AllocsPerRun(1000, func() { _ = labels.MustParseList(c.text).String() }); got != c.want {
+			if got := tc.Allocations(func() { _ = labels.MustParseList(c.text).String() }); got != c.want {
 				t.Errorf("got %v allocations, want %v", got, c.want)
 			}
 		})

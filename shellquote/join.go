@@ -2,7 +2,7 @@ package shellquote
 
 import (
 	"fmt"
-	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
@@ -19,58 +19,60 @@ func Quote(word string) (string, error) { return Join([]string{word}) }
 // Join refuses NUL and invalid UTF-8 with the code [kubeletargs.CannotCarry],
 // and a word or line that is too long with [kubeletargs.Limit].
 func Join(argv []string) (string, error) {
-	size := 0
-	for _, word := range argv {
-		size += len(word) + len(" ")
-	}
-	if err := report.CheckSize(size - len(" ")); err != nil {
-		return "", err
-	}
-	var b strings.Builder
-	b.Grow(size + len("''")*len(argv))
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	line := (*buffer)[:0] // with a space after each word
 	for i, word := range argv {
+		if len(word) > report.MaxArg {
+			return "", refuse(argv, i)
+		}
 		c := classOf(word)
-		if len(word) > report.MaxArg || c&quotable == 0 && chars.IndexNotText(word) >= 0 {
-			return "", refuse(argv)
-		}
-		if i > 0 {
-			b.WriteByte(' ')
-		}
+		switch {
 		// zsh replaces =name with the path of that program.
-		if c&bare != 0 && word != "" && word[0] != '=' && (i > 0 || commandSyntax(word) == "") {
-			b.WriteString(word)
-			continue
+		case c&bare != 0 && word != "" && word[0] != '=' && (i > 0 || commandSyntax(word) == ""):
+			line = append(line, word...)
+		case c&quotable != 0:
+			line = append(line, '\'')
+			line = append(line, word...)
+			line = append(line, '\'')
+		case chars.IndexNotText(word) < 0:
+			line = appendEscaped(line, word)
+		default:
+			return "", refuse(argv, i)
 		}
-		b.WriteByte('\'')
-		if c&quotable != 0 {
-			b.WriteString(word)
+		if err := report.CheckSize(len(line)); err != nil {
+			return "", err
+		}
+		line = append(line, ' ')
+	}
+	*buffer = line // which may have grown
+	return string(line[:max(len(line)-len(" "), 0)]), nil
+}
+
+// buffers holds room for lines, whose length is known only once each word has been read.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// appendEscaped appends a word in single quotes, though it may have some of its own.
+func appendEscaped(line []byte, word string) []byte {
+	line = append(line, '\'')
+	for _, b := range []byte(word) {
+		if b == '\'' {
+			line = append(line, `'\''`...)
 		} else {
-			writeEscaped(&b, word)
+			line = append(line, b)
 		}
-		b.WriteByte('\'')
 	}
-	if err := report.CheckSize(b.Len()); err != nil {
-		return "", err
-	}
-	return b.String(), nil
+	return append(line, '\'')
 }
 
-// writeEscaped writes a word that stands between single quotes, and may have some of its own.
-func writeEscaped(b *strings.Builder, word string) {
-	for quote := strings.IndexByte(word, '\''); quote >= 0; quote = strings.IndexByte(word, '\'') {
-		b.WriteString(word[:quote])
-		b.WriteString(`'\''`)
-		word = word[quote+1:]
-	}
-	b.WriteString(word)
-}
-
-// refuse returns a problem for each word that no line can hold. No argument can
-// hold NUL, and yash stops reading at invalid UTF-8.
-func refuse(argv []string) error {
+// refuse returns a problem for each word that no line can hold, from the first such word
+// on. No argument can hold NUL, and yash stops reading at invalid UTF-8.
+func refuse(argv []string, first int) error {
 	var r report.Report
-	for i := 0; i < len(argv) && !r.Full(); i++ {
+	size := 0 // no more is read than a line could hold
+	for i := first; i < len(argv) && size <= kubeletargs.MaxText && !r.Full(); i++ {
 		word := argv[i]
+		size += len(word) + len(" ")
 		if len(word) > report.MaxArg {
 			r.Add(report.ArgProblem(kubeletargs.Limit, i, word, report.MaxArg, tooLong))
 		} else if at := chars.IndexNotText(word); at >= 0 {

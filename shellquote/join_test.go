@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/testcases"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
@@ -102,6 +103,7 @@ func TestJoinKeepsToTheLimits(t *testing.T) {
 		"a longer line":            {slices.Concat(seven, []string{longest, "a"}), kubeletargs.Limit},
 		"too long only in quotes":  {slices.Concat(seven, []string{longest[1:], "*"}), kubeletargs.Limit},
 		"a million empty words":    {make([]string, 1e6), kubeletargs.Limit},
+		"a fault at the limit":     {slices.Concat(seven, []string{longest[1:], "a", "\x00"}), kubeletargs.CannotCarry},
 		"thousands of faulty ones": {slices.Repeat([]string{"\x00"}, 1e4), kubeletargs.CannotCarry},
 	} {
 		line, err := shellquote.Join(test.argv)
@@ -116,13 +118,13 @@ func TestJoinKeepsToTheLimits(t *testing.T) {
 func TestAllocations(t *testing.T) {
 	flags := slices.Repeat([]string{"--v=2", "--root-dir=/a b"}, 100)
 	line, _ := shellquote.Join(flags)
-	awkward := slices.Repeat([]string{"$a", "", "\n", "é"}, 1000)
+	awkward := slices.Repeat([]string{"$a", "", "\n", "é", "it's"}, 1000)
 	for name, work := range map[string]func(){
 		"Join of flags":         func() { _, _ = shellquote.Join(flags) },
 		"Join of awkward words": func() { _, _ = shellquote.Join(awkward) },
 		"Split of flags":        func() { _, _ = shellquote.Split(line) },
 	} {
-		if got := testing.AllocsPerRun(10, work); got != 1 {
+		if got := testcases.Allocations(work); got != 1 {
 			t.Errorf("%s: %v allocations, want 1", name, got)
 		}
 	}

@@ -93,3 +93,13 @@ func Allocated(f func()) uint64 {
 	runtime.ReadMemStats(&after)
 	return after.TotalAlloc - before.TotalAlloc
 }
+
+// Allocations returns how often work allocates once its pools are warm. It is the least of many
+// runs, because under -race a pool drops a quarter of what it is given.
+func Allocations(work func()) int {
+	least := testing.AllocsPerRun(1, work)
+	for range 50 {
+		least = min(least, testing.AllocsPerRun(1, work))
+	}
+	return int(least)
+}
