@@ -83,6 +83,7 @@ func (b *builder) build(text string) Selector {
 
 // sortedKeys returns the key of each different draft, in canonical order, with the draft's index as its Data.
 func (b *builder) sortedKeys(text string) []list.Span {
+	b.keys = slices.Grow(b.keys, len(b.drafts))
 	for i, d := range b.drafts {
 		d.key.Data = int32(i)
 		b.keys = append(b.keys, d.key)

@@ -87,6 +87,9 @@ func WellFormed(t testing.TB, err error) []kubeletargs.Problem {
 
 // Allocated returns the bytes that f allocates, which unlike its time is the same on every run.
 func Allocated(f func()) uint64 {
+	// Two collections empty every pool, so that the result does not depend on what ran before.
+	runtime.GC()
+	runtime.GC()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	f()
