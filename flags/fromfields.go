@@ -10,16 +10,20 @@ import (
 )
 
 // FromFields returns the flags for a value whose JSON is a part of a KubeletConfiguration,
-// such as the kubelet section of a provider's API, upstream's own struct, or a map. So a struct
-// field that is tagged `json:"imageGCHighThresholdPercent"` gives --image-gc-high-threshold.
-//
-// The JSON is read as kubelet reads its config file. A field gives no flag if it is null, or is a
-// zero that stands for the default, as in "maxPods": 0. Nor does one that omitempty leaves out, so
-// a field that must be able to say "no taints" needs omitzero or a pointer. A field that kubelet
+// such as the kubelet section of a provider's API, or a map. So a struct field that is
+// tagged `json:"imageGCHighThresholdPercent"` gives --image-gc-high-threshold. A field that kubelet
 // does not know is an error. So is one that has no flag, since its value would be lost.
 //
-// Each flag gets its field's value unchanged. A relative path therefore starts at kubelet's
-// working folder, and nodeStatusUpdateFrequency does not also set how often status is reported.
+// A field gives no flag if it is null, or a zero that stands for the default, as "maxPods": 0
+// does. Nor does one that omitempty leaves out. A field that must be able to say "no taints"
+// or "readOnlyPort": 0 therefore needs a pointer, and upstream's own struct cannot say either.
+//
+// The flags are meant to lie over a config file, and do not replace one. With no file,
+// kubelet has other defaults, such as anonymous access and no eviction thresholds.
+//
+// Each flag gets its field's value, and then means what the flag means. A relative path starts at
+// kubelet's working folder, nodeStatusUpdateFrequency does not also set how often status is
+// reported, and splitStream, which kubelet ignores in a file, takes effect.
 func FromFields(fields any) (Set, error) {
 	var b setting.Builder
 	root, err := jsonTree(fields)

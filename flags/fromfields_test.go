@@ -83,6 +83,12 @@ func TestFromFieldsRefuses(t *testing.T) {
 		{name: "no tag", fields: struct{ MaxPods int }{1}, want: found{Code: ka.UnknownField, Path: "MaxPods", Fix: "maxPods"}},
 		{name: "another type", fields: raw(`{"maxPods": "vcpus * 8"}`), want: found{Code: ka.InvalidValue, Path: "maxPods"}},
 		{name: "a bad item", fields: raw(`{"evictionHard": {"pid.available": "many"}}`), want: found{Code: ka.InvalidValue, Path: "evictionHard"}},
+		{name: "invalid UTF-8", fields: map[string]string{"providerID": "a\xffb"}, want: found{Code: ka.CannotCarry, Path: "providerID"}},
+		{
+			name:   "a taint with a time",
+			fields: raw(`{"registerWithTaints": [{"key": "a", "effect": "NoExecute", "timeAdded": "2026-01-02T15:04:05Z"}]}`),
+			want:   found{Code: ka.CannotCarry, Path: "registerWithTaints"},
+		},
 		{name: "two items in one", fields: raw(`{"clusterDNS": ["10.0.0.1,10.0.0.2"]}`), want: found{Code: ka.InvalidValue, Path: "clusterDNS"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

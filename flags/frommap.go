@@ -131,10 +131,7 @@ func addIfFor(t typed, own kubelet.Setting, l list.Public) bool {
 func (t typed) addMap(m reflect.Value) {
 	keys := m.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-	keys = slices.DeleteFunc(keys, func(key reflect.Value) bool { return !indirect(m.MapIndex(key)).IsValid() })
-	if len(keys) == 0 && m.Len() > 0 {
-		return // entries that are all unset do not make an empty flag, which would clear the defaults
-	}
+	isEmpty := true
 	l := t.b.List(t.flag, t.at)
 	for _, key := range keys {
 		at := report.Within(t.at, report.Entry(key.String()))
@@ -144,13 +141,19 @@ func (t typed) addMap(m reflect.Value) {
 				it = list.KeyedTaint(key.String(), text)
 			}
 			l.AddItem(it, at)
+			isEmpty = false
 		}
 	}
-	l.Finish()
+	if !isEmpty || m.Len() == 0 { // entries that are all unset make no empty flag, which would clear the defaults
+		l.Finish()
+	}
 }
 
-// textsOf returns the text of a single value, or of each item of a slice.
+// textsOf returns the text of a single value, or of each item of a slice. A nil has none.
 func (t typed) textsOf(v reflect.Value) (texts []string) {
+	if !v.IsValid() {
+		return nil
+	}
 	if text, isSingle := textOf(v); isSingle {
 		return []string{text}
 	}
@@ -171,7 +174,7 @@ func (t typed) textsOf(v reflect.Value) (texts []string) {
 
 func (t typed) refuse(v reflect.Value) {
 	t.b.Add(kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: t.at, Flag: t.flag.Name,
-		Cause: "the flag cannot take a value of the type " + v.Type().String()})
+		Cause: "the flag cannot take this value of the type " + v.Type().String()})
 }
 
 // textOf returns a single value as a flag spells it, and whether v is one.

@@ -53,6 +53,7 @@ func TestFromMapTakesTypedValues(t *testing.T) {
 		{name: "an empty map", flag: "node-labels", value: map[string]string{}, want: "--node-labels="},
 		{name: "a method of the pointer", flag: "cgroup-driver", value: driver(1), want: "--cgroup-driver=systemd"},
 		{name: "only nil entries", flag: "eviction-hard", value: map[string]*string{"memory.available": nil}},
+		{name: "only entries with no item", flag: "eviction-hard", value: map[string][]string{"memory.available": {}}},
 		{name: "nil", flag: "max-pods"},
 		{name: "a nil pointer", flag: "max-pods", value: (*int)(nil)},
 		{name: "a nil map", flag: "node-labels", value: map[string]string(nil)},

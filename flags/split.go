@@ -32,8 +32,9 @@ type Config struct {
 // Otherwise the file is new, and kubelet has the configuration that it would have with s and
 // an empty file. There is a warning for each default that a first file changes.
 //
-// SplitConfig refuses a set in which [Set.Check] finds an error, or that names a config file
-// or folder that it does not carry. It also refuses a path that may make the file a drop-in.
+// SplitConfig refuses a set in which [Set.Check] finds an error, that names a config file or
+// folder that it does not carry, or that has drop-ins and no main file. It also refuses a
+// path that may make the file a drop-in.
 func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	s = setOf(check.Target(t).Forgiven(s.inner()))
 	if mayBeDropIn(path, s.inner().Text(kubelet.ConfigDir)) {

@@ -31,6 +31,9 @@ type script struct {
 
 	hasDoubts bool // a variable was used that may have been changed unseen
 
+	called   map[*syntax.FuncDecl]bool // the functions that have been read where they are called
+	isAtCall bool                      // one of those is being read
+
 	pipes map[*syntax.Stmt]*syntax.Stmt // the statement that reads each one's output
 }
 
@@ -70,6 +73,7 @@ func (s *scanner) newScript(t text, file *syntax.File) *script {
 		scope:   scope{variables: map[string]variable{}},
 		text:    t,
 		judged:  map[int]bool{},
+		called:  map[*syntax.FuncDecl]bool{},
 		pipes:   map[*syntax.Stmt]*syntax.Stmt{},
 	}
 }
@@ -82,17 +86,10 @@ func (sh *script) readAll(file *syntax.File) {
 
 // warnOfLikelyErrors reads a script again as if no function or sourced file changed a
 // variable unseen, and warns of each error that the places which are sure do not have.
-// It also reads each function with the values that the script ends with.
 func (s *scanner) warnOfLikelyErrors(t text, file *syntax.File, sure []Place) {
 	guess := scanner{options: s.options, source: s.source, mask: s.mask}
 	t.isGuess = true
-	sh := guess.newScript(t, file)
-	sh.readAll(file)
-	for _, statement := range file.Stmts {
-		if function, isFunction := statement.Cmd.(*syntax.FuncDecl); isFunction {
-			sh.readFunction(function)
-		}
-	}
+	guess.newScript(t, file).readAll(file)
 
 	type fault struct {
 		line       int

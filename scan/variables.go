@@ -17,20 +17,14 @@ type variable struct {
 type outline struct {
 	timesSet      map[string]int
 	setInFunction map[string]bool
-	setOutside    map[string]bool // of any function
-	functions     map[string]bool
+	functions     map[string]*syntax.FuncDecl
 
 	lastSource      syntax.Pos // of the last command that runs text that we do not see
 	functionSources bool       // some function has such a command
 }
 
 func outlineOf(file *syntax.File) outline {
-	o := outline{
-		timesSet:      map[string]int{},
-		setInFunction: map[string]bool{},
-		setOutside:    map[string]bool{},
-		functions:     map[string]bool{},
-	}
+	o := outline{timesSet: map[string]int{}, setInFunction: map[string]bool{}, functions: map[string]*syntax.FuncDecl{}}
 	var functionEnd syntax.Pos
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if node == nil {
@@ -40,7 +34,7 @@ func outlineOf(file *syntax.File) outline {
 		names := namesSetBy(node)
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
-			o.functions[node.Name.Value] = true
+			o.functions[node.Name.Value] = node
 			if !inFunction {
 				functionEnd = node.End()
 			}
@@ -57,7 +51,6 @@ func outlineOf(file *syntax.File) outline {
 		for _, name := range names {
 			o.timesSet[name]++
 			o.setInFunction[name] = o.setInFunction[name] || inFunction
-			o.setOutside[name] = o.setOutside[name] || !inFunction
 		}
 		return true
 	})
@@ -108,15 +101,17 @@ func operandName(operand syntax.ArithmExpr) string {
 	return ""
 }
 
-// lookUp returns a variable, and whether it may have changed by the time of its use: in a function,
-// in a sourced file or, for a use within a function, later in the script.
+// lookUp returns a variable, and whether a function or a sourced file may have changed it since it was set.
 func (sh *script) lookUp(name string) (v variable, mayBeStale bool) {
 	v, isOwn := sh.variables[name]
 	if !isOwn && sh.outer != nil { // a function may run at any later time
-		v, isSetBefore := sh.outer[name]
+		if sh.isAtCall && sh.setInFunction[name] { // a caller may have set it
+			return variable{}, false
+		}
+		v = sh.outer[name]
+		sh.hasDoubts = sh.hasDoubts || !v.isKnown && sh.timesSet[name] > 0 // it may be set by the time of the call
 		isConstant := sh.timesSet[name] == 1 && !sh.lastSource.After(v.setAt) && !sh.functionSources
-		isSetLater := !isSetBefore && sh.setOutside[name]
-		return v, v.isKnown && !isConstant || isSetLater
+		return v, v.isKnown && !isConstant
 	}
 	mayBeStale = sh.sourcedAt.After(v.setAt) || sh.calledAt.After(v.setAt) && sh.setInFunction[name]
 	return v, v.isKnown && mayBeStale
@@ -173,8 +168,9 @@ func (sh *script) noteEffects(command syntax.Command) {
 		return
 	}
 	// A function may also be the argument of another, as in "retry configure".
-	callsFunction := slices.ContainsFunc(call.Args, func(w *syntax.Word) bool { return sh.functions[w.Lit()] })
+	callsFunction := slices.ContainsFunc(call.Args, func(w *syntax.Word) bool { return sh.functions[w.Lit()] != nil })
 	if callsFunction {
+		sh.readCalled(call)
 		sh.calledAt = call.End()
 	}
 	if sources(call) || callsFunction && sh.functionSources {
@@ -191,6 +187,24 @@ func (sh *script) readFunction(function *syntax.FuncDecl) {
 	}
 	sh.readStatement(function.Body)
 	sh.scope = around
+}
+
+// readCalled reads each function that a command is the first to call, with the values that
+// variables have at that call. It does so only while the script is read for what is likely.
+func (sh *script) readCalled(call *syntax.CallExpr) {
+	isRunning := sh.outer == nil || sh.isAtCall // and not in a function that is only being declared
+	if !sh.text.isGuess || !isRunning || len(call.Assigns) > 0 {
+		return
+	}
+	wasAtCall := sh.isAtCall
+	sh.isAtCall = true
+	for _, word := range call.Args {
+		if function := sh.functions[word.Lit()]; function != nil && !sh.called[function] {
+			sh.called[function] = true
+			sh.readFunction(function)
+		}
+	}
+	sh.isAtCall = wasAtCall
 }
 
 // A scope is what is known of variables at one point of a script or of a function.

@@ -13,10 +13,34 @@ start() { kubelet --max-pods=$PODS; } #?unresolved
 PODS=x
 start
 `},
-	{name: "a function's default for what is set later", file: "a.sh", places: 1, text: `
-start() { kubelet --max-pods=${PODS:-x}; }
-PODS=110
+	{name: "a function's default, and a value after the call", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=${PODS:-x}; } #!invalid-value
 start
+PODS=110
+`},
+	{name: "a variable is used for another program after the call", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=$A; }
+A=110
+start
+A=x
+mysql -p$A
+`},
+	{name: "a function is called by another", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=$PODS; } #?unresolved
+main() { start; main; }
+PODS=x
+main
+`},
+	{name: "the caller sets the variable", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=$PODS; }
+main() { PODS=110; start; }
+PODS=x
+main
+`},
+	{name: "the call sets the variable", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=$PODS; }
+PODS=x
+PODS=110 start
 `},
 	{name: "a function uses a fault that is set again later", file: "a.sh", places: 1, text: `
 PODS=110
@@ -28,7 +52,7 @@ start
 start() { PODS=${PODS:-x}; kubelet --max-pods=$PODS; } #!invalid-value
 `},
 	{name: "a function's default for what a later condition sets", file: "a.sh", places: 1, text: `
-start() { kubelet --max-pods=${PODS:-x}; } #?unresolved
+start() { kubelet --max-pods=${PODS:-x}; } #!invalid-value
 if [ -n "$1" ]; then PODS=$1; fi
 start
 `},

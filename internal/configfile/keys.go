@@ -14,7 +14,10 @@ import (
 
 func (d *decoder) reportRepeat(first, last document.Node, path string) {
 	p := kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: d.place(last, path), Field: path}
-	p.Cause = "is also given on line " + strconv.Itoa(first.Line)
+	p.Cause = "is given twice"
+	if first.Line > 0 {
+		p.Cause = "is also given on line " + strconv.Itoa(first.Line)
+	}
 	if d.dropIn {
 		p.Cause += ", and kubelet refuses a drop-in that repeats a key"
 		d.refuse(p)

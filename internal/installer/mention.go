@@ -125,19 +125,27 @@ func IndexMention(text string) int {
 // indexCall returns the offset of the first "kubelet" that is a program with a flag of kubelet's after it, or -1.
 func indexCall(text string) int {
 	for rest := text; ; {
-		_, after, found := strings.Cut(rest, "kubelet --")
+		_, after, found := strings.Cut(rest, "kubelet")
 		if !found {
 			return -1
 		}
-		at := len(text) - len(after) - len("kubelet --")
-		isProgram := at == 0 || strings.IndexByte(" \t\n'\"", text[at-1]) >= 0 || strings.HasSuffix(text[:at], "bin/")
-		flag := kubelet.ByFlag(after[:chars.Name.Span(after)])
-		isProse := strings.HasSuffix(text[:at], "the ") // as in the CIS benchmark's "the kubelet --config file"
-		if isProgram && !isProse && flag != kubelet.None && flag != kubelet.Version && flag != kubelet.Help {
-			return at
+		at := len(text) - len(after) - len("kubelet")
+		next := strings.TrimLeft(after, " \t\",") // the words may be a JSON array, as in a Dockerfile
+		if name, isFlag := strings.CutPrefix(next, "--"); isFlag && next != after && mayPrecedeProgram(text[:at]) {
+			flag := kubelet.ByFlag(name[:chars.Name.Span(name)])
+			if flag != kubelet.None && flag != kubelet.Version && flag != kubelet.Help {
+				return at
+			}
 		}
-		rest = after
+		rest = next
 	}
+}
+
+// mayPrecedeProgram reports whether a "kubelet" that follows the text may be the program.
+func mayPrecedeProgram(text string) bool {
+	isFolder := strings.HasSuffix(text, "lib/")
+	isProse := strings.HasSuffix(text, "the ") || strings.HasSuffix(text, "The ") // as in the CIS benchmark
+	return text == "" || strings.IndexByte(" \t\n'\"/@", text[len(text)-1]) >= 0 && !isFolder && !isProse
 }
 
 // MisspeltKind returns the problem of an object of the group whose kind nearly is the one meant.

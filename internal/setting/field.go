@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -102,9 +103,8 @@ func FieldItems(g *grammar.Grammar, n document.Node) iter.Seq2[list.Item, docume
 
 // AddField adds the flag that sets what a decoded field of a config file does.
 func (b *Builder) AddField(s kubelet.Setting, n document.Node) {
-	if s.FlagName() == "" {
-		b.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: n.Source, Field: s.FieldPath(),
-			Cause: "this field has no flag, so only a config file can set it"})
+	if cause := whyNoFlag(s, n); cause != "" {
+		b.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: n.Source, Field: s.FieldPath(), Cause: cause})
 		return
 	}
 	f := FlagOf(s)
@@ -123,6 +123,24 @@ func (b *Builder) AddField(s kubelet.Setting, n document.Node) {
 		}
 	}
 	l.Finish()
+}
+
+// whyNoFlag says why no flag can carry a field's value, or returns "" if one can.
+func whyNoFlag(s kubelet.Setting, n document.Node) string {
+	hasTime := func(taint document.Node) bool { return taint.Find("timeAdded") >= 0 }
+	switch {
+	case s.FlagName() == "":
+		return "this field has no flag, so only a config file can set it"
+	case s == kubelet.RegisterWithTaints && slices.ContainsFunc(n.Children, hasTime):
+		return "a taint with which a Node registers cannot have timeAdded"
+	case hasLostByte(n):
+		return "the value has U+FFFD, which JSON writes in place of invalid UTF-8"
+	}
+	return ""
+}
+
+func hasLostByte(n document.Node) bool {
+	return strings.Contains(n.Key+n.Text, "\uFFFD") || slices.ContainsFunc(n.Children, hasLostByte)
 }
 
 // IsIgnored reports whether g is empty, and of a type that then leaves its field as it is.
