@@ -68,7 +68,7 @@ func (s state) after(text string) state {
 		s = s.step(text[i-1]).step(text[i])
 	}
 	if text != "" {
-		// To take this step and then choose is a move, where choosing first is a branch.
+		// A last, odd byte may remain. The step is taken either way, so that no branch depends on the length.
 		last := s.step(text[len(text)-1])
 		if len(text)%2 == 1 {
 			s = last
