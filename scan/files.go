@@ -123,7 +123,8 @@ func (s *scanner) warnOfCommands(unit text) {
 		for i+1 < len(lines) && strings.HasSuffix(lines[i], `\`) {
 			i++
 		}
-		words := strings.Fields(strings.Join(lines[first:i+1], " "))
+		command := strings.Join(lines[first:i+1], " ")
+		words := strings.Fields(command)
 		isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
 		isSetting := func(word string) bool {
 			word = strings.Trim(word, `'"`) // as k3s's install.sh writes each
@@ -133,7 +134,7 @@ func (s *scanner) warnOfCommands(unit text) {
 		switch at := unit.at(first + 1); {
 		case runsKubelet && slices.ContainsFunc(words, isFlag):
 			s.notJudged(unit.site, at, "in a command that needs the node's other files")
-		case slices.ContainsFunc(words, isSetting):
+		case slices.ContainsFunc(words, isSetting) || installer.IndexCall(command) >= 0:
 			s.notJudged(unit.site, at, "in the command of another program")
 		}
 	}

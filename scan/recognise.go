@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
@@ -237,10 +238,14 @@ func (s *scanner) readEmbedded(t text) {
 
 // warnOfMention warns of the first thing in a text that looks like kubelet's settings.
 func (s *scanner) warnOfMention(t text, why string) {
-	for number, line := range numbered(t.content) {
-		if !strings.HasPrefix(strings.TrimSpace(line), "#") && installer.IndexMention(line) >= 0 {
-			s.notJudged(t.site, t.at(number), why)
-			return
+	var code strings.Builder
+	for line := range strings.Lines(t.content) {
+		if strings.HasPrefix(strings.TrimSpace(line), "#") {
+			line = "\n"
 		}
+		code.WriteString(line)
+	}
+	if offset := installer.IndexMention(code.String()); offset >= 0 {
+		s.notJudged(t.site, t.at(chars.LineAt(code.String(), offset)), why)
 	}
 }

@@ -141,6 +141,26 @@ func TestOtherFilesOfAFolderGetAWarningOrNothing(t *testing.T) {
 	}
 }
 
+func TestACallThatIsNotReadGetsAWarning(t *testing.T) {
+	for file, c := range map[string]struct{ text, want string }{
+		"Dockerfile":   {text: "# kubelet --v=2\nCMD kubelet \\\n# quiet\n", want: ""},
+		"Makefile":     {text: "run:\n\tsudo $(BIN)/kubelet \\\n\t  --max-pods=x\n", want: "Makefile:2 #?unresolved"},
+		"run.ps1":      {text: "& C:\\k\\kubelet.exe `\n  --max-pods=x\n", want: "run.ps1:1 #?unresolved"},
+		"docker.sh":    {text: "#!/bin/sh\ndocker run image \\\n kubelet --max-pods=x\n", want: "docker.sh:3 #?unresolved"},
+		"variable.sh":  {text: "#!/bin/sh\n\"$KUBELET\" --max-pods=x\n", want: "variable.sh:2 #?unresolved"},
+		"logs.sh":      {text: "#!/bin/sh\njournalctl -u kubelet --no-pager\n", want: ""},
+		"node.service": {text: "[Service]\nExecStart=/bin/docker run image kubelet \\\n --v=2\n", want: "node.service:2 #?unresolved"},
+		"pod.yaml":     {text: "kind: Pod\nspec:\n  containers:\n  - command: [/kubelet]\n    args: [--v=2]\n", want: "pod.yaml:4 #?unresolved"},
+	} {
+		t.Run(file, func(t *testing.T) {
+			result := scan.Check(folder(map[string]string{"good.yaml": "flags: {v: 2}", file: c.text}), ".", scan.Options{})
+			if got := strings.Join(marks(result.Problems()), ", "); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
 func TestTextThatIsNotOursIsNotShown(t *testing.T) {
 	for name, text := range map[string]string{
 		"a label with no value": "#!/bin/sh\nLABEL=\nk3s agent --node-label $LABEL --token=hunter2\n",

@@ -31,8 +31,7 @@ type script struct {
 
 	hasDoubts bool // a variable was used that may have been changed unseen
 
-	called   map[*syntax.FuncDecl]bool // the functions that have been read where they are called
-	isAtCall bool                      // one of those is being read
+	called map[*syntax.FuncDecl]bool // the functions that have been read where they are called
 
 	pipes map[*syntax.Stmt]*syntax.Stmt // the statement that reads each one's output
 }
@@ -60,7 +59,7 @@ func (s *scanner) readScript(t text) {
 	first := len(s.places)
 	sh := s.newScript(t, file)
 	sh.readAll(file)
-	sh.warnOfRest(file)
+	sh.warnOfRest(file, content)
 	if sh.hasDoubts && !t.isGuess {
 		s.warnOfLikelyErrors(t, file, s.places[first:])
 	}
@@ -248,28 +247,43 @@ func (sh *script) markJudged(fields []value) {
 }
 
 // warnOfRest warns of each line that speaks of kubelet's settings and was not judged.
-func (sh *script) warnOfRest(file *syntax.File) {
+func (sh *script) warnOfRest(file *syntax.File, source string) {
 	warnings := 0
+	warn := func(node syntax.Node, content string, index func(string) int) {
+		offset := index(content)
+		if offset < 0 || warnings == report.MaxProblems {
+			return
+		}
+		line := int(node.Pos().Line()) + strings.Count(content[:offset], "\n")
+		if !sh.judged[line] {
+			sh.notJudged(sh.text.site, sh.text.at(line), "in a command that is not read")
+			sh.judged[line] = true
+			warnings++
+		}
+	}
+	var searchedTo syntax.Pos // so that a command within another is not searched again
 	syntax.Walk(file, func(node syntax.Node) bool {
-		var content string
 		switch node := node.(type) {
 		case *syntax.ParamExp: // which reads a variable, and sets nothing
 			return false
 		case *syntax.Lit:
-			content = node.Value
+			warn(node, node.Value, indexSettings)
 		case *syntax.SglQuoted:
-			content = node.Value
-		}
-		if offset := indexSettings(content); offset >= 0 && warnings < report.MaxProblems {
-			line := int(node.Pos().Line()) + strings.Count(content[:offset], "\n")
-			if !sh.judged[line] {
-				sh.notJudged(sh.text.site, sh.text.at(line), "in a command that is not read")
-				sh.judged[line] = true
-				warnings++
+			warn(node, node.Value, indexSettings)
+		case *syntax.CallExpr:
+			if node.End().After(searchedTo) {
+				searchedTo = node.End()
+				warn(node, sourceOf(node, source), installer.IndexCall)
 			}
 		}
 		return true
 	})
+}
+
+// sourceOf returns the text of a node of a script.
+func sourceOf(node syntax.Node, source string) string {
+	end := min(int(node.End().Offset()), len(source))
+	return source[min(int(node.Pos().Offset()), end):end]
 }
 
 // indexSettings returns the offset of what looks like kubelet's settings in one word of a script, or -1.

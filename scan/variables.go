@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"maps"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -76,7 +77,7 @@ func namesSetBy(node syntax.Node) (names []string) {
 		}
 	case *syntax.DeclClause:
 		for _, a := range node.Args {
-			if a.Naked && a.Name != nil && node.Variant.Value != "export" && node.Variant.Value != "readonly" {
+			if a.Naked && a.Name != nil && makesLocal(node) {
 				names = append(names, a.Name.Value)
 			}
 		}
@@ -105,14 +106,12 @@ func operandName(operand syntax.ArithmExpr) string {
 func (sh *script) lookUp(name string) (v variable, mayBeStale bool) {
 	v, isOwn := sh.variables[name]
 	if !isOwn && sh.outer != nil { // a function may run at any later time
-		if sh.isAtCall && sh.setInFunction[name] { // a caller may have set it
-			return variable{}, false
-		}
 		v = sh.outer[name]
 		sh.hasDoubts = sh.hasDoubts || !v.isKnown && sh.timesSet[name] > 0 // it may be set by the time of the call
 		isConstant := sh.timesSet[name] == 1 && !sh.lastSource.After(v.setAt) && !sh.functionSources
 		return v, v.isKnown && !isConstant
 	}
+	sh.hasDoubts = sh.hasDoubts || !v.isKnown && sh.setInFunction[name]
 	mayBeStale = sh.sourcedAt.After(v.setAt) || sh.calledAt.After(v.setAt) && sh.setInFunction[name]
 	return v, v.isKnown && mayBeStale
 }
@@ -189,22 +188,59 @@ func (sh *script) readFunction(function *syntax.FuncDecl) {
 	sh.scope = around
 }
 
-// readCalled reads each function that a command is the first to call, with the values that
-// variables have at that call. It does so only while the script is read for what is likely.
+// readCalled reads each function that a command is the first to call, as if its body stood
+// there. It does so only while the script is read for what is likely, since the body may return early.
 func (sh *script) readCalled(call *syntax.CallExpr) {
-	isRunning := sh.outer == nil || sh.isAtCall // and not in a function that is only being declared
-	if !sh.text.isGuess || !isRunning || len(call.Assigns) > 0 {
+	isDeclaring := sh.outer != nil // a function, which does not run yet
+	if !sh.text.isGuess || isDeclaring {
 		return
 	}
-	wasAtCall := sh.isAtCall
-	sh.isAtCall = true
 	for _, word := range call.Args {
-		if function := sh.functions[word.Lit()]; function != nil && !sh.called[function] {
-			sh.called[function] = true
-			sh.readFunction(function)
+		function := sh.functions[word.Lit()]
+		if function == nil || sh.called[function] {
+			continue
+		}
+		sh.called[function] = true
+		before := map[string]variable{}
+		for _, name := range localsOf(function, call) {
+			before[name] = sh.variables[name]
+		}
+		sh.assign(call.Assigns)
+		for _, statement := range statementsOf(function) {
+			sh.readStatement(statement)
+		}
+		maps.Copy(sh.variables, before)
+	}
+}
+
+func statementsOf(function *syntax.FuncDecl) []*syntax.Stmt {
+	if block, isBlock := function.Body.Cmd.(*syntax.Block); isBlock {
+		return block.Stmts
+	}
+	return []*syntax.Stmt{function.Body}
+}
+
+// localsOf returns the variables that get their values back when a call of a function ends.
+func localsOf(function *syntax.FuncDecl, call *syntax.CallExpr) (names []string) {
+	assignments := slices.Clone(call.Assigns)
+	syntax.Walk(function.Body, func(node syntax.Node) bool {
+		if clause, isClause := node.(*syntax.DeclClause); isClause && makesLocal(clause) {
+			assignments = append(assignments, clause.Args...)
+		}
+		_, isOtherFunction := node.(*syntax.FuncDecl)
+		return !isOtherFunction
+	})
+	for _, a := range assignments {
+		if a.Name != nil {
+			names = append(names, a.Name.Value)
 		}
 	}
-	sh.isAtCall = wasAtCall
+	return names
+}
+
+// makesLocal reports whether a declaration gives a function variables of its own.
+func makesLocal(clause *syntax.DeclClause) bool {
+	return clause.Variant.Value != "export" && clause.Variant.Value != "readonly"
 }
 
 // A scope is what is known of variables at one point of a script or of a function.

@@ -68,7 +68,38 @@ start() { PODS=x; kubelet --max-pods=$PODS; } #!invalid-value
 choose() { PODS=110; }
 PODS=x
 choose
+kubelet --max-pods=$PODS
+`},
+	{name: "a function sets a fault that is used later", file: "a.sh", places: 1, text: `
+choose() { PODS=x; }
+choose
 kubelet --max-pods=$PODS #?unresolved
+`},
+	{name: "a function sets a fault that another uses", file: "a.sh", places: 1, text: `
+choose() { export PODS=x; }
+start() { kubelet --max-pods=$PODS; } #?unresolved
+choose
+start
+`},
+	{name: "the caller's local variable is a fault", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=$PODS; } #?unresolved
+main() { local PODS=x; start; }
+main
+`},
+	{name: "the call sets a fault", file: "a.sh", places: 1, text: `
+start() { kubelet --max-pods=$PODS; } #?unresolved
+PODS=x start
+`},
+	{name: "a local variable ends with its function", file: "a.sh", places: 1, text: `
+choose() { local PODS=x; }
+PODS=110
+choose
+kubelet --max-pods=$PODS
+`},
+	{name: "a function in a subshell sets nothing", file: "a.sh", places: 1, text: `
+choose() ( PODS=x )
+choose
+kubelet --max-pods=$PODS
 `},
 	{name: "a function's local variable", file: "a.sh", places: 1, text: `
 PODS=x

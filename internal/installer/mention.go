@@ -25,7 +25,7 @@ func MayMention(text string) bool {
 		if !found {
 			has := func(marker string) bool { return strings.Contains(text, marker) }
 			isForK3s := has(K3sLabels) || has(K3sTaints)
-			return has("KUBELET_") || has("NodeConfig") || has("kind.x-k8s.io") || isForK3s || has("write_files")
+			return has("KUBELET") || has("NodeConfig") || has("kind.x-k8s.io") || isForK3s || has("write_files")
 		}
 		isInPath := strings.HasSuffix(before, "/lib/k") // as in the many pods that mount /var/lib/kubelet
 		if !isInPath {
@@ -55,18 +55,21 @@ var settingTexts = [...]struct {
 }
 
 // Mentions returns the nodes within n that look like kubelet's settings: values
-// under a key that installers use for them, and texts that name such a key. It
-// leaves out what lies within one of those, and what is empty.
+// under a key that installers use for them, texts that name such a key, and containers
+// that start kubelet. It leaves out what lies within one of those, and what is empty.
 func Mentions(n document.Node) []document.Node {
 	return appendMentions(nil, &n, n.File)
 }
 
 func appendMentions(found []document.Node, n *document.Node, file string) []document.Node {
 	if !mentions(n) {
+		before := len(found)
 		for i := range n.Children {
 			found = appendMentions(found, &n.Children[i], file)
 		}
-		return found
+		if len(found) > before || !callsKubelet(n) {
+			return found
+		}
 	}
 	mention := *n
 	mention.Source = kubeletargs.Source{File: file, Line: n.Line}
@@ -105,7 +108,7 @@ func namesSetting(key string) bool {
 // IndexMention returns the offset in a text of the first thing that looks like
 // kubelet's settings, or -1.
 func IndexMention(text string) int {
-	first := indexCall(text)
+	first := IndexCall(text)
 	if first >= 0 {
 		text = text[:first]
 	}
@@ -120,32 +123,6 @@ func IndexMention(text string) int {
 		}
 	}
 	return first
-}
-
-// indexCall returns the offset of the first "kubelet" that is a program with a flag of kubelet's after it, or -1.
-func indexCall(text string) int {
-	for rest := text; ; {
-		_, after, found := strings.Cut(rest, "kubelet")
-		if !found {
-			return -1
-		}
-		at := len(text) - len(after) - len("kubelet")
-		next := strings.TrimLeft(after, " \t\",") // the words may be a JSON array, as in a Dockerfile
-		if name, isFlag := strings.CutPrefix(next, "--"); isFlag && next != after && mayPrecedeProgram(text[:at]) {
-			flag := kubelet.ByFlag(name[:chars.Name.Span(name)])
-			if flag != kubelet.None && flag != kubelet.Version && flag != kubelet.Help {
-				return at
-			}
-		}
-		rest = next
-	}
-}
-
-// mayPrecedeProgram reports whether a "kubelet" that follows the text may be the program.
-func mayPrecedeProgram(text string) bool {
-	isFolder := strings.HasSuffix(text, "lib/")
-	isProse := strings.HasSuffix(text, "the ") || strings.HasSuffix(text, "The ") // as in the CIS benchmark
-	return text == "" || strings.IndexByte(" \t\n'\"/@", text[len(text)-1]) >= 0 && !isFolder && !isProse
 }
 
 // MisspeltKind returns the problem of an object of the group whose kind nearly is the one meant.
