@@ -32,17 +32,25 @@ func isK3sPath(name string) bool {
 	return main == "/etc/rancher/k3s/"+k3sFile || main == "/etc/rancher/rke2/"+k3sFile
 }
 
-// isK3sConfig reports whether a document has one of k3s's keys for kubelet, or
-// nearly has one beside another of its keys.
+// isK3sConfig reports whether a document has one of k3s's keys for kubelet, or nearly has one while
+// k3s knows at least half of the rest. A map of kubelet's own flags shares only a few keys with k3s.
 func isK3sConfig(n document.Node) bool {
-	isOurs := func(field document.Node) bool { return installer.IsK3sKubeletKey(field.Key) }
-	isKnown := func(field document.Node) bool { return installer.IsK3sKey(field.Key) }
-	isNear := func(field document.Node) bool {
-		ours := []string{installer.K3sArgs, installer.K3sLabels, installer.K3sTaints}
-		return strings.Contains(field.Key, "-") && report.Nearest(field.Key, slices.Values(ours)) != ""
+	if n.Kind != document.Map {
+		return false
 	}
-	has := func(test func(document.Node) bool) bool { return slices.ContainsFunc(n.Children, test) }
-	return n.Kind == document.Map && (has(isOurs) || has(isNear) && (has(isKnown) || len(n.Children) == 1))
+	ours := []string{installer.K3sArgs, installer.K3sLabels, installer.K3sTaints}
+	near, known := 0, 0
+	for _, field := range n.Children {
+		switch key := field.Key; {
+		case installer.IsK3sKubeletKey(key):
+			return true
+		case installer.IsK3sKey(key):
+			known++
+		case strings.Contains(key, "-") && report.Nearest(key, slices.Values(ours)) != "":
+			near++
+		}
+	}
+	return near > 0 && 2*known >= len(n.Children)-near
 }
 
 // readK3sFiles judges a config file and its drop-ins as one place, and reports

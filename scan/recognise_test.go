@@ -141,7 +141,7 @@ func TestOtherFilesOfAFolderGetAWarningOrNothing(t *testing.T) {
 	}
 }
 
-func TestACallThatIsNotReadGetsAWarning(t *testing.T) {
+func TestFlagsThatAreNotReadGetAWarning(t *testing.T) {
 	for file, c := range map[string]struct{ text, want string }{
 		"Dockerfile":   {text: "# kubelet --v=2\nCMD kubelet \\\n# quiet\n", want: ""},
 		"Makefile":     {text: "run:\n\tsudo $(BIN)/kubelet \\\n\t  --max-pods=x\n", want: "Makefile:2 #?unresolved"},
@@ -150,7 +150,9 @@ func TestACallThatIsNotReadGetsAWarning(t *testing.T) {
 		"variable.sh":  {text: "#!/bin/sh\n\"$KUBELET\" --max-pods=x\n", want: "variable.sh:2 #?unresolved"},
 		"logs.sh":      {text: "#!/bin/sh\njournalctl -u kubelet --no-pager\n", want: ""},
 		"node.service": {text: "[Service]\nExecStart=/bin/docker run image kubelet \\\n --v=2\n", want: "node.service:2 #?unresolved"},
-		"pod.yaml":     {text: "kind: Pod\nspec:\n  containers:\n  - command: [/kubelet]\n    args: [--v=2]\n", want: "pod.yaml:4 #?unresolved"},
+		"flags.json": {text: `{"--node-labels": "a=b", "--pod-infra-container-image": "pause", "--max-pods": "3", "--v": "2",
+			"--bootstrap-kubeconfig": "/a"}`, want: "flags.json:2 #?unresolved"},
+		"pod.yaml": {text: "kind: Pod\nspec:\n  containers:\n  - command: [/kubelet]\n    args: [--v=2]\n", want: "pod.yaml:4 #?unresolved"},
 	} {
 		t.Run(file, func(t *testing.T) {
 			result := scan.Check(folder(map[string]string{"good.yaml": "flags: {v: 2}", file: c.text}), ".", scan.Options{})

@@ -91,6 +91,9 @@ func mentions(n *document.Node) bool {
 	if len(n.Key) >= len("kubeletarg") && slices.Contains(settingKeys[:], chars.Fold(n.Key)) {
 		return true
 	}
+	if strings.HasPrefix(n.Key, "--") && IndexMention(n.Key) >= 0 { // in a map of flags
+		return true
+	}
 	return len(n.Text) >= len("kubelet:") && IndexMention(n.Text) >= 0
 }
 
