@@ -23,7 +23,7 @@ var markers = [...]string{
 	"ubelet", "UBELET", "kublet", "nodeReg", "NodeConfig", "NodeadmConfig", "EC2NodeClass", "eks/bootstrap.sh",
 	"node-label", "node-taint", "agentConfig", "kubeadmConfigPatches", "kind.x-k8s.io", "InitConfiguration",
 	"JoinConfiguration", "initConfiguration", "joinConfiguration", "[settings.kubernetes", "node.eks.aws", "base64",
-	"write_files",
+	"write_files", "workerProfiles",
 }
 
 func hasMarker(content string) bool { return containsAny(content, markers[:]...) }

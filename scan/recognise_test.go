@@ -152,7 +152,16 @@ func TestFlagsThatAreNotReadGetAWarning(t *testing.T) {
 		"node.service": {text: "[Service]\nExecStart=/bin/docker run image kubelet \\\n --v=2\n", want: "node.service:2 #?unresolved"},
 		"flags.json": {text: `{"--node-labels": "a=b", "--pod-infra-container-image": "pause", "--max-pods": "3", "--v": "2",
 			"--bootstrap-kubeconfig": "/a"}`, want: "flags.json:2 #?unresolved"},
-		"pod.yaml": {text: "kind: Pod\nspec:\n  containers:\n  - command: [/kubelet]\n    args: [--v=2]\n", want: "pod.yaml:4 #?unresolved"},
+		"jq.sh":      {text: "#!/bin/sh\nC=/etc/kubernetes/kubelet/kubelet-config.json\necho \"$(jq .a=1 $C)\" >$C\n", want: "jq.sh:3 #?unresolved"},
+		"mv.sh":      {text: "#!/bin/sh\nmv /tmp/a /var/lib/kubelet/config.yaml\n", want: "mv.sh:2 #?unresolved"},
+		"sed.sh":     {text: "#!/bin/sh\nsudo sed -i s/a/b/ /etc/default/kubelet\n", want: "sed.sh:2 #?unresolved"},
+		"tee.sh":     {text: "#!/bin/sh\nyq . a |\n tee /var/lib/kubelet/config.yaml\n", want: "tee.sh:2 #?unresolved"},
+		"read.sh":    {text: "#!/bin/sh\nsed -n 1p /var/lib/kubelet/config.yaml\n", want: ""},
+		"kops.yaml":  {text: "kind: Cluster\nspec:\n  kubelet: {maxPods: x}\n", want: "kops.yaml:3 #?unresolved"},
+		"chart.yaml": {text: "kubelet: {enabled: true, port: 10250}\n", want: ""},
+		"k0s.yaml":   {text: "kind: ClusterConfig\nspec:\n  workerProfiles: [{values: {maxPods: x}}]\n", want: "k0s.yaml:3 #?unresolved"},
+		"vars.yaml":  {text: "args: >-\n  {{ '--node-taint a:Never' if b }} --disable c\n", want: "vars.yaml:1 #?unresolved"},
+		"pod.yaml":   {text: "kind: Pod\nspec:\n  containers:\n  - command: [/kubelet]\n    args: [--v=2]\n", want: "pod.yaml:4 #?unresolved"},
 	} {
 		t.Run(file, func(t *testing.T) {
 			result := scan.Check(folder(map[string]string{"good.yaml": "flags: {v: 2}", file: c.text}), ".", scan.Options{})

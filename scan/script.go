@@ -28,6 +28,7 @@ type script struct {
 	text     text
 	expanded int          // bytes that variables have expanded to
 	judged   map[int]bool // the lines whose settings were handed on
+	warnings int          // of lines that were not
 
 	hasDoubts bool // a variable was used that may have been changed unseen
 
@@ -186,6 +187,7 @@ func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 	default:
 		sh.readK3sCall(call, fields)
 	}
+	sh.warnOfEdit(words, statement)
 }
 
 // unknownAsFlags returns words with a flag in place of each that is wholly unknown.
@@ -248,17 +250,9 @@ func (sh *script) markJudged(fields []value) {
 
 // warnOfRest warns of each line that speaks of kubelet's settings and was not judged.
 func (sh *script) warnOfRest(file *syntax.File, source string) {
-	warnings := 0
 	warn := func(node syntax.Node, content string, index func(string) int) {
-		offset := index(content)
-		if offset < 0 || warnings == report.MaxProblems {
-			return
-		}
-		line := int(node.Pos().Line()) + strings.Count(content[:offset], "\n")
-		if !sh.judged[line] {
-			sh.notJudged(sh.text.site, sh.text.at(line), "in a command that is not read")
-			sh.judged[line] = true
-			warnings++
+		if offset := index(content); offset >= 0 {
+			sh.warnOfLine(int(node.Pos().Line()) + strings.Count(content[:offset], "\n"))
 		}
 	}
 	var searchedTo syntax.Pos // so that a command within another is not searched again
@@ -278,6 +272,15 @@ func (sh *script) warnOfRest(file *syntax.File, source string) {
 		}
 		return true
 	})
+}
+
+// warnOfLine warns that the settings on a line were not judged, unless they were.
+func (sh *script) warnOfLine(line int) {
+	if !sh.judged[line] && sh.warnings < report.MaxProblems {
+		sh.notJudged(sh.text.site, sh.text.at(line), "in a command that is not read")
+		sh.judged[line] = true
+		sh.warnings++
+	}
 }
 
 // sourceOf returns the text of a node of a script.

@@ -263,7 +263,11 @@ func (s *scanner) readDeclaredTexts(n *document.Node, around site) {
 // readScalar judges the text that a scalar holds.
 func (s *scanner) readScalar(n document.Node, around site) {
 	if around.unknownRoute {
+		hadMention := installer.IndexMention(n.Text) >= 0
 		n.Text = s.hideJinja(n.Text)
+		if hadMention && installer.IndexMention(n.Text) < 0 {
+			s.notJudged(around, around.onLine(n.Line), "that a template's expression gives")
+		}
 	}
 	s.readEmbedded(textOf(n, around))
 }

@@ -15,7 +15,7 @@ import (
 var settingKeys = [...]string{
 	"kubeletextraargs", "kubeletextraconfig", "kubeletarg", "kubeletargs", "kubeletflags", "kubeletconfig",
 	"kubeletconfiguration", "extrakubeletargs", "kubeletextraflags", "kubeletextraopts", "kubeletcustomflags",
-	"kubeletconfigextraargs", "kubeletconfigs", "kubeletarguments",
+	"kubeletconfigextraargs", "kubeletconfigs", "kubeletarguments", "workerprofiles",
 }
 
 // MayMention reports whether a YAML document can have [Mentions], without parsing it.
@@ -25,7 +25,8 @@ func MayMention(text string) bool {
 		if !found {
 			has := func(marker string) bool { return strings.Contains(text, marker) }
 			isForK3s := has(K3sLabels) || has(K3sTaints)
-			return has("KUBELET") || has("NodeConfig") || has("kind.x-k8s.io") || isForK3s || has("write_files")
+			isForK0s := has("workerProfiles")
+			return has("KUBELET") || has("NodeConfig") || has("kind.x-k8s.io") || isForK3s || isForK0s || has("write_files")
 		}
 		isInPath := strings.HasSuffix(before, "/lib/k") // as in the many pods that mount /var/lib/kubelet
 		if !isInPath {
@@ -85,7 +86,8 @@ func mentions(n *document.Node) bool {
 		return slices.ContainsFunc(n.Children, func(field document.Node) bool {
 			holders := []string{"extraArgs", "extra_args", "extraConfig", "args", "flags", "config"}
 			isList := slices.Contains(holders, field.Key)
-			return isList || len(field.Key) > len("enabled") && namesSetting(field.Key)
+			isCommonWord := len(field.Key) <= len("address") && field.Key == strings.ToLower(field.Key) // such as "port"
+			return isList || !isCommonWord && namesSetting(field.Key)
 		})
 	}
 	if len(n.Key) >= len("kubeletarg") && slices.Contains(settingKeys[:], chars.Fold(n.Key)) {
