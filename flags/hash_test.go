@@ -26,6 +26,14 @@ func TestHashIsThatOfTheCanonicalArguments(t *testing.T) {
 	}
 }
 
+func TestALayerThatReplacesHashesApart(t *testing.T) {
+	want := fnv.New64a()
+	want.Write([]byte("--node-labels=a=1\x00replaces\x00"))
+	if got, err := mustParse(t, "--node-labels=a=1").Replacing("node-labels").Hash(); err != nil || got != want.Sum64() {
+		t.Errorf("got %x, %v", got, err)
+	}
+}
+
 func TestEverySpecHasAHash(t *testing.T) {
 	for _, c := range []struct {
 		name, a, b string
@@ -34,6 +42,7 @@ func TestEverySpecHasAHash(t *testing.T) {
 		{name: "two spellings", a: `{"labels": {"a": "1"}}`, b: `{"flags": {"node-labels": "a=1"}}`, alike: true},
 		{name: "two values", a: `{"labels": {"a": "1"}}`, b: `{"labels": {"a": "2"}}`},
 		{name: "unset and empty", a: `null`, b: `{"taints": []}`},
+		{name: "blank and empty", a: `{"flags": {"node-labels": ""}}`, b: `{"labels": {}}`},
 		{name: "two faults", a: `{"labels": 1}`, b: `{"labels": 2}`},
 		{name: "a fault and no flags", a: `{"labels": 1}`, b: `{}`},
 	} {

@@ -122,8 +122,8 @@ func (s Set) WithoutEmpty() Set {
 // To compare only the flags' values, use [Diff].
 func (s Set) Equal(other Set) bool { return s.inner().Equal(other.inner()) }
 
-// Hash returns a hash of the canonical arguments and of the values in any config files
-// that s carries, and the error of a failed set. The hash is the same in every release.
+// Hash returns a number that is the same for sets that are [Set.Equal], and almost surely
+// differs for others, or the error of a failed set. The hash is the same in every release.
 //
 // Libraries such as hashstructure call it, since they cannot see inside a Set. Do not
 // have them hash [Set.String] instead, which hides some values.

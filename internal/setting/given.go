@@ -61,7 +61,7 @@ type Given struct {
 // the installer's own value. They count when the set is written for the same installer.
 type Marks uint8
 
-// The marks.
+// The marks. Their numbers are hashed, and so stay as they are.
 const (
 	Appended      Marks = 1 << iota // k3s's "+=": it follows k3s's own value
 	Prepended                       // k3s's "-=": it comes before that

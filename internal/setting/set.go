@@ -181,15 +181,37 @@ func (s Set) fingerprint() string {
 	return files.Fingerprint()
 }
 
-// Hash returns a hash of the canonical arguments and config files, or the errors of a failed set.
+// Hash returns a hash of what [Set.Equal] compares, or the errors of a failed set.
+// Callers store it, so the text that is hashed must never change.
 func (s Set) Hash() (uint64, error) {
 	var b strings.Builder
-	for _, arg := range s.Args() {
+	c := s.contents()
+	for i := range c.given {
+		c.given[i].writeHashed(&b)
+	}
+	for i := range c.implied {
+		b.WriteString("implied\x00")
+		c.implied[i].writeHashed(&b)
+	}
+	return list.Hash(b.String() + s.fingerprint()), s.Err()
+}
+
+// writeHashed writes g's arguments, and then whatever else decides how it is merged or written.
+func (g *Given) writeHashed(b *strings.Builder) {
+	for _, arg := range g.AppendArgs(nil) {
 		// A placeholder is marked, since the same text taken literally is written differently.
 		arg.Value = hole.Literal(arg.Value.Spell(func(placeholder string) string { return "\x00" + placeholder }))
 		b.WriteString(arg.String() + "\x00")
 	}
-	return list.Hash(b.String() + s.fingerprint()), s.Err()
+	if g.Replaces && !g.isEmptyList() { // an empty list always replaces
+		b.WriteString("replaces\x00")
+	}
+	if g.Blank {
+		b.WriteString("blank\x00")
+	}
+	if g.Marks != 0 {
+		b.WriteString("marks " + strconv.Itoa(int(g.Marks)) + "\x00")
+	}
 }
 
 // String returns the arguments for people to read, one on each line.
