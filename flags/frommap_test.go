@@ -41,6 +41,7 @@ func TestFromMapTakesTypedValues(t *testing.T) {
 		{name: "a quantity", flag: "container-log-max-size", value: resource.MustParse("10Mi"), want: "--container-log-max-size=10Mi"},
 		{name: "a number or a string", flag: "max-pods", value: ptr.To(intstr.FromInt32(110)), want: "--max-pods=110"},
 		{name: "addresses", flag: "cluster-dns", value: []netip.Addr{netip.IPv6Loopback()}, want: "--cluster-dns=::1"},
+		{name: "CPUs", flag: "reserved-cpus", value: []int{0, 1}, want: "--reserved-cpus=0,1"},
 		{name: "thresholds", flag: "eviction-hard", value: map[string]string{"pid.available": "5%"}, want: "--eviction-hard=pid.available<5%"},
 		{name: "resources", flag: "kube-reserved", value: corev1.ResourceList{"cpu": resource.MustParse("0.1")}, want: "--kube-reserved=cpu=100m"},
 		{name: "gates", flag: "feature-gates", value: map[string]*bool{"B": ptr.To(true), "A": nil}, want: "--feature-gates=B=true"},

@@ -86,6 +86,10 @@ func nearMiss(name, consequence string) (p kubeletargs.Problem, isNearMiss bool)
 		p.Cause = "the name has a value after it, so " + consequence
 		return p, true
 	}
+	if chars.Name.Span(name) < len(name) { // as when one string has several names
+		p.Cause = "the name has other text after it, so " + consequence
+		return p, true
+	}
 	return p, near != ""
 }
 

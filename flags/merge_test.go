@@ -221,6 +221,13 @@ func TestForbidReportsANearMiss(t *testing.T) {
 	tc.Mentions(t, err, `did you mean "kubeconfig"?`)
 }
 
+func TestForbidReportsSeveralNamesInOne(t *testing.T) {
+	for _, names := range []string{"kubeconfig,config", "kubeconfig config"} {
+		err := mustParse(t, "--kubeconfig=/k").Forbid(names)
+		tc.Finds(t, ka.ProblemsOf(err), tc.Error(ka.UnknownFlag, "kubeconfig"))
+	}
+}
+
 func TestAMisspeltNameIsNotPassedOver(t *testing.T) {
 	set := mustParse(t, "--node-labels=a=1 --max-podz=1")
 	unset, _ := flags.FromMap(map[string]*int{"max-pod": nil})

@@ -23,6 +23,12 @@ func (b *Builder) AddValues(f Flag, values []Origin, at kubeletargs.Source) {
 		l.Finish()
 	case len(values) == 0:
 		b.AddValue(f, At("", at))
+	case len(values) > 1 && f.Grammar == &grammar.CPUSet: // a list that kubelet takes as one string
+		var ranges []string
+		for _, o := range values {
+			ranges = append(ranges, o.Value())
+		}
+		b.AddValue(f, At(strings.Join(ranges, ","), at))
 	case len(values) > 1 && f.Grammar.Repeats != grammar.Kept:
 		b.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: at, Flag: f.Name,
 			Cause: "the flag takes one value, and has several"})
