@@ -12,7 +12,7 @@ func (c Code) Error() string { return string(c) }
 func (c Code) For(name string) Code { return c + "=" + Code(name) }
 
 // Strictness is a waiver for flags.Target, and never a problem's code. It turns each error
-// that is marked [Problem.Strict] into a warning, so that whatever kubelet starts with is accepted.
+// that is marked [Problem.Strict] into a warning. Those are the errors with which kubelet would start.
 const Strictness Code = "strictness"
 
 // Problems in what was written.

@@ -19,6 +19,10 @@ func TestAForgivenSetReadsAsKubeletWouldReadIt(t *testing.T) {
 		{name: "a stray key", line: "--node-labels=zone=a,b", same: "--node-labels=b=,zone=a"},
 		{name: "an overridden fault", line: "--node-labels=a=_ --node-labels=a=b", same: "--node-labels=a=b"},
 		{name: "a taint to remove", line: "--register-with-taints=a:NoExecute-", same: "--register-with-taints="},
+		{name: "a key to remove", line: "--register-with-taints=a-,b:NoExecute", same: "--register-with-taints=b:NoExecute"},
+		{name: "an extra comma", line: "--cluster-dns=10.0.0.1,", same: "--cluster-dns=10.0.0.1"},
+		{name: "a variable that was not set", line: "--node-ip=,fd00::1", same: "--node-ip=fd00::1"},
+		{name: "an address in quotes", line: `--node-ip="10.0.0.1"`, same: "--node-ip="},
 		{name: "no address", line: "--cluster-dns=a,10.0.0.1", same: "--cluster-dns=10.0.0.1"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 //
 // A field gives no flag if it is null, or a zero that stands for the default, as "maxPods": 0
 // does. Nor does one that omitempty leaves out. A field that must be able to say "no taints"
-// or "readOnlyPort": 0 therefore needs a pointer, and upstream's own struct cannot say either.
+// or "readOnlyPort": 0 therefore needs a pointer. In upstream's own struct, both are left out.
 //
 // The flags are meant to lie over a config file, and do not replace one. With no file,
 // kubelet has other defaults, such as anonymous access and no eviction thresholds.

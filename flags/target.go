@@ -26,8 +26,8 @@ type Target struct {
 	// Waive lists the problems to accept, as for a fork of kubelet that has flags, gates
 	// or labels of its own. A waiver is a code, or a code for one name, as in
 	// kubeletargs.RemovedFlag.For("pod-infra-container-image"). It holds for [Set.Check],
-	// [Set.Argv], [Set.Upgrade] and every encoder. A name that nearly is a real flag's or
-	// gate's, and that the set lacks, is reported as [kubeletargs.InvalidTarget].
+	// [Set.Argv], [Set.Upgrade] and every encoder. A waiver whose name looks like a
+	// misspelt flag or gate is reported as [kubeletargs.InvalidTarget], unless the set has that name.
 	//
 	// A waived problem is left out, unless kubelet would start despite it and lose
 	// something: such a problem becomes a warning, and the arguments then mean what

@@ -121,7 +121,7 @@ var (
 var (
 	singleOptionItems = list.Grammar{Noun: "option", Sep: '=', Trim: true, Key: identifier, Value: itemText}
 	wordItems         = list.Grammar{Noun: "item", CSV: true, Twice: list.InSequence, Key: identifier}
-	serverItems       = list.Grammar{Noun: "address", CSV: true, Twice: list.InSequence, Key: listedIP}
+	serverItems       = list.Grammar{Noun: "address", CSV: true, Twice: list.InSequence, Key: serverIP}
 	nodeIPItems       = list.Grammar{Noun: "address", Trim: true, Twice: list.InSequence, Key: listedIP}
 	verbosityItems    = list.Grammar{
 		Noun: "pattern", Sep: '=', SkipEmpty: true, Twice: list.InSequence, Key: filePattern, Value: level,
@@ -137,8 +137,17 @@ func optionName(s string) *report.Fault { return strict(identifier(s)) }
 func listedIP(s string) *report.Fault {
 	f := ip(s)
 	if f != nil {
-		f.Strict = !strings.ContainsAny(s, "\"\r\n\x00") // at which its CSV reader fails or stops
+		f.Strict = !strings.Contains(s, "\x00") // which no argument can hold
 		f.Skipped = true
+	}
+	return f
+}
+
+// serverIP scans an address in a list that kubelet reads as CSV.
+func serverIP(s string) *report.Fault {
+	f := listedIP(s)
+	if f != nil && strings.ContainsAny(s, "\"\r\n") { // at which that reader fails or stops
+		f.Strict = false
 	}
 	return f
 }

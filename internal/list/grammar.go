@@ -197,6 +197,9 @@ func (g *Grammar) StrayKey(item, previous string) *report.Fault {
 func (g *Grammar) EmptyItem(text string, at int) kubeletargs.Problem {
 	p := kubeletargs.Problem{Code: kubeletargs.Syntax, Text: text, Offset: at}
 	p.Cause = fmt.Sprintf("an extra comma leaves an empty %s at byte %d", g.Noun, at)
+	if f := g.Key(""); f != nil {
+		p.Strict = f.Strict && f.Skipped // as kubelet skips anything that is no address
+	}
 	if len(text) > report.MaxFix {
 		return p
 	}

@@ -38,23 +38,34 @@ func KeyedTaint(key, value string) Item {
 
 // cutEffect returns what comes before a taint's effect, and the effect.
 func cutEffect(item string) (pair, effect string, f *report.Fault) {
+	pair = item
 	colon := strings.LastIndexByte(item, ':')
+	if colon >= 0 {
+		pair, effect = item[:colon], item[colon+1:]
+	}
+	if f = Effect(effect); f == nil {
+		return pair, effect, nil
+	}
+	if kept, isRemoval := strings.CutSuffix(item, "-"); isRemoval {
+		return pair, effect, removal(kept)
+	}
 	if colon < 0 {
 		return item, "", report.Faultf(kubeletargs.Syntax, len(item),
 			`taint %s has no effect: end it with ":" and %s`, report.Quote(item), report.Or(effects))
 	}
-	pair, effect = item[:colon], item[colon+1:]
-	if f = Effect(effect); f == nil {
-		return pair, effect, nil
-	}
-	key, value, _ := cut(pair, '=')
-	if kept, ok := strings.CutSuffix(item, "-"); ok {
-		f = report.Faultf(kubeletargs.Dropped, len(kept),
-			`taint %s ends in "-", which is how kubectl removes a taint; kubelet would drop it`, report.Quote(item))
-		f.Strict = Key(key) == nil && Value(value) == nil && Effect(kept[colon+1:]) == nil
-		f.Skipped = true
-		return pair, effect, f.Suggest(kept)
-	}
+	key, _, _ := cut(pair, '=')
 	f.Cause = "taint " + report.Quote(key) + ": " + f.Cause
 	return pair, effect, f.Within(item, colon+1, len(item))
+}
+
+// removal returns the fault of a taint with "-" after it. Upstream's ParseTaints accepts
+// a whole taint or a key alone there, and kubelet then ignores it.
+func removal(taint string) *report.Fault {
+	f := report.Faultf(kubeletargs.Dropped, len(taint),
+		`taint %s ends in "-", which is how kubectl removes a taint; kubelet would drop it`, report.Quote(taint+"-"))
+	pair, effect, _ := cut(taint, ':')
+	key, value, _ := cut(pair, '=')
+	f.Strict = Key(taint) == nil || Key(key) == nil && Value(value) == nil && Effect(effect) == nil
+	f.Skipped = true
+	return f.Suggest(taint)
 }

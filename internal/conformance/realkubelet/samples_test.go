@@ -1,11 +1,13 @@
 package realkubelet_test
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
@@ -199,6 +201,30 @@ func samples(release int) [][]string {
 		list = append(list, slices.Concat(pairable[random.IntN(len(pairable))], pairable[random.IntN(len(pairable))]))
 	}
 	return append(singles, list...)
+}
+
+// slips returns each valid value of byName as a hand or a template may get it wrong.
+func slips(release int) [][]string {
+	var list [][]string
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		prefix := "--" + name + "="
+		isValid := func(value string) bool {
+			set, _ := flags.Parse([]string{prefix + value})
+			return value != "" && set.Check(flags.Target{Version: kubelet.ReleaseName(release), Partial: true}).Err() == nil
+		}
+		i := slices.IndexFunc(byName[name], isValid)
+		if i < 0 {
+			continue
+		}
+		v := byName[name][i]
+		for _, slip := range []string{
+			v + ",", "," + v, v + "," + v, v + ", " + v, v + " ", " " + v, v + "\r", v + "\n", v + "-", v + ";",
+			`"` + v + `"`, "'" + v + "'", "[" + v + "]", strings.ToUpper(v),
+		} {
+			list = append(list, []string{prefix + slip})
+		}
+	}
+	return list
 }
 
 // gateSamples turns each gate of a release away from its default, and names each that it just lacks.

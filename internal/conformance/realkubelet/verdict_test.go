@@ -149,6 +149,28 @@ func TestOurVerdictOnFlagsIsKubelets(t *testing.T) {
 	}
 }
 
+// A waiver of strictness must keep running each node that starts with a slip in its flags.
+func TestWithStrictnessWaivedOurVerdictOnSlipsIsKubelets(t *testing.T) {
+	releases := programs.Releases(kubelet.Oldest)
+	for _, r := range []programs.Release{releases[0], releases[len(releases)-1]} {
+		target := flags.Target{Version: r.Version, Waive: []kubeletargs.Code{kubeletargs.Strictness}}
+		for _, argv := range some(slips(r.Minor), 15, r.Minor) {
+			t.Run(r.String()+" "+argv[0], func(t *testing.T) {
+				t.Parallel()
+				line, result := verdict(t, r, argv, true)
+				set, _ := flags.Parse(line)
+				_, err := set.Argv(target)
+				if err == nil && !result.OK {
+					t.Errorf("we accept, and kubelet refuses: %s", result.Reason())
+				}
+				if err != nil && result.OK && !earlyOnly(argv) {
+					t.Errorf("kubelet accepts, and we refuse: %v", err)
+				}
+			})
+		}
+	}
+}
+
 func TestOurVerdictOnGatesIsKubelets(t *testing.T) {
 	for _, r := range programs.Releases(kubelet.Oldest) {
 		compare(t, r, some(gateSamples(r.Minor), 15, r.Minor), false)
