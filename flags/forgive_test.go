@@ -23,6 +23,8 @@ func TestAForgivenSetReadsAsKubeletWouldReadIt(t *testing.T) {
 		{name: "an extra comma", line: "--cluster-dns=10.0.0.1,", same: "--cluster-dns=10.0.0.1"},
 		{name: "a variable that was not set", line: "--node-ip=,fd00::1", same: "--node-ip=fd00::1"},
 		{name: "an address in quotes", line: `--node-ip="10.0.0.1"`, same: "--node-ip="},
+		{name: "a carriage return", line: "--allowed-unsafe-sysctls=net/*␍", same: "--allowed-unsafe-sysctls=net.*"},
+		{name: "two addresses in one field", line: `--cluster-dns="::1,::2"`, same: "--cluster-dns="},
 		{name: "no address", line: "--cluster-dns=a,10.0.0.1", same: "--cluster-dns=10.0.0.1"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -18,11 +18,11 @@ import (
 	"github.com/kubeletargs/kubeletargs/taints"
 )
 
-// parse reads arguments that are separated by spaces, with "␣" for a space inside one.
+// parse reads arguments that are separated by spaces, with "␣" for a space inside one and "␍" for a carriage return.
 func parse(line string) (flags.Set, error) {
 	argv := strings.Fields(line)
 	for i := range argv {
-		argv[i] = strings.ReplaceAll(argv[i], "␣", " ")
+		argv[i] = strings.NewReplacer("␣", " ", "␍", "\r").Replace(argv[i])
 	}
 	return flags.Parse(argv)
 }

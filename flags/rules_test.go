@@ -301,6 +301,11 @@ func TestValues(t *testing.T) {
 			line: "--image-service-endpoint=unix://run/a.sock",
 			want: []tc.Finding{tc.Error(ka.InvalidValue, "image-service-endpoint")},
 		},
+		{
+			name: "an endpoint that is no URL even with a scheme", version: "1.34",
+			line: "--container-runtime-endpoint=[/run/a.sock]",
+			want: []tc.Finding{tc.Error(ka.InvalidValue, "container-runtime-endpoint")},
+		},
 		{name: "an endpoint with no scheme", version: "1.34", line: "--container-runtime-endpoint=/run/a.sock"},
 		{
 			name: "a content type that is none", version: "1.34",

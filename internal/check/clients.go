@@ -94,14 +94,23 @@ func (c *checker) checkEndpoint(a answer) {
 	if c.Target.Windows || !a.isFilled() {
 		return
 	}
+	const noSocket = "value %s is not a Unix socket, such as unix:///run/containerd/containerd.sock"
 	written := a.written()
-	scheme, _, hasScheme := strings.Cut(written.Head(), "://")
-	isSocket := !hasScheme || strings.EqualFold(scheme, "unix")
-	if !a.open {
-		u, err := url.Parse(a.text)
-		isSocket = err == nil && (u.Scheme == "" || u.Scheme == "unix" && u.Host == "" && u.Path != "")
+	if a.open {
+		scheme, _, hasScheme := strings.Cut(written.Head(), "://")
+		if hasScheme && !strings.EqualFold(scheme, "unix") {
+			c.invalid(a, noSocket, report.Quote(written.String()))
+		}
+		return
 	}
-	if !isSocket {
-		c.invalid(a, "value %s is not a Unix socket, such as unix:///run/containerd/containerd.sock", report.Quote(written.String()))
+	u, err := url.Parse(a.text)
+	if err != nil || u.Scheme == "" {
+		u, err = url.Parse("unix://" + a.text)
+	}
+	switch {
+	case err != nil || u.Scheme != "unix" || u.Path == "":
+		c.invalid(a, noSocket, report.Quote(a.text))
+	case u.Host != "":
+		c.useless(a, noSocket+"; kubelet would dial only %s", report.Quote(a.text), report.Quote(u.Path))
 	}
 }

@@ -63,7 +63,9 @@ func (c *checker) checkOptionFlags() {
 		hasComma := func(o setting.Origin) bool { return strings.Contains(o.Value(), ",") }
 		takesOne := c.release < 31 && !options.byField
 		if takesOne && !options.open && (options.isEmpty() || slices.ContainsFunc(options.given.Origins, hasComma)) {
-			c.invalid(options, "before kubelet 1.31 the flag takes exactly one name=value")
+			isIgnored := !options.isEmpty() && c.get(kubelet.TopologyManagerPolicy).is("none")
+			const cause = "before kubelet 1.31 the flag takes exactly one name=value"
+			c.broken(options, kubeletargs.Problem{Code: kubeletargs.InvalidValue, Strict: isIgnored, Cause: cause})
 		}
 	}
 	if options := c.get(kubelet.CPUManagerPolicyOptions); options.given != nil {

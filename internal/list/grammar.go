@@ -1,6 +1,7 @@
 package list
 
 import (
+	"encoding/csv"
 	"fmt"
 	"strings"
 
@@ -50,11 +51,39 @@ func (g *Grammar) Parse(text string) (string, error) {
 	if !r.Failed() {
 		return canonical, nil
 	}
+	if taken, starts := g.asCSV(text); starts && !r.Full() {
+		canonical = taken
+		for i := range r.Problems() {
+			r.Problems()[i].Strict = true
+		}
+	}
 	if f := report.Wrapped("list", text, g.accepts); f != nil {
 		f.Strict = r.OnlyStrict()
 		return canonical, report.Fail(f.Problem(text, func(string) *report.Fault { return nil }))
 	}
 	return canonical, r.Err()
+}
+
+// asCSV returns what kubelet takes of a faulty list that it reads as CSV, and whether it then
+// starts. Its reader stops at the first line end, and takes "a,b" in quotes for one item.
+func (g *Grammar) asCSV(text string) (canonical string, starts bool) {
+	if !g.CSV || strings.Contains(text, "\x00") { // which no argument can hold
+		return "", false
+	}
+	items, err := csv.NewReader(strings.NewReader(text)).Read()
+	if err != nil {
+		return "", false
+	}
+	var kept []string
+	for _, item := range items {
+		switch f := g.Key(item); {
+		case f == nil:
+			kept = append(kept, item)
+		case !f.Strict || !f.Skipped:
+			return "", false
+		}
+	}
+	return g.parse(strings.Join(kept, ","), new(report.Report)), true
 }
 
 func (g *Grammar) accepts(text string) bool {

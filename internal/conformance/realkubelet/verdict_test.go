@@ -105,7 +105,7 @@ func strictRows(t *testing.T) []strictRow {
 		for example := range strings.SplitSeq(cells[1], "`, `") {
 			argv := strings.Fields(strings.Trim(example, "`"))
 			for i, arg := range argv {
-				argv[i] = strings.ReplaceAll(arg, `\t`, "\t")
+				argv[i] = strings.NewReplacer(`\t`, "\t", `\n`, "\n").Replace(arg)
 			}
 			version := cmp.Or(regexp.MustCompile(`1\.\d\d`).FindString(cells[0]), "1.34")
 			set, _ := flags.Parse(argv)
@@ -150,20 +150,21 @@ func TestOurVerdictOnFlagsIsKubelets(t *testing.T) {
 }
 
 // A waiver of strictness must keep running each node that starts with a slip in its flags.
-func TestWithStrictnessWaivedOurVerdictOnSlipsIsKubelets(t *testing.T) {
+func TestOurVerdictOnSlipsIsKubelets(t *testing.T) {
 	releases := programs.Releases(kubelet.Oldest)
 	for _, r := range []programs.Release{releases[0], releases[len(releases)-1]} {
-		target := flags.Target{Version: r.Version, Waive: []kubeletargs.Code{kubeletargs.Strictness}}
+		exacting := flags.Target{Version: r.Version}
+		lenient := flags.Target{Version: r.Version, Waive: []kubeletargs.Code{kubeletargs.Strictness}}
 		for _, argv := range some(slips(r.Minor), 15, r.Minor) {
 			t.Run(r.String()+" "+argv[0], func(t *testing.T) {
 				t.Parallel()
 				line, result := verdict(t, r, argv, true)
 				set, _ := flags.Parse(line)
-				_, err := set.Argv(target)
-				if err == nil && !result.OK {
+				lacksSocket := strings.Contains(result.Log, "validate service connection") // which depends on the machine
+				if _, err := set.Argv(exacting); err == nil && !result.OK && !lacksSocket {
 					t.Errorf("we accept, and kubelet refuses: %s", result.Reason())
 				}
-				if err != nil && result.OK && !earlyOnly(argv) {
+				if _, err := set.Argv(lenient); err != nil && result.OK && !earlyOnly(argv) {
 					t.Errorf("kubelet accepts, and we refuse: %v", err)
 				}
 			})

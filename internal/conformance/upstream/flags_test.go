@@ -22,7 +22,6 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
@@ -131,6 +130,7 @@ func FuzzFlags(f *testing.F) {
 		}
 	}
 	f.Add("--reserved-memory=1:memory=1Gi,hugepages-2Mi=2Mi;+0:memory=5\n--manifest-url-header=B:1, A: 2,B:3\n--vmodule=a=1,,b*=02\n--node-ip=::1, 10.0.0.1")
+	f.Add("--log-text-info-buffer-size=1")
 	f.Add("--feature-gates=AllBeta=f,NodeSwap=1\n--eviction-soft=pid.available<1e3\n--eviction-soft-grace-period=pid.available=1s\n-v3\n--address=::\n--address=")
 	for _, row := range testcases.Table(f, "docs/strictness.md") {
 		for example := range strings.SplitSeq(row[1], "`, `") {
@@ -179,10 +179,9 @@ func FuzzFlags(f *testing.F) {
 	})
 }
 
-// stricter reports whether docs/strictness.md accounts for the problem.
+// stricter reports whether a refusal of ours is right, though Validate has no objection.
 func stricter(lines string, p kubeletargs.Problem) bool {
-	repeated := strings.Count(strings.ReplaceAll(lines, "_", "-"), "-"+p.Flag) > 1 || p.Key != "" && strings.Count(lines, strings.TrimSuffix(p.Key, "...")) > 1
 	failsLate := p.Flag == "enforce-node-allocatable" && strings.HasSuffix(p.Cause, "-reserved") // with nothing reserved
-	return failsLate || p.Code == kubeletargs.Dropped || repeated || chars.IndexControl(strings.ReplaceAll(lines, "\n", "")) >= 0 ||
-		p.Flag == "register-with-taints" && strings.Contains(strings.ReplaceAll(lines, "\n", ",")+",", "-,") || strings.Contains(lines, "-test.")
+	isNoArgument := strings.Contains(lines, "\x00")
+	return failsLate || isNoArgument || strings.Contains(lines, "-test.")
 }

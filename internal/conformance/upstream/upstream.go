@@ -9,12 +9,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/pflag"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	cliflag "k8s.io/component-base/cli/flag"
+	"k8s.io/component-base/featuregate"
+	logsapi "k8s.io/component-base/logs/api/v1"
 	_ "k8s.io/component-base/logs/json/register" // adds the flags of the JSON log format
 	utilsysctl "k8s.io/component-helpers/node/util/sysctl"
 	"k8s.io/kubernetes/cmd/kubelet/app/options"
@@ -107,6 +110,15 @@ func Parse(argv []string) (_ *options.KubeletServer, err error) {
 	return server, err
 }
 
+// gates returns kubelet's feature gates. Its command adds those of logging, without which validation panics.
+var gates = sync.OnceValue(func() featuregate.FeatureGate {
+	all := utilfeature.DefaultFeatureGate.DeepCopy()
+	if err := logsapi.AddFeatureGates(all); err != nil {
+		panic(err)
+	}
+	return all
+})
+
 // Validate applies kubelet's checks at start-up, and the late ones that need no machine.
 func Validate(s *options.KubeletServer) error {
 	config := s.KubeletConfiguration
@@ -116,7 +128,7 @@ func Validate(s *options.KubeletServer) error {
 	_, ciphers := cliflag.TLSCipherSuites(s.TLSCipherSuites)
 	_, tlsVersion := cliflag.TLSVersion(s.TLSMinVersion)
 	return errors.Join(options.ValidateKubeletFlags(&s.KubeletFlags),
-		kubeletvalidation.ValidateKubeletConfiguration(&config, utilfeature.DefaultFeatureGate), thresholds, sysctls, ciphers, tlsVersion)
+		kubeletvalidation.ValidateKubeletConfiguration(&config, gates()), thresholds, sysctls, ciphers, tlsVersion)
 }
 
 func compareTaints(a, b corev1.Taint) int {
