@@ -18,6 +18,7 @@ func TestAForgivenSetReadsAsKubeletWouldReadIt(t *testing.T) {
 		{name: "a key twice", line: "--node-labels=a=1,a=2", same: "--node-labels=a=2"},
 		{name: "a stray key", line: "--node-labels=zone=a,b", same: "--node-labels=b=,zone=a"},
 		{name: "an overridden fault", line: "--node-labels=a=_ --node-labels=a=b", same: "--node-labels=a=b"},
+		{name: "an overridden fault that is not shown", line: "--node-labels=a=b=c --node-labels=a=b", same: "--node-labels=a=b"},
 		{name: "a taint to remove", line: "--register-with-taints=a:NoExecute-", same: "--register-with-taints="},
 		{name: "a key to remove", line: "--register-with-taints=a-,b:NoExecute", same: "--register-with-taints=b:NoExecute"},
 		{name: "an extra comma", line: "--cluster-dns=10.0.0.1,", same: "--cluster-dns=10.0.0.1"},

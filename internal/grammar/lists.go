@@ -146,7 +146,7 @@ func listedIP(s string) *report.Fault {
 // serverIP scans an address in a list that kubelet reads as CSV.
 func serverIP(s string) *report.Fault {
 	f := listedIP(s)
-	if f != nil && strings.ContainsAny(s, "\"\r\n") { // at which that reader fails or stops
+	if f != nil && strings.ContainsAny(s, "\"\n") { // at which that reader fails or stops
 		f.Strict = false
 	}
 	return f

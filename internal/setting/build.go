@@ -23,6 +23,8 @@ type Builder struct {
 	origins []Origin // backs those of the flags
 	seen    map[string]bool
 	holes   int
+
+	faultyKeys map[int]string // by the index of their problems, which may hide them
 }
 
 // Masked returns a builder for text whose placeholders the mask hid. The mask may be nil.
@@ -87,7 +89,7 @@ func (b *Builder) Once(f Flag, at kubeletargs.Source) bool {
 func (b *Builder) AddValue(f Flag, o Origin) {
 	earlier := len(b.Problems())
 	if g, usable := b.read(f, &o); usable {
-		g.forgive(b.Problems()[:earlier])
+		b.forgive(&g, earlier)
 		b.store(g, o)
 	}
 }
@@ -158,16 +160,17 @@ func (b *Builder) holesIn(o *Origin) (hole.Text, error) {
 	return text, nil
 }
 
-// forgive marks as merely strict the faults of earlier repeats that g overrides,
-// where kubelet judges only what the repeats come to.
-func (g *Given) forgive(earlier kubeletargs.Problems) {
+// forgive marks as merely strict those of the first n problems that lie in repeats which g
+// overrides, where kubelet judges only what the repeats come to.
+func (b *Builder) forgive(g *Given, n int) {
+	earlier := b.Problems()[:n]
 	for i, p := range earlier {
 		if !g.Grammar.JudgedLast || p.Flag != g.Name || !IsInValue(p) {
 			continue
 		}
 		overridden := true
 		if g.Keyed() {
-			_, overridden = g.Grammar.Items.Lookup(g.Value, p.Key)
+			_, overridden = g.Grammar.Items.Lookup(g.Value, b.faultyKeys[i])
 		}
 		earlier[i].Strict = p.Strict || overridden
 	}
@@ -213,6 +216,10 @@ func (b *Builder) report(f Flag, o Origin, problems ...kubeletargs.Problem) {
 			p.Text = o.text
 			p.Offset += o.start
 		}
+		if b.faultyKeys == nil {
+			b.faultyKeys = map[int]string{}
+		}
+		b.faultyKeys[len(b.Problems())] = p.Key
 		b.Add(f.Guard(p, value))
 	}
 }

@@ -3,6 +3,7 @@ package upstream
 import (
 	"errors"
 	"maps"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -115,7 +116,7 @@ func meaning(s *options.KubeletServer) *options.KubeletServer {
 // judgedHere holds the flags whose every rule Validate applies. For the others,
 // the real kubelets judge whether we refuse too much.
 var judgedHere = []string{
-	"allowed-unsafe-sysctls", "eviction-hard", "eviction-soft", "eviction-soft-grace-period", "eviction-minimum-reclaim", "feature-gates",
+	"allowed-unsafe-sysctls", "cluster-dns", "eviction-hard", "eviction-soft", "eviction-soft-grace-period", "eviction-minimum-reclaim", "feature-gates",
 	"node-labels", "register-with-taints", "enforce-node-allocatable", "max-pods", "v", "fail-swap-on", "oom-score-adj", "reserved-cpus",
 	"image-gc-high-threshold", "image-gc-low-threshold", "cpu-cfs-quota-period", "tls-min-version", "hairpin-mode", "logging-format",
 }
@@ -137,46 +138,81 @@ func FuzzFlags(f *testing.F) {
 			f.Add(strings.ReplaceAll(strings.Trim(example, "`"), " ", "\n"))
 		}
 	}
-	longRange := regexp.MustCompile(`(?s)cpus.*-\+?\d{5}|[eE][-+]?\d{3}`)
-	f.Fuzz(func(t *testing.T, lines string) {
-		argv := strings.Split(lines, "\n")
-		set, _ := flags.Parse(argv)
-		// Even with strictness waived, the arguments must mean what upstream makes of the input.
-		lenient := newest
-		lenient.Waive = []kubeletargs.Code{kubeletargs.Strictness}
-		canonical, err := set.Argv(lenient)
-		if errors.Is(err, kubeletargs.Limit) || longRange.MatchString(lines) {
-			return // upstream may take minutes over a large exponent or range of CPUs
-		}
-		if slices.ContainsFunc(set.Names(), func(name string) bool { return name == "help" || name == "version" || name == "housekeeping-interval" }) {
-			return // global flags, which FlagSet leaves out
-		}
-		server, upstreamErr := Parse(argv)
-		if upstreamErr == nil {
-			upstreamErr = Validate(server)
-		}
-		if err != nil {
-			for _, p := range kubeletargs.ProblemsOf(err) {
-				if upstreamErr == nil && slices.Contains(judgedHere, p.Flag) && !stricter(lines, p) {
-					t.Fatalf("upstream accepts %q: %v", argv, p)
-				}
+	f.Fuzz(agreesWithUpstream)
+}
+
+// A fuzzer seldom gives one flag twice with a slip in it, which is where a waiver is hardest to get right.
+func TestRepeatsWithSlipsAgreeWithUpstream(t *testing.T) {
+	valid := [][]string{
+		{"--allowed-unsafe-sysctls=", "net.*", "kernel.shm*,net.a"},
+		{"--eviction-hard=", "memory.available<1Mi", "nodefs.available<1%,memory.available<2Mi"},
+		{"--eviction-minimum-reclaim=", "memory.available=1Mi"},
+		{"--feature-gates=", "MemoryQoS=true", "MemoryQoS=false,AllBeta=true"},
+		{"--node-labels=", "a=b", "a=c,d=e", "k8s.io/a=b"},
+		{"--register-with-taints=", "a=b:NoSchedule", "a:NoExecute,b:NoSchedule", "a-"},
+		{"--enforce-node-allocatable=", "pods", "none"},
+		{"--cluster-dns=", "10.0.0.1,::1"},
+		{"--reserved-cpus=", "0,1"},
+	}
+	const slips = ", \r\t\"'-=:<a0%*\x01\xff"
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		row := valid[random.IntN(len(valid))]
+		flag, values := row[0], row[1:]
+		var argv []string
+		for range 1 + random.IntN(2) {
+			value := values[random.IntN(len(values))]
+			for range random.IntN(3) {
+				at := min(random.IntN(2*len(value)), len(value)) // half of them at the end
+				value = value[:at] + slips[random.IntN(len(slips)):][:1] + value[at:]
 			}
-			return
+			argv = append(argv, flag+value)
 		}
-		if upstreamErr != nil && !set.Equal(set.Without("config", "config-dir")) {
-			return // the file that we do not see may mend it
+		agreesWithUpstream(t, strings.Join(argv, "\n"))
+	}
+}
+
+var longRange = regexp.MustCompile(`(?s)cpus.*-\+?\d{5}|[eE][-+]?\d{3}`)
+
+// agreesWithUpstream checks our verdict and our arguments, for an argv with one argument on each line.
+func agreesWithUpstream(t *testing.T, lines string) {
+	argv := strings.Split(lines, "\n")
+	set, _ := flags.Parse(argv)
+	// Even with strictness waived, the arguments must mean what upstream makes of the input.
+	lenient := newest
+	lenient.Waive = []kubeletargs.Code{kubeletargs.Strictness}
+	canonical, err := set.Argv(lenient)
+	if errors.Is(err, kubeletargs.Limit) || longRange.MatchString(lines) {
+		return // upstream may take minutes over a large exponent or range of CPUs
+	}
+	if slices.ContainsFunc(set.Names(), func(name string) bool { return name == "help" || name == "version" || name == "housekeeping-interval" }) {
+		return // global flags, which FlagSet leaves out
+	}
+	server, upstreamErr := Parse(argv)
+	if upstreamErr == nil {
+		upstreamErr = Validate(server)
+	}
+	if err != nil {
+		for _, p := range kubeletargs.ProblemsOf(err) {
+			if upstreamErr == nil && slices.Contains(judgedHere, p.Flag) && !stricter(lines, p) {
+				t.Fatalf("upstream accepts %q: %v", argv, p)
+			}
 		}
-		if upstreamErr != nil {
-			t.Fatalf("we accept %q: %v", argv, upstreamErr)
-		}
-		again, err := Parse(canonical)
-		if err != nil {
-			t.Fatalf("upstream refuses our %q: %v", canonical, err)
-		}
-		if diff := cmp.Diff(meaning(server), meaning(again), cmpopts.EquateEmpty(), cmp.Comparer(func(a, b resource.QuantityValue) bool { return a.Equal(b.Quantity) })); diff != "" {
-			t.Fatalf("-%q +%q:\n%s", argv, canonical, diff)
-		}
-	})
+		return
+	}
+	if upstreamErr != nil && !set.Equal(set.Without("config", "config-dir")) {
+		return // the file that we do not see may mend it
+	}
+	if upstreamErr != nil {
+		t.Fatalf("we accept %q: %v", argv, upstreamErr)
+	}
+	again, err := Parse(canonical)
+	if err != nil {
+		t.Fatalf("upstream refuses our %q: %v", canonical, err)
+	}
+	if diff := cmp.Diff(meaning(server), meaning(again), cmpopts.EquateEmpty(), cmp.Comparer(func(a, b resource.QuantityValue) bool { return a.Equal(b.Quantity) })); diff != "" {
+		t.Fatalf("-%q +%q:\n%s", argv, canonical, diff)
+	}
 }
 
 // stricter reports whether a refusal of ours is right, though Validate has no objection.
