@@ -13,18 +13,22 @@ import (
 // or -1. The text may be in any language: a Makefile, a batch file, a JSON array.
 // A call needs a flag of kubelet's, since "systemctl enable kubelet --now" is none.
 func IndexCall(text string) int {
-	if !strings.Contains(text, "ubelet") && !strings.Contains(text, "UBELET") {
+	if !hasKubelet(text) {
 		return -1
 	}
 	previous := ""
 	for word, rest := cutWord(text); word != ""; word, rest = cutWord(rest) {
-		isProse := strings.EqualFold(previous, "the") // as in the CIS benchmark
+		isProse := previous == "the" || previous == "The" // as in the CIS benchmark
 		if namesKubelet(word) && !isProse && startsWithFlags(rest) {
 			return len(text) - len(rest) - len(word)
 		}
 		previous = word
 	}
 	return -1
+}
+
+func hasKubelet(text string) bool {
+	return strings.Contains(text, "ubelet") || strings.Contains(text, "UBELET")
 }
 
 // partsWords reports whether a byte stands between words in a command line or in a list of strings.
@@ -54,7 +58,7 @@ var programVariables = [...]string{"kubelet", "kubeletbin", "kubeletbinary", "ku
 
 // namesKubelet reports whether a word is kubelet's path, or a variable that holds it.
 func namesKubelet(word string) bool {
-	if len(word) < len("kubelet") {
+	if !hasKubelet(word) {
 		return false
 	}
 	if word[0] == '-' && !strings.Contains(word, "=/") { // a name, as in --service=kube-system/kubelet
