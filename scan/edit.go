@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,40 +16,42 @@ var configPaths = [...]string{
 	"/var/lib/kubelet/config.yaml", "/etc/kubernetes/kubelet/kubelet-config.json", "/etc/kubernetes/kubelet/config.json",
 }
 
-// isKubeletsFile reports whether a path on a node is that of kubelet's config, unit or environment.
-func isKubeletsFile(name string) bool {
-	isDropIn := path.Dir(name) == "/etc/kubernetes/kubelet/config.json.d"
-	return isDropIn || slices.Contains(configPaths[:], name) || languageAt(name) != unknown
+// isConfigPath reports whether a path on a node is that of kubelet's config file or of a drop-in.
+func isConfigPath(name string) bool {
+	return slices.Contains(configPaths[:], name) || path.Dir(name) == "/etc/kubernetes/kubelet/config.json.d"
 }
 
-// warnOfEdit warns of a command that was not judged and changes one of kubelet's files, as jq and sed do.
+// warnOfEdit warns of a command in which nothing was judged, if it changes one of kubelet's files.
 func (sh *script) warnOfEdit(words []kubeletargs.Word, statement *syntax.Stmt) {
-	hasHeredoc := slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool { return r.Hdoc != nil })
-	if hasHeredoc {
+	redirects := func(operators ...syntax.RedirOperator) bool {
+		return slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool { return slices.Contains(operators, r.Op) })
+	}
+	hasHeredoc := redirects(syntax.Hdoc, syntax.DashHdoc)
+	isFed := teeFile(statement) != nil && !hasHeredoc && !redirects(syntax.RdrIn, syntax.WordHdoc)
+	if len(words) == 0 || isFed { // the command that feeds tee has the same destination
 		return
 	}
-	isTee := teeFile(statement) != nil // the command that feeds it has the same destination
-	if !isTee && isKubeletsFile(sh.destination(statement)) || isKubeletsFile(editedFile(words)) {
+	name := cmp.Or(editedFile(words), sh.destination(statement))
+	// A unit or environment in a here-document was read, and may well have no flags.
+	hasFlags := path.IsAbs(name) && languageAt(name) != unknown && !hasHeredoc
+	if hasFlags || isConfigPath(name) {
 		sh.warnOfLine(words[0].Line)
 	}
 }
 
 // editedFile returns the file that a command changes in place or replaces, or "".
 func editedFile(words []kubeletargs.Word) string {
-	if words[0].Text == "sudo" && len(words) > 1 {
-		words = words[1:]
+	runs := func(programs ...string) bool {
+		return slices.ContainsFunc(words, func(w kubeletargs.Word) bool { return slices.Contains(programs, path.Base(w.Text)) })
 	}
 	isInPlace := func(w kubeletargs.Word) bool {
-		return strings.HasPrefix(w.Text, "-i") || strings.HasPrefix(w.Text, "--in")
-	}
-	switch path.Base(words[0].Text) {
-	case "sed", "yq":
-		if !slices.ContainsFunc(words, isInPlace) {
-			return ""
+		if long, isLong := strings.CutPrefix(w.Text, "--"); isLong {
+			return long == "inplace" || strings.HasPrefix(long, "in-place")
 		}
-	case "mv", "sponge":
-	default:
-		return ""
+		return strings.HasPrefix(w.Text, "-") && strings.Contains(w.Text, "i")
 	}
-	return words[len(words)-1].Text
+	if runs("cp", "mv", "sponge") || runs("sed", "yq") && slices.ContainsFunc(words, isInPlace) {
+		return words[len(words)-1].Text
+	}
+	return ""
 }

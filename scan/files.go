@@ -123,7 +123,7 @@ func (s *scanner) warnOfCommands(unit text) {
 		for i+1 < len(lines) && strings.HasSuffix(lines[i], `\`) {
 			i++
 		}
-		command := strings.Join(lines[first:i+1], " ")
+		command := strings.Join(lines[first:i+1], "\n")
 		words := strings.Fields(command)
 		isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
 		isSetting := func(word string) bool {

@@ -32,7 +32,8 @@ type script struct {
 
 	hasDoubts bool // a variable was used that may have been changed unseen
 
-	called map[*syntax.FuncDecl]bool // the functions that have been read where they are called
+	declared map[*syntax.FuncDecl]bool // the functions that have been read where they stand
+	called   map[*syntax.FuncDecl]bool // and where they are called
 
 	pipes map[*syntax.Stmt]*syntax.Stmt // the statement that reads each one's output
 }
@@ -61,6 +62,9 @@ func (s *scanner) readScript(t text) {
 	sh := s.newScript(t, file)
 	sh.readAll(file)
 	sh.warnOfRest(file, content)
+	if sh.expanded > kubeletargs.MaxText {
+		s.notJudged(t.site, t.at(1), "in variables that expand to more than 1 MiB")
+	}
 	if sh.hasDoubts && !t.isGuess {
 		s.warnOfLikelyErrors(t, file, s.places[first:])
 	}
@@ -68,13 +72,14 @@ func (s *scanner) readScript(t text) {
 
 func (s *scanner) newScript(t text, file *syntax.File) *script {
 	return &script{
-		scanner: s,
-		outline: outlineOf(file),
-		scope:   scope{variables: map[string]variable{}},
-		text:    t,
-		judged:  map[int]bool{},
-		called:  map[*syntax.FuncDecl]bool{},
-		pipes:   map[*syntax.Stmt]*syntax.Stmt{},
+		scanner:  s,
+		outline:  outlineOf(file),
+		scope:    scope{variables: map[string]variable{}},
+		text:     t,
+		judged:   map[int]bool{},
+		declared: map[*syntax.FuncDecl]bool{},
+		called:   map[*syntax.FuncDecl]bool{},
+		pipes:    map[*syntax.Stmt]*syntax.Stmt{},
 	}
 }
 
@@ -115,8 +120,7 @@ func (sh *script) readStatement(statement *syntax.Stmt) {
 		if len(command.Args) == 0 {
 			sh.assign(command.Assigns)
 		}
-		sh.readCall(command, statement)
-		sh.readHeredocs(statement)
+		sh.readCommand(command, statement)
 		sh.noteEffects(command)
 	case *syntax.DeclClause:
 		sh.assign(command.Args)
@@ -156,13 +160,23 @@ func (sh *script) readCompound(command syntax.Command) {
 	forget()
 }
 
-// readCall judges a command if it is bootstrap.sh, kubelet or k3s, or echoes into a file of kubelet's.
-func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
+// readCommand reads a simple command with its here-documents.
+func (sh *script) readCommand(call *syntax.CallExpr, statement *syntax.Stmt) {
 	var fields []value
 	for _, word := range call.Args {
 		fields = append(fields, sh.expand(word).split()...)
 	}
 	words := wordsOf(fields)
+	recorded := len(sh.places) + len(sh.unjudged)
+	sh.readCall(call, statement, fields, words)
+	sh.readHeredocs(statement)
+	if len(sh.places)+len(sh.unjudged) == recorded {
+		sh.warnOfEdit(words, statement)
+	}
+}
+
+// readCall judges a command if it is bootstrap.sh, kubelet or k3s, or echoes into a file of kubelet's.
+func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt, fields []value, words []kubeletargs.Word) {
 	if len(words) == 0 {
 		return
 	}
@@ -187,7 +201,6 @@ func (sh *script) readCall(call *syntax.CallExpr, statement *syntax.Stmt) {
 	default:
 		sh.readK3sCall(call, fields)
 	}
-	sh.warnOfEdit(words, statement)
 }
 
 // unknownAsFlags returns words with a flag in place of each that is wholly unknown.

@@ -179,6 +179,10 @@ func (sh *script) noteEffects(command syntax.Command) {
 
 // readFunction reads a function's body, which has no effect where it stands.
 func (sh *script) readFunction(function *syntax.FuncDecl) {
+	if sh.declared[function] { // within another, which is now being called
+		return
+	}
+	sh.declared[function] = true
 	around := sh.scope
 	sh.scope = scope{variables: map[string]variable{}, outer: around.outer}
 	if sh.outer == nil {
@@ -191,8 +195,9 @@ func (sh *script) readFunction(function *syntax.FuncDecl) {
 // readCalled reads each function that a command is the first to call, as if its body stood
 // there. It does so only while the script is read for what is likely, since the body may return early.
 func (sh *script) readCalled(call *syntax.CallExpr) {
-	isDeclaring := sh.outer != nil // a function, which does not run yet
-	if !sh.text.isGuess || isDeclaring {
+	isDeclaring := sh.outer != nil                       // a function, which does not run yet
+	isProgram := sh.functions[call.Args[0].Lit()] == nil // as in "systemctl start", beside a function "start"
+	if !sh.text.isGuess || isDeclaring || isProgram {
 		return
 	}
 	for _, word := range call.Args {
@@ -205,11 +210,17 @@ func (sh *script) readCalled(call *syntax.CallExpr) {
 		for _, name := range localsOf(function, call) {
 			before[name] = sh.variables[name]
 		}
+		outer := len(sh.assigned)
 		sh.assign(call.Assigns)
 		for _, statement := range statementsOf(function) {
 			sh.readStatement(statement)
 		}
 		maps.Copy(sh.variables, before)
+		lasting := slices.DeleteFunc(sh.assigned[outer:], func(name string) bool {
+			_, isLocal := before[name]
+			return isLocal
+		})
+		sh.assigned = sh.assigned[:outer+len(lasting)]
 	}
 }
 

@@ -96,6 +96,18 @@ PODS=110
 choose
 kubelet --max-pods=$PODS
 `},
+	{name: "a local variable of a call in a condition", file: "a.sh", places: 1, text: `
+choose() { local PODS=110; }
+PODS=x
+choose || exit 1
+kubelet --max-pods=$PODS #?unresolved
+`},
+	{name: "a program's argument that names a function", file: "a.sh", places: 1, text: `
+start() { PODS=x; }
+PODS=110
+systemctl start containerd
+kubelet --max-pods=$PODS
+`},
 	{name: "a function in a subshell sets nothing", file: "a.sh", places: 1, text: `
 choose() ( PODS=x )
 choose

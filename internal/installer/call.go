@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -17,40 +18,61 @@ func IndexCall(text string) int {
 		return -1
 	}
 	previous := ""
-	for word, rest := cutWord(text); word != ""; word, rest = cutWord(rest) {
+	isInTool := false
+	for w := cutWord(text); w.text != ""; w = cutWord(w.rest) {
+		isInTool = isInTool && !w.startsCommand || slices.Contains(tools[:], path.Base(w.text))
 		isProse := previous == "the" || previous == "The" // as in the CIS benchmark
-		if namesKubelet(word) && !isProse && startsWithFlags(rest) {
-			return len(text) - len(rest) - len(word)
+		if !isInTool && !isProse && namesKubelet(w.text) && startsWithFlags(w.rest) {
+			return len(text) - len(w.rest) - len(w.text)
 		}
-		previous = word
+		previous = w.text
 	}
 	return -1
 }
+
+// tools are programs that share flags such as --kubeconfig with kubelet, and to which "kubelet" is only a name.
+var tools = [...]string{"helm", "kubeadm", "kubectl"}
 
 func hasKubelet(text string) bool {
 	return strings.Contains(text, "ubelet") || strings.Contains(text, "UBELET")
 }
 
-// partsWords reports whether a byte stands between words in a command line or in a list of strings.
-func partsWords(b byte) bool {
-	switch b {
-	case ' ', '\t', '\n', '"', '\'', ',', '[':
-		return true
-	}
-	return false
+// A looseWord is a word of a command line or of a list of strings, in a language that is not known.
+type looseWord struct {
+	text          string // "" at the end
+	rest          string // what follows it
+	startsCommand bool
 }
 
-// cutWord returns the first word of a text, which is "" if it has none, and what follows it.
-func cutWord(text string) (word, rest string) {
+// cutWord returns the first word of a text.
+func cutWord(text string) (w looseWord) {
+	const marks = "\\^`" // that continue a line in a shell, cmd.exe and PowerShell
 	start := 0
-	for start < len(text) && partsWords(text[start]) {
-		start++
+	isContinued := false
+	for ; start < len(text); start++ {
+		b := text[start]
+		isMark := strings.IndexByte(marks, b) >= 0 && strings.HasPrefix(text[start+1:], "\n")
+		if !isMark && !partsWords(b) {
+			break
+		}
+		isContinued = isContinued || isMark || b == ','
+		w.startsCommand = w.startsCommand || b == '\n' && !isContinued || b == ';' || b == '&' || b == '|'
 	}
 	end := start
 	for end < len(text) && !partsWords(text[end]) {
 		end++
 	}
-	return text[start:end], text[end:]
+	w.text = text[start:end]
+	w.rest = text[end:]
+	return w
+}
+
+func partsWords(b byte) bool {
+	switch b {
+	case ' ', '\t', '\n', '"', '\'', ',', '[', ';', '&', '|':
+		return true
+	}
+	return false
 }
 
 // programVariables are the names, folded, of variables that hold kubelet's path.
@@ -61,7 +83,8 @@ func namesKubelet(word string) bool {
 	if !hasKubelet(word) {
 		return false
 	}
-	if word[0] == '-' && !strings.Contains(word, "=/") { // a name, as in --service=kube-system/kubelet
+	isProgramOption := strings.HasPrefix(word, "--entrypoint=") || strings.HasPrefix(word, "--exec=")
+	if strings.HasPrefix(word, "--") && !isProgramOption { // such as --kubelet-dir=/data/kubelet
 		return false
 	}
 	word = word[strings.LastIndexByte(word, '=')+1:] // as in command=kubelet
@@ -69,7 +92,7 @@ func namesKubelet(word string) bool {
 		return true
 	}
 	isFolder := strings.HasSuffix(word, "lib/kubelet")
-	return !isFolder && isKubelet(programName(strings.TrimLeft(word, "@$(")))
+	return !isFolder && isKubelet(programName(strings.TrimLeft(word, "-@$("))) // make and systemd take "-" and "@" there
 }
 
 func isVariable(word string) bool {
@@ -80,23 +103,20 @@ func isVariable(word string) bool {
 // It looks past what any command may have there: variables, numbers and other long flags.
 func startsWithFlags(text string) bool {
 	const most = 8
-	isContinued := false
 	for range most {
-		word, rest := cutWord(text)
-		gap := text[:len(text)-len(rest)-len(word)]
-		if strings.Contains(gap, "\n") && !isContinued && !strings.Contains(gap, ",") {
+		w := cutWord(text)
+		if w.startsCommand {
 			return false
 		}
-		text = rest
-		isContinued = word == `\` || word == "^" || word == "`" // in a shell, cmd.exe and PowerShell
-
+		word := w.text
+		text = w.rest
 		name, isLong := strings.CutPrefix(word, "--")
 		flag := kubelet.ByFlag(name[:chars.Name.Span(name)])
 		isNumber := word != "" && '0' <= word[0] && word[0] <= '9'
 		switch {
 		case isLong && flag != kubelet.None:
 			return flag != kubelet.Version && flag != kubelet.Help
-		case !isLong && !isContinued && !isNumber && !isVariable(word) && !strings.HasPrefix(word, "-v"):
+		case !isLong && !isNumber && !isVariable(word) && !strings.HasPrefix(word, "-v"):
 			return false
 		}
 	}

@@ -29,6 +29,11 @@ func TestACallOfKubeletIsFound(t *testing.T) {
 		{name: "an option's name", text: "run --service=kube-system/kubelet --v=2", want: -1},
 		{name: "a variable for the program", text: "${KUBELET_BIN} --v=2", want: 0},
 		{name: "another variable", text: "kubeadm upgrade $KUBELET_VERSION --v=2", want: -1},
+		{name: "an option's folder", text: "csi --kubelet-dir=/data/kubelet --v=5", want: -1},
+		{name: "a command that may fail", text: "ExecStart=-/bin/kubelet --v=2", want: 0},
+		{name: "a phase of kubeadm", text: "sudo kubeadm init phase upload-config \\\n kubelet --config a", want: -1},
+		{name: "a user of kubectl", text: "kubectl config set-credentials kubelet --kubeconfig=a", want: -1},
+		{name: "after kubectl", text: "kubectl drain a; kubelet --v=2", want: 17},
 		{name: "prose", text: "Check the kubelet --config file.", want: -1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
