@@ -19,7 +19,7 @@ func TestAForgivenSetReadsAsKubeletWouldReadIt(t *testing.T) {
 		{name: "a stray key", line: "--node-labels=zone=a,b", same: "--node-labels=b=,zone=a"},
 		{name: "an overridden fault", line: "--node-labels=a=_ --node-labels=a=b", same: "--node-labels=a=b"},
 		{name: "an overridden fault that is not shown", line: "--node-labels=a=b=c --node-labels=a=b", same: "--node-labels=a=b"},
-		{name: "a taint to remove", line: "--register-with-taints=a:NoExecute-", same: "--register-with-taints="},
+		{name: "a taint to remove", line: "--register-with-taints=a:NoExecute-,b:NoExecute", same: "--register-with-taints=b:NoExecute"},
 		{name: "a key to remove", line: "--register-with-taints=a-,b:NoExecute", same: "--register-with-taints=b:NoExecute"},
 		{name: "an extra comma", line: "--cluster-dns=10.0.0.1,", same: "--cluster-dns=10.0.0.1"},
 		{name: "a variable that was not set", line: "--node-ip=,fd00::1", same: "--node-ip=fd00::1"},
@@ -64,6 +64,14 @@ func TestForgiveLiftsOnlyWhatIsWaived(t *testing.T) {
 	}{
 		{name: "no waiver", line: "--node-labels=a=1,a=2", want: tc.Error(ka.Duplicate, "node-labels", "a")},
 		{
+			name: "quotes around nothing", waivers: []ka.Code{ka.Strictness},
+			line: `--node-labels=""`, want: tc.Error(ka.LiteralQuote, "node-labels"),
+		},
+		{
+			name: "CSV with no record", waivers: []ka.Code{ka.Strictness},
+			line: "--cluster-dns=␍", want: tc.Error(ka.InvalidValue, "cluster-dns", "\r"),
+		},
+		{
 			name: "another flag's waiver", waivers: []ka.Code{ka.Strictness.For("max-pods")},
 			line: "--max-pods=010 --node-labels=a=1,a=2", want: tc.Error(ka.Duplicate, "node-labels", "a"),
 		},
@@ -77,6 +85,22 @@ func TestForgiveLiftsOnlyWhatIsWaived(t *testing.T) {
 			tc.Finds(t, ka.ProblemsOf(err), c.want)
 			if set.Labels().Err() == nil {
 				t.Errorf("its labels read as %q", set.Labels())
+			}
+		})
+	}
+}
+
+func TestSkippedItemsDoNotClearTheLayersBelow(t *testing.T) {
+	const flag = "--register-with-taints="
+	for name, user := range map[string]flags.Set{
+		"one flag": ignoring(parse(flag + "a-")),
+		"a repeat": ignoring(parse(flag + "a- " + flag + "b:NoExecute-")),
+		"a slice":  ignoring(flags.FromMap(map[string][]string{"register-with-taints": {"a-"}})),
+	} {
+		t.Run(name, func(t *testing.T) {
+			merged, err := flags.Merge(mustParse(t, flag+"gpu:NoSchedule"), user).Forgive(waiving(ka.Strictness))
+			if got := merged.Taints().String(); err != nil || got != "gpu=:NoSchedule" {
+				t.Errorf("got %q, %v", got, err)
 			}
 		})
 	}

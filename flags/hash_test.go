@@ -28,7 +28,7 @@ func TestHashIsThatOfTheCanonicalArguments(t *testing.T) {
 
 func TestALayerThatReplacesHashesApart(t *testing.T) {
 	want := fnv.New64a()
-	want.Write([]byte("--node-labels=a=1\x00replaces\x00"))
+	want.Write([]byte("--node-labels=a=1\x00replaces true\x00"))
 	if got, err := mustParse(t, "--node-labels=a=1").Replacing("node-labels").Hash(); err != nil || got != want.Sum64() {
 		t.Errorf("got %x, %v", got, err)
 	}

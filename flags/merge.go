@@ -87,6 +87,7 @@ func nearMiss(name, consequence string) (p kubeletargs.Problem, isNearMiss bool)
 		return p, true
 	}
 	if chars.Name.Span(name) < len(name) { // as when one string has several names
+		p.Fix = ""
 		p.Cause = "the name has other text after it, so " + consequence
 		return p, true
 	}

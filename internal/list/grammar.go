@@ -51,10 +51,13 @@ func (g *Grammar) Parse(text string) (string, error) {
 	if !r.Failed() {
 		return canonical, nil
 	}
-	if taken, starts := g.asCSV(text); starts && !r.Full() {
-		canonical = taken
+	if g.CSV && !r.Full() {
+		taken, starts := g.asCSV(text)
+		if starts {
+			canonical = taken
+		}
 		for i := range r.Problems() {
-			r.Problems()[i].Strict = true
+			r.Problems()[i].Strict = starts
 		}
 	}
 	if f := report.Wrapped("list", text, g.accepts); f != nil {
@@ -67,7 +70,7 @@ func (g *Grammar) Parse(text string) (string, error) {
 // asCSV returns what kubelet takes of a faulty list that it reads as CSV, and whether it then
 // starts. Its reader stops at the first line end, and takes "a,b" in quotes for one item.
 func (g *Grammar) asCSV(text string) (canonical string, starts bool) {
-	if !g.CSV || strings.Contains(text, "\x00") { // which no argument can hold
+	if strings.Contains(text, "\x00") { // which no argument can hold
 		return "", false
 	}
 	items, err := csv.NewReader(strings.NewReader(text)).Read()

@@ -90,6 +90,8 @@ func (b *Builder) AddValue(f Flag, o Origin) {
 	earlier := len(b.Problems())
 	if g, usable := b.read(f, &o); usable {
 		b.forgive(&g, earlier)
+		isWhole := len(b.Problems()) == earlier // a list whose items were all skipped clears nothing
+		g.Replaces = g.isEmptyList() && isWhole
 		b.store(g, o)
 	}
 }
@@ -106,7 +108,9 @@ func (b *Builder) AddPair(name, value string, at kubeletargs.Source) {
 
 // AddCanonical adds f with a value that is known to be valid and canonical.
 func (b *Builder) AddCanonical(f Flag, value string, at kubeletargs.Source) {
-	b.store(Given{Flag: f, Value: value}, At(value, at))
+	g := Given{Flag: f, Value: value}
+	g.Replaces = g.isEmptyList()
+	b.store(g, At(value, at))
 }
 
 // read returns what one value gives, and whether any of it is usable: of a list at
@@ -181,7 +185,7 @@ func forgiveOverridden(problems kubeletargs.Problems, o Origin) {
 	for offset, key := range o.keys() {
 		for i := range problems {
 			p := &problems[i]
-			p.Strict = p.Strict || p.Key == key && o.start+p.Offset < offset && IsInValue(*p)
+			p.Strict = p.Strict || key != "" && p.Key == key && o.start+p.Offset < offset && IsInValue(*p)
 		}
 	}
 }
@@ -195,7 +199,6 @@ func (b *Builder) store(g Given, origins ...Origin) {
 	start := len(b.origins)
 	b.origins = append(b.origins, origins...)
 	g.Origins = slices.Clip(b.origins[start:])
-	g.Replaces = g.isEmptyList()
 	b.given = append(b.given, g)
 }
 
@@ -238,7 +241,7 @@ func (b *Builder) fold(repeats []Given) Given {
 	} else {
 		g.Value, problems = g.Grammar.Fold(valuesOf(repeats))
 	}
-	g.Replaces = g.isEmptyList()
+	g.Replaces = g.isEmptyList() && repeats[len(repeats)-1].Replaces
 	for _, p := range problems {
 		b.Add(g.Locate(p))
 	}

@@ -139,6 +139,7 @@ func (l *ListBuilder) Finish() {
 	if slices.ContainsFunc(l.pieces, func(t hole.Text) bool { return !t.Known() }) {
 		g.Verbatim = l.openArgs(&g)
 	}
+	g.Replaces = g.isEmptyList() && len(l.origins) == 0 // a list whose items were all skipped clears nothing
 	l.origins = append(l.origins, At("", l.at))
 	g.Origins = l.origins
 	for _, p := range kubeletargs.ProblemsOf(err) {

@@ -203,8 +203,8 @@ func (g *Given) writeHashed(b *strings.Builder) {
 		arg.Value = hole.Literal(arg.Value.Spell(func(placeholder string) string { return "\x00" + placeholder }))
 		b.WriteString(arg.String() + "\x00")
 	}
-	if g.Replaces && !g.isEmptyList() { // an empty list always replaces
-		b.WriteString("replaces\x00")
+	if g.Replaces != g.isEmptyList() { // as a rule, only an empty list replaces
+		b.WriteString("replaces " + strconv.FormatBool(g.Replaces) + "\x00")
 	}
 	if g.Blank {
 		b.WriteString("blank\x00")
