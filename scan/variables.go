@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"maps"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -175,83 +174,6 @@ func (sh *script) noteEffects(command syntax.Command) {
 	if sources(call) || callsFunction && sh.functionSources {
 		sh.sourcedAt = call.End()
 	}
-}
-
-// readFunction reads a function's body, which has no effect where it stands.
-func (sh *script) readFunction(function *syntax.FuncDecl) {
-	if sh.declared[function] { // within another, which is now being called
-		return
-	}
-	sh.declared[function] = true
-	around := sh.scope
-	sh.scope = scope{variables: map[string]variable{}, outer: around.outer}
-	if sh.outer == nil {
-		sh.outer = around.variables
-	}
-	sh.readStatement(function.Body)
-	sh.scope = around
-}
-
-// readCalled reads each function that a command is the first to call, as if its body stood
-// there. It does so only while the script is read for what is likely, since the body may return early.
-func (sh *script) readCalled(call *syntax.CallExpr) {
-	isDeclaring := sh.outer != nil                       // a function, which does not run yet
-	isProgram := sh.functions[call.Args[0].Lit()] == nil // as in "systemctl start", beside a function "start"
-	if !sh.text.isGuess || isDeclaring || isProgram {
-		return
-	}
-	for _, word := range call.Args {
-		function := sh.functions[word.Lit()]
-		if function == nil || sh.called[function] {
-			continue
-		}
-		sh.called[function] = true
-		before := map[string]variable{}
-		for _, name := range localsOf(function, call) {
-			before[name] = sh.variables[name]
-		}
-		outer := len(sh.assigned)
-		sh.assign(call.Assigns)
-		for _, statement := range statementsOf(function) {
-			sh.readStatement(statement)
-		}
-		maps.Copy(sh.variables, before)
-		lasting := slices.DeleteFunc(sh.assigned[outer:], func(name string) bool {
-			_, isLocal := before[name]
-			return isLocal
-		})
-		sh.assigned = sh.assigned[:outer+len(lasting)]
-	}
-}
-
-func statementsOf(function *syntax.FuncDecl) []*syntax.Stmt {
-	if block, isBlock := function.Body.Cmd.(*syntax.Block); isBlock {
-		return block.Stmts
-	}
-	return []*syntax.Stmt{function.Body}
-}
-
-// localsOf returns the variables that get their values back when a call of a function ends.
-func localsOf(function *syntax.FuncDecl, call *syntax.CallExpr) (names []string) {
-	assignments := slices.Clone(call.Assigns)
-	syntax.Walk(function.Body, func(node syntax.Node) bool {
-		if clause, isClause := node.(*syntax.DeclClause); isClause && makesLocal(clause) {
-			assignments = append(assignments, clause.Args...)
-		}
-		_, isOtherFunction := node.(*syntax.FuncDecl)
-		return !isOtherFunction
-	})
-	for _, a := range assignments {
-		if a.Name != nil {
-			names = append(names, a.Name.Value)
-		}
-	}
-	return names
-}
-
-// makesLocal reports whether a declaration gives a function variables of its own.
-func makesLocal(clause *syntax.DeclClause) bool {
-	return clause.Variant.Value != "export" && clause.Variant.Value != "readonly"
 }
 
 // A scope is what is known of variables at one point of a script or of a function.
