@@ -5,6 +5,8 @@ set -eu
 mode=$1
 shift
 for folder in /run /var/lib /var/log; do mount -t tmpfs t $folder; done
+# Otherwise kubelet mounts its folder over itself, and 1.29 may then fail to rename a socket there.
+mount --make-shared /var/lib
 mount --bind /proc/sys /proc/sys
 while read -r _ folder _; do
   case $folder in /proc/sys | /sys/fs/cgroup*) mount -o remount,bind,ro "$folder" ;; esac
