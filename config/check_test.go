@@ -95,6 +95,22 @@ var checks = []struct {
 	{name: "a restart period needs its gate", node: node{main: "crashLoopBackOff: {maxContainerRestartPeriod: 9s}"}, want: "needs-gate m:3 crashLoopBackOff.maxContainerRestartPeriod"},
 	{name: "a long restart period", version: "1.35", node: node{main: "crashLoopBackOff: {maxContainerRestartPeriod: 1h}"}, want: "invalid-value m:3 crashLoopBackOff.maxContainerRestartPeriod"},
 	{name: "an allowlist", version: "1.35", node: node{main: "preloadedImagesVerificationAllowlist:\n- a:1"}, want: "conflict m:3 preloadedImagesVerificationAllowlist; invalid-value m:4 preloadedImagesVerificationAllowlist"},
+	{
+		name: "an image with no registry", version: "1.35", want: "invalid-value m:4 preloadedImagesVerificationAllowlist",
+		node: node{main: "imagePullCredentialsVerificationPolicy: NeverVerifyAllowlistedImages\npreloadedImagesVerificationAllowlist: [team/a]"},
+	},
+	{
+		name: "an image without library", version: "1.35", want: "invalid-value m:4 preloadedImagesVerificationAllowlist",
+		node: node{main: "imagePullCredentialsVerificationPolicy: NeverVerifyAllowlistedImages\npreloadedImagesVerificationAllowlist: [docker.io/a]"},
+	},
+	{
+		name: "full names of images", version: "1.35",
+		node: node{main: "imagePullCredentialsVerificationPolicy: NeverVerifyAllowlistedImages\npreloadedImagesVerificationAllowlist: [docker.io/library/a, localhost/a, team/*]"},
+	},
+	{
+		name: "short names of images, later", version: "1.36",
+		node: node{main: "imagePullCredentialsVerificationPolicy: NeverVerifyAllowlistedImages\npreloadedImagesVerificationAllowlist: [pause, docker.io/a]"},
+	},
 	{name: "hidden metrics", node: node{main: "showHiddenMetricsForVersion: '1.32'"}, want: "invalid-value m:3 showHiddenMetricsForVersion"},
 	{name: "a tracing endpoint", node: node{main: "tracing: {endpoint: 'http://a'}"}, want: "invalid-value m:3 tracing.endpoint"},
 	{name: "throttling", node: node{main: "memoryThrottlingFactor: 1.5"}, want: "invalid-value m:3 memoryThrottlingFactor"},

@@ -106,7 +106,7 @@ func (c *checker) checkPreloadedImages() {
 		c.conflict(allowed, "", "the list needs "+policy.name()+" to be "+policyWithList, policy)
 	}
 	for _, pattern := range c.entries(allowed) {
-		if fault := imagePatternFault(pattern.Text); fault != "" && !c.Full() {
+		if fault := imagePatternFault(pattern.Text, c.release); fault != "" && !c.Full() {
 			c.badEntry(allowed, pattern, "pattern "+report.Quote(pattern.Text)+" "+fault)
 		}
 	}

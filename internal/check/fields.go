@@ -179,14 +179,17 @@ func (c *checker) checkTaintTimes(a answer) {
 }
 
 // imagePatternFault mirrors getAllowlistImagePattern. It returns "" for a good pattern.
-func imagePatternFault(pattern string) string {
+func imagePatternFault(pattern string, release int) string {
 	prefix, isWildcard := strings.CutSuffix(pattern, "/*")
 	name := pattern[strings.LastIndexByte(pattern, '/')+1:]
 	repository := pattern
 	host, rest, found := strings.Cut(pattern, "/")
-	if found && (strings.ContainsAny(host, ".:") || host != strings.ToLower(host)) {
+	hasRegistry := found && (strings.ContainsAny(host, ".:") || host == "localhost" || host != strings.ToLower(host))
+	if hasRegistry {
 		repository = rest
 	}
+	// Before 1.36 the pattern must be the name as ParseNormalizedNamed spells it out.
+	isShort := !hasRegistry || host == "index.docker.io" || host == "docker.io" && !strings.Contains(rest, "/")
 	isOdd := func(r rune) bool {
 		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789._-/", r)
 	}
@@ -203,6 +206,8 @@ func imagePatternFault(pattern string) string {
 		return "has a tag or a digest"
 	case name == "" || strings.ContainsFunc(repository, isOdd):
 		return "is not the name of an image"
+	case isShort && release < 36:
+		return "is not a full name, such as docker.io/library/pause, which kubelet needs before 1.36"
 	}
 	return ""
 }
