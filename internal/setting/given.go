@@ -61,12 +61,12 @@ type Given struct {
 // the installer's own value. They count when the set is written for the same installer.
 type Marks uint8
 
-// The marks. Their numbers are hashed, and so stay as they are.
+// The marks. Each one's number is hashed, and so never changes. A new mark takes a new bit.
 const (
-	Appended      Marks = 1 << iota // k3s's "+=": it follows k3s's own value
-	Prepended                       // k3s's "-=": it comes before that
-	Extending                       // under k3s's "key+": it adds to the key of earlier files
-	ExtraArgument                   // kubeadm's taints as an extra argument, which leaves the control-plane taint
+	Appended      Marks = 1 // k3s's "+=": it follows k3s's own value
+	Prepended     Marks = 2 // k3s's "-=": it comes before that
+	Extending     Marks = 4 // under k3s's "key+": it adds to the key of earlier files
+	ExtraArgument Marks = 8 // kubeadm's taints as an extra argument, which leaves the control-plane taint
 )
 
 // Has reports whether m includes the mark.
