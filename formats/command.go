@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 	winquote "github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
@@ -27,6 +30,21 @@ func writeNUL(o output) (string, error) {
 
 func writePowerShell(o output) (string, error) { return winquote.Array(o.argv()) }
 
-func writeWindows(o output) (string, error) {
-	return winquote.Join(slices.Concat([]string{o.option}, o.argv()))
+func writeWindows(o output) (string, error) { return o.serviceLine(o.option) }
+
+// serviceLine returns the command line of a Windows service that runs the program with o's flags.
+func (o output) serviceLine(program string) (string, error) {
+	argv := slices.Concat([]string{program}, o.argv())
+	command := make([]kubeletargs.Word, len(argv))
+	for i, arg := range argv {
+		command[i].Text = arg
+	}
+	var r report.Report
+	for _, p := range installer.AlteredByServiceManager(command) {
+		r.Add(o.unmaskProblem(p))
+	}
+	if r.Failed() {
+		return "", r.Err()
+	}
+	return winquote.Join(argv)
 }

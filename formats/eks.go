@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -28,7 +27,7 @@ func writeBootstrap(o output) (string, error) {
 // the string as it stands to the command line of kubelet's service.
 func writeEKSWindows(o output) (string, error) {
 	const program = "kubelet.exe"
-	line, err := winquote.Join(slices.Concat([]string{program}, o.argv()))
+	line, err := o.serviceLine(program)
 	if err != nil {
 		return "", err
 	}

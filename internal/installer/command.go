@@ -60,11 +60,14 @@ func ReadPowerShell(text string) Reading {
 // ReadWindows reads a Windows service's command line. The program is one that is
 // known to be kubelet, whatever its name.
 func ReadWindows(text, program string) Reading {
-	argv, err := windows.Split(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")))
+	// Windows splits only at spaces and tabs, so any other white space is part of an argument.
+	argv, err := windows.Split(strings.Trim(strings.TrimPrefix(text, "\uFEFF"), " \t\r\n"))
 	if err != nil {
 		return failed(err)
 	}
-	reading := ReadCommand(locate(argv, text), program)
+	command := locate(argv, text)
+	reading := ReadCommand(command, program)
+	reading.Problems = append(reading.Problems, AlteredByServiceManager(command)...)
 	reading.Windows = true
 	return reading
 }

@@ -20,5 +20,6 @@ func ReadEKSWindows(text string) Reading {
 	if err != nil {
 		return failed(err)
 	}
-	return Reading{Words: locate(argv[1:], text), Passes: kubelet.Config, Windows: true}
+	words := locate(argv[1:], text)
+	return Reading{Words: words, Problems: AlteredByServiceManager(words), Passes: kubelet.Config, Windows: true}
 }
