@@ -8,7 +8,8 @@ type Code string
 func (c Code) Error() string { return string(c) }
 
 // For returns a waiver of c for one flag, feature gate, label or other key alone,
-// as in RemovedFlag.For("pod-infra-container-image"). See flags.Target.
+// as in RemovedFlag.For("pod-infra-container-image"). A problem that is about
+// none of these goes by the name of its file. See flags.Target.
 func (c Code) For(name string) Code { return c + "=" + Code(name) }
 
 // Strictness is a waiver for flags.Target, and never a problem's code. It turns each error

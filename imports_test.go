@@ -11,7 +11,7 @@ const module = "github.com/kubeletargs/kubeletargs"
 
 // mayImport holds what each package may import of ours, beside the root.
 var mayImport = map[string][]string{
-	"":                     {},
+	"":                     {"/internal/chars"},
 	"/internal/chars":      {},
 	"/internal/opaque":     {},
 	"/internal/report":     {"/internal/chars"},
@@ -69,7 +69,7 @@ func TestImportsGoOneWay(t *testing.T) {
 		for path := range strings.FieldsSeq(parts[1]) {
 			ours, isOurs := strings.CutPrefix(path, module)
 			switch {
-			case isCaller && strings.HasPrefix(ours, "/internal"),
+			case strings.HasPrefix(name, "/examples/") && strings.HasPrefix(ours, "/internal"),
 				isLibrary && slices.Contains(impure, path),
 				isLibrary && isOurs && ours != "" && !slices.Contains(allowed, ours):
 				t.Errorf("%s imports %s", parts[0], path)

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 // A Source is where something was written. Parts that do not apply are zero.
@@ -27,6 +29,7 @@ type Problem struct {
 	Code    Code `json:"code"`
 	Warning bool `json:"warning,omitempty"` // worth reading, but no reason to refuse
 	Strict  bool `json:"strict,omitempty"`  // kubelet would start, but lose or misread something; see [Strictness]
+	Waived  bool `json:"waived,omitempty"`  // a waiver has accepted it, so it is a warning that needs no action
 
 	Source
 	Flag   string `json:"flag,omitempty"`   // without its dashes
@@ -39,7 +42,8 @@ type Problem struct {
 	Fix   string `json:"fix,omitempty"` // what to write instead of the faulty value, item or argument, where that is evident
 }
 
-// Error returns the place, the cause and the fix, on one line.
+// Error returns the place, the cause and the fix, on one line. What is not
+// printable, as a file's name may be, is escaped as in a Go string.
 func (p Problem) Error() string {
 	var b strings.Builder
 	switch {
@@ -55,7 +59,7 @@ func (p Problem) Error() string {
 		b.WriteString(p.Path + ": ")
 	}
 	b.WriteString(p.detail())
-	return b.String()
+	return chars.Escape(b.String())
 }
 
 func (p Problem) detail() string {
@@ -196,9 +200,9 @@ func (ps Problems) ErrorList(parent *field.Path) field.ErrorList {
 		}
 		list = append(list, &field.Error{
 			Type:     field.ErrorTypeInvalid,
-			Field:    path,
+			Field:    chars.Escape(path),
 			BadValue: field.OmitValueType{},
-			Detail:   p.detail(),
+			Detail:   chars.Escape(p.detail()),
 			Origin:   string(p.Code),
 		})
 	}

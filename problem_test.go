@@ -64,3 +64,21 @@ func TestExcerptMarksTheFault(t *testing.T) {
 		}
 	}
 }
+
+func TestForeignTextStaysOnItsLine(t *testing.T) {
+	const foreign, shown = "a\nok\r\x1b[2J\u009b\u202e\u2028\xff é\\", `a\nok\r\x1b[2J\u009b\u202e\u2028\xff é\`
+	for _, p := range []kubeletargs.Problem{
+		{Source: kubeletargs.Source{File: foreign}},
+		{Source: kubeletargs.Source{Path: foreign}},
+		{Flag: foreign},
+		{Field: foreign},
+		{Cause: foreign},
+	} {
+		if got := p.Error(); !strings.Contains(got, shown) {
+			t.Errorf("got %q", got)
+		}
+		if got := (kubeletargs.Problems{p}).ErrorList(nil)[0].Error(); p.File == "" && !strings.Contains(got, shown) {
+			t.Errorf("a webhook gets %q", got)
+		}
+	}
+}

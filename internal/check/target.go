@@ -1,6 +1,7 @@
 package check
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -16,14 +17,45 @@ type Target struct {
 	Waive   []kubeletargs.Code
 }
 
-// Waives reports whether one of t's waivers covers p.
+// Apply returns the problems as t's waivers leave them, and does not change its argument. A waived problem
+// is left out, unless it is strict: kubelet then loses something, so it stays as a warning that is marked Waived.
+//
+// It lifts any error. For the problems of reading a set, of which some must stay, use [Target.Forgive].
+func (t Target) Apply(problems kubeletargs.Problems) kubeletargs.Problems {
+	if !slices.ContainsFunc(problems, t.Waives) {
+		return problems
+	}
+	var kept kubeletargs.Problems
+	for _, p := range problems {
+		switch {
+		case !t.Waives(p):
+			kept = append(kept, p)
+		case p.Strict:
+			p.Warning, p.Waived = true, true
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// Waives reports whether one of t's waivers covers p. It is for sparing work; to accept a problem, use [Target.Apply].
 func (t Target) Waives(p kubeletargs.Problem) bool {
 	return slices.ContainsFunc(t.Waive, func(waiver kubeletargs.Code) bool {
 		code, name, isNamed := strings.Cut(string(waiver), "=")
 		coversCode := code == string(p.Code) || code == string(kubeletargs.Strictness) && p.Strict
-		coversName := !isNamed || name != "" && (name == p.Key || name == p.Field || setting.PlainName(name) == p.Flag)
-		return coversCode && coversName
+		return coversCode && (!isNamed || goesBy(p, name))
 	})
+}
+
+// goesBy reports whether a name is that of p's key, field or flag or, if it has none of these, of its file.
+func goesBy(p kubeletargs.Problem, name string) bool {
+	switch {
+	case name == "":
+		return false
+	case p.Key == "" && p.Field == "" && p.Flag == "":
+		return p.File != "" && path.Clean(name) == path.Clean(p.File)
+	}
+	return name == p.Key || name == p.Field || p.Flag != "" && setting.PlainName(name) == p.Flag
 }
 
 // Forgive returns the problems of reading a set as t's waivers leave them. Only an
@@ -41,14 +73,12 @@ func (t Target) forgive(problems kubeletargs.Problems) kubeletargs.Problems {
 		return problems
 	}
 	var kept kubeletargs.Problems
-	for _, p := range problems {
-		switch waived := t.Waives(p); {
-		case waived && p.Strict:
-			p.Warning = true
-		case waived && p.Warning:
-			continue
+	for i, p := range problems {
+		if p.Strict || p.Warning {
+			kept = append(kept, t.Apply(problems[i:i+1])...)
+		} else {
+			kept = append(kept, p)
 		}
-		kept = append(kept, p)
 	}
 	return kept
 }

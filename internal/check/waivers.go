@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -22,7 +23,8 @@ func (t Target) Misspelt(given []setting.Given) kubeletargs.Problems {
 	for _, waiver := range t.Waive {
 		text, name, _ := strings.Cut(string(waiver), "=")
 		code := kubeletargs.Code(text)
-		if name == "" || code == kubeletargs.UnknownField || isReal(name) || isAmong(given, name) {
+		mayBeFile := strings.ContainsAny(name, "./") && !slices.Contains(ofRealNames[:], code)
+		if name == "" || mayBeFile || code == kubeletargs.UnknownField || isReal(name) || isAmong(given, name) {
 			continue
 		}
 		if near := nearestName(name); near != "" {
@@ -33,6 +35,29 @@ func (t Target) Misspelt(given []setting.Given) kubeletargs.Problems {
 		}
 	}
 	return t.forgive(problems)
+}
+
+// Narrowest returns the waivers that accept p, and as little else as a waiver can. There is a second
+// one if the name that p goes by is so like a real one that [Target.Misspelt] would warn of it.
+func Narrowest(p kubeletargs.Problem) []kubeletargs.Code {
+	file := p.File
+	if file != "" && !strings.ContainsAny(file, "./") {
+		file = "./" + file // which no one takes for a flag
+	}
+	for _, name := range [...]string{p.Key, p.Field, p.Flag, file} {
+		canBeTyped := chars.Escape(name) == name && strings.TrimSpace(name) == name
+		if !canBeTyped || !goesBy(p, name) {
+			continue
+		}
+		t := Target{Waive: []kubeletargs.Code{p.Code.For(name)}}
+		switch doubts := t.Misspelt(nil); {
+		case doubts == nil:
+			return t.Waive
+		case doubts.Err() == nil:
+			return append(t.Waive, kubeletargs.InvalidTarget.For(name))
+		}
+	}
+	return []kubeletargs.Code{p.Code}
 }
 
 func isReal(name string) bool {
