@@ -36,13 +36,14 @@ type Embedded struct {
 // --enforce-node-allocatable stays. For [InDropIn], each map other than the feature gates stays:
 // as a field it would merge with the installer's own map, which its flag replaces.
 //
-// It refuses a set in which [flags.Set.Check] finds an error.
+// It refuses a set in which [flags.Set.Check] finds an error. The result then has only Flags,
+// which have failed.
 func Embed(s flags.Set, t flags.Target, how Embedding) (Embedded, error) {
 	partial := check.Target(t)
 	partial.Partial = true // the installer has flags of its own
 	move, problems := effective.IntoNewFile(opaque.Open(s), partial)
 	if err := problems.Err(); err != nil {
-		return Embedded{}, err
+		return Embedded{Flags: opaque.As[flags.Set](setting.Failed(err))}, err
 	}
 	move.Target = check.Target(t)
 	move.Files.HasDir = how != InMainFile

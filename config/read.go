@@ -43,7 +43,8 @@ func At(s flags.Set, path string) flags.Set {
 }
 
 func carrying(files configfile.Files, err error) (flags.Set, error) {
-	return opaque.As[flags.Set](setting.Failed(err).WithFiles(files)), err
+	set := opaque.As[flags.Set](setting.Failed(err).WithFiles(files))
+	return set, set.Err()
 }
 
 // Read returns s with the files that its --config and --config-dir name on the machine

@@ -1,9 +1,12 @@
 package config
 
 import (
+	"bytes"
 	"slices"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
@@ -22,8 +25,22 @@ type Upgraded struct {
 // before it, from s's flags and from the files that it carries. A file keeps its comments
 // and its other bytes. One that an installer embeds is left alone. Nothing else changes, so
 // [flags.Set.Check] may still object to the result, as to a gate that is now locked.
+//
+// With an error, the result has only Flags, which have failed.
 func Upgrade(s flags.Set, t flags.Target) (Upgraded, error) {
+	u, err := upgrade(s, t)
+	if err != nil {
+		return Upgraded{Flags: opaque.As[flags.Set](setting.Failed(err))}, err
+	}
+	return u, nil
+}
+
+func upgrade(s flags.Set, t flags.Target) (Upgraded, error) {
 	kept, dropped, err := s.Upgrade(t)
+	if err != nil {
+		return Upgraded{}, err
+	}
+	removals, err := check.Target(t).Removals()
 	if err != nil {
 		return Upgraded{}, err
 	}
@@ -31,7 +48,7 @@ func Upgrade(s flags.Set, t flags.Target) (Upgraded, error) {
 	files := opaque.Open(s).Files()
 	all := slices.Clone(files.All())
 	for i := range all {
-		if err := u.upgradeFile(&all[i], t); err != nil {
+		if err := u.upgradeFile(&all[i], removals); err != nil {
 			return Upgraded{}, err
 		}
 	}
@@ -43,33 +60,35 @@ func Upgrade(s flags.Set, t flags.Target) (Upgraded, error) {
 	return u, nil
 }
 
-func (u *Upgraded) upgradeFile(file *configfile.File, t flags.Target) error {
-	if file.Unread != nil || file.IsEmbedded() {
-		return file.Unread
+// upgradeFile drops the removed gates from the file, and records in u what has changed.
+func (u *Upgraded) upgradeFile(file *configfile.File, removals check.Removals) error {
+	if file.Unread != nil {
+		return slices.Clone(kubeletargs.ProblemsOf(file.Unread)) // the set keeps the original
 	}
-	field, name := kubelet.FeatureGates.FieldPath(), file.Root.File
-	gates := file.Root.Get(field)
-	before := len(gates.Children)
-	gates.Children = slices.DeleteFunc(slices.Clone(gates.Children), func(gate document.Node) bool {
-		// A gate goes if it would go as a flag.
-		alone := setting.Of(setting.Given{Flag: setting.FlagOf(kubelet.FeatureGates), Value: gate.Key + "=true"})
-		_, dropped, _ := opaque.As[flags.Set](alone).Upgrade(t)
-		isGone := kubelet.FindGate(gate.Key) != nil && len(dropped) > 0
-		if isGone {
-			u.Dropped = append(u.Dropped, flags.Change{Kind: flags.Removed, Field: field, Key: gate.Key, Old: gate.Text})
-		}
-		return isGone
-	})
-	if len(gates.Children) == before {
+	if file.IsEmbedded() {
 		return nil
 	}
+	field := kubelet.FeatureGates.FieldPath()
+	gates := file.Root.Get(field)
+	var kept []document.Node
+	for _, gate := range gates.Children {
+		if removals.HasGate(gate.Key) {
+			u.Dropped = append(u.Dropped, flags.Change{Kind: flags.Removed, Field: field, Key: gate.Key, Old: gate.Text})
+		} else {
+			kept = append(kept, gate)
+		}
+	}
+	if len(kept) == len(gates.Children) {
+		return nil
+	}
+	gates.Children = kept
 	data, err := file.Edited(file.Root.With([]string{field}, gates))
 	if err != nil {
 		return err
 	}
-	folder := file.Folder
+	name, folder := file.Root.File, file.Folder
 	*file = configfile.Parse(name, data)
 	file.Folder = folder
-	u.Files[name] = data
+	u.Files[name] = bytes.Clone(data) // the set keeps the original
 	return nil
 }

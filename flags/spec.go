@@ -49,6 +49,9 @@ type stored struct {
 	err  error          // of that decoding
 }
 
+// failure returns a copy of the error of decoding, which the caller may edit.
+func (s *stored) failure() error { return kubeletargs.ProblemsOf(s.err).Err() }
+
 // Build returns the flags that s describes. Each problem has its path.
 func (s Spec) Build() (Set, error) {
 	root, err := s.root()
@@ -65,7 +68,7 @@ func (s Spec) root() (document.Node, error) {
 	case s.IsZero():
 		return document.Node{}, nil
 	case s.stored.err != nil:
-		return document.Node{}, s.stored.err
+		return document.Node{}, s.stored.failure()
 	case s.stored.tree != nil:
 		return *s.stored.tree, nil
 	}
@@ -109,7 +112,7 @@ func (s Spec) MarshalJSON() ([]byte, error) {
 	if s.IsZero() {
 		return []byte("null"), nil
 	}
-	return []byte(*s.stored.json), s.stored.err
+	return []byte(*s.stored.json), s.stored.failure()
 }
 
 // UnmarshalJSON implements [json.Unmarshaler]. It never fails.

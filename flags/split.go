@@ -1,6 +1,7 @@
 package flags
 
 import (
+	"bytes"
 	"path"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A Config is a set that has been split into a config file and the remaining flags.
@@ -34,8 +36,16 @@ type Config struct {
 //
 // SplitConfig refuses a set in which [Set.Check] finds an error, that names a config file or
 // folder that it does not carry, or that has drop-ins and no main file. It also refuses a
-// path that may make the file a drop-in.
+// path that may make the file a drop-in. The result then has only Flags, which have failed.
 func (s Set) SplitConfig(t Target, path string) (Config, error) {
+	c, err := s.splitConfig(t, path)
+	if err != nil {
+		return Config{Flags: setOf(setting.Failed(err))}, err
+	}
+	return c, nil
+}
+
+func (s Set) splitConfig(t Target, path string) (Config, error) {
 	s = setOf(check.Target(t).Forgiven(s.inner()))
 	if mayBeDropIn(path, s.inner().Text(kubelet.ConfigDir)) {
 		return Config{}, report.Errorf(kubeletargs.Conflict,
@@ -102,6 +112,7 @@ func (s Set) intoMainFile(t Target, path string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
+	data = bytes.Clone(data) // if nothing moved, these are the bytes that s carries
 	return Config{File: data, Flags: setOf(rest), Warnings: problems}, nil
 }
 

@@ -1,7 +1,6 @@
 package flags
 
 import (
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
@@ -14,27 +13,20 @@ import (
 // the result, as to a gate that is now locked. The error is that of [Set.Forgive].
 func (s Set) Upgrade(t Target) (Set, Changes, error) {
 	target := check.Target(t)
-	release, err := kubelet.ParseRelease(t.Version)
+	removals, err := target.Removals()
 	if err == nil {
 		err = target.Misspelt(s.inner().Given()).Err() // or what the waiver was to keep would be dropped
 	}
 	if err != nil {
 		return setOf(setting.Merge(s.inner(), setting.Failed(err))), nil, err
 	}
-	isGone := func(span kubelet.Span, p kubeletargs.Problem) bool {
-		return span != kubelet.Span{} && span.Until < min(release, kubelet.Newest) && !target.Waives(p)
-	}
-	keepsGate := func(it list.Item) bool {
-		gate := kubelet.FindGate(it.Key)
-		removal := kubeletargs.Problem{Code: kubeletargs.RemovedGate, Flag: kubelet.FeatureGates.FlagName(), Key: it.Key}
-		return gate == nil || !isGone(gate.Span(), removal)
-	}
+	keepsGate := func(it list.Item) bool { return !removals.HasGate(it.Key) }
 	kept := s.inner().Edit(func(g *setting.Given) bool {
 		if g.Setting == kubelet.FeatureGates && g.Value != "" {
 			g.Value = g.Grammar.Items.Filter(g.Value, keepsGate)
 			return g.Value != ""
 		}
-		return !isGone(g.Setting.FlagSpan(), kubeletargs.Problem{Code: kubeletargs.RemovedFlag, Flag: g.Name})
+		return !removals.HasFlag(g.Flag)
 	})
 	upgraded, err := setOf(kept).Forgive(t)
 	return upgraded, diff(s.inner().Given(), kept.Given()), err

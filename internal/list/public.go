@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/fnv"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -25,7 +26,7 @@ type Public struct {
 // NewPublic returns the list with the canonical text or, if there is an error, a failed list.
 func NewPublic(text string, err error) Public {
 	if err != nil {
-		problems := kubeletargs.ProblemsOf(err)
+		problems := slices.Clone(kubeletargs.ProblemsOf(err)) // the caller gets err, and may edit it
 		return Public{text: report.Invalid, isSet: true, failure: &problems}
 	}
 	return Public{text: text, isSet: true}

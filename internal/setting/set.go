@@ -47,8 +47,15 @@ func newSet(c contents) Set {
 // Of returns a set of the given flags, whose names differ and are in order.
 func Of(given ...Given) Set { return newSet(contents{given: given}) }
 
-// Failed returns a set with no flags, and the problems of err.
-func Failed(err error) Set { return newSet(contents{problems: kubeletargs.ProblemsOf(err)}) }
+// Failed returns a set with no flags, and a copy of the problems of err. No waiver lifts
+// them, since the set does not hold what kubelet would make of the input.
+func Failed(err error) Set {
+	problems := slices.Clone(kubeletargs.ProblemsOf(err))
+	for i := range problems {
+		problems[i].Strict = false
+	}
+	return newSet(contents{problems: problems})
+}
 
 // unmerged returns the contents as they are, which is enough for the problems.
 func (s Set) unmerged() *contents {
