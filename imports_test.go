@@ -20,6 +20,7 @@ var mayImport = map[string][]string{
 	"/internal/document":   plus(wording, "/internal/list"),
 	"/internal/grammar":    plus(wording, "/internal/list", "/internal/hole"),
 	"/internal/kubelet":    plus(wording, "/internal/grammar"),
+	"/internal/preset":     {"/internal/kubelet"},
 	"/internal/setting":    plus(facts, "/internal/configfile"),
 	"/internal/rootfs":     wording,
 	"/internal/configfile": plus(facts, "/internal/rootfs"),
@@ -45,7 +46,7 @@ func plus(packages []string, more ...string) []string { return slices.Concat(pac
 var (
 	wording         = []string{"/internal/chars", "/internal/report"}
 	values          = plus(wording, "/internal/list", "/internal/document", "/internal/opaque")
-	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet")
+	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet", "/internal/preset")
 	middle          = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/effective")
 	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/internal/units", "/flags"}
 

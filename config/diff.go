@@ -35,21 +35,18 @@ func Diff(from, to Effective) flags.Changes {
 // withFileLike gives e a main file that sets nothing, if the other has one and e's was only not shown. Otherwise
 // each default that a file changes, such as the closed read-only port, would seem to be a difference.
 func (e Effective) withFileLike(other Effective) Effective {
-	files, theirs := e.kubelet.Flags.Files(), other.kubelet.Flags.Files().Main
+	files, theirs := e.kubelet.Flags.FilesOnNode(), other.kubelet.Flags.FilesOnNode().Main
 	if files.Main != nil || theirs == nil || !e.target.Partial && e.kubelet.Flags.Text(kubelet.Config) == "" {
 		return e
 	}
-	files.Main = &configfile.File{Root: configfile.Empty(), Installer: theirs.Installer}
-	if theirs.Own {
-		files.Main = theirs
-	}
+	files.Main = &configfile.File{Root: configfile.Empty(), Preset: theirs.Preset}
 	k := effective.Of(e.kubelet.Flags, files, e.kubelet.Release, e.target.Windows)
 	e.kubelet = &k
 	return e
 }
 
 func (e Effective) flagsWithoutFields() flags.Set {
-	files := e.kubelet.Flags.Files()
+	files := e.kubelet.Flags.FilesOnNode()
 	var kept []setting.Given
 	for _, g := range e.kubelet.Flags.Given() {
 		isRead := g.Setting == kubelet.Config && files.Main != nil || g.Setting == kubelet.ConfigDir && files.HasDir

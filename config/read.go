@@ -67,9 +67,7 @@ func Names(s flags.Set) []string {
 	files := opaque.Open(s).Files()
 	var names []string
 	for _, file := range files.All() {
-		if !file.Own {
-			names = append(names, file.Root.File)
-		}
+		names = append(names, file.Root.File)
 	}
 	return names
 }

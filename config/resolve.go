@@ -35,8 +35,8 @@ type Effective struct {
 func Resolve(s flags.Set, t flags.Target) Effective {
 	set := opaque.Open(s)
 	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
-	files := set.Files()
-	withInstallers := setting.Merge(setting.Of(set.Beside()...), set)
+	files := set.FilesOnNode()
+	withInstallers := setting.Merge(set.Derived(), set)
 	k := effective.Of(withInstallers, files, release, t.Windows)
 
 	isFatal := func(p kubeletargs.Problem) bool { return !p.Warning && !p.Strict }

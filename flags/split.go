@@ -10,6 +10,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -52,7 +53,7 @@ func (s Set) splitConfig(t Target, path string) (Config, error) {
 			"the new file may lie under --config-dir, where kubelet would read it again as a drop-in; do not end its name in .conf")
 	}
 	split := s.intoMainFile
-	if files := s.inner().Files(); files.Main == nil || files.Main.Own && !files.HasDir {
+	if files := s.inner().FilesOnNode(); files.Main == nil || files.MainIsInstallers() && !files.HasDir {
 		split = s.intoNewFile
 	}
 	c, err := split(t, path)
@@ -78,7 +79,8 @@ func (s Set) intoNewFile(t Target, path string) (Config, error) {
 	case path == "":
 		return Config{}, report.Errorf(kubeletargs.InvalidValue, "the config file's path is empty")
 	}
-	alone := s.inner().WithFiles(configfile.Files{}) // the new file takes the place of an installer's own
+	// The new file takes the place of an installer's own.
+	alone := s.inner().Under(preset.Preset{}).WithFiles(configfile.Files{})
 	move, problems := effective.IntoNewFile(alone, check.Target(t))
 	if err := problems.Err(); err != nil {
 		return Config{}, err
@@ -89,7 +91,7 @@ func (s Set) intoNewFile(t Target, path string) (Config, error) {
 
 func (s Set) intoMainFile(t Target, path string) (Config, error) {
 	set := s.inner()
-	files := set.Files()
+	files := set.FilesOnNode()
 	switch {
 	case files.Main.IsEmbedded():
 		return Config{}, report.Errorf(kubeletargs.CannotCarry,

@@ -21,7 +21,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -120,19 +119,7 @@ func (f Format) problemsOf(s flags.Set, t flags.Target) kubeletargs.Problems {
 // route decides that, and not the installer from whose input s may have been read.
 func (f Format) input(s setting.Set, t flags.Target) check.Input {
 	r, _ := f.route() // the caller reports an unknown format
-	if files := s.Files(); !files.IsZero() {
-		s = s.WithFiles(files.Under(r.installer()))
-	}
-	in := check.Input{Flags: s, Target: check.Target(f.Target(t))}
-	switch {
-	case r.name == Nodeadm:
-		in.Flags = setting.Merge(setting.Set{}.WithFiles(installer.NodeadmFiles()), s)
-	case r.name == K3s:
-		in.Passes = kubelet.ConfigDir
-	case f.HasConfig():
-		in.Passes = kubelet.Config
-	}
-	return in
+	return check.Input{Flags: s.Under(r.preset()), Target: check.Target(f.Target(t))}
 }
 
 // Encode returns the text that gives the target's kubelet exactly the set. It refuses

@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
@@ -173,15 +174,19 @@ func unknownFormat(name string) error {
 	return report.Fail(known(name).Problem(name, known))
 }
 
-// installer returns the installer that r leads to, if it is one whose input may hold config fields.
-func (r route) installer() string {
-	switch {
-	case r.name == Nodeadm, r.option == installer.NodeadmArgs:
-		return installer.Nodeadm
-	case r.name == Kubeadm, r.name == ClusterAPI, r.option == installer.KubeadmArgs, r.option == installer.ExtraArgs:
-		return installer.Kubeadm
+// preset returns what the installer that r leads to sets itself.
+func (r route) preset() preset.Preset {
+	switch r.name {
+	case Nodeadm:
+		return installer.NodeadmPreset
+	case Kubeadm, ClusterAPI:
+		return installer.KubeadmPreset
+	case K3s:
+		return installer.K3sPreset
+	case EKSBootstrap, EKSWindows:
+		return installer.BootstrapPreset
 	}
-	return ""
+	return installer.VariablePreset(r.option)
 }
 
 // optionToWrite returns the option for r's writer.

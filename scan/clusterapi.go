@@ -116,12 +116,9 @@ func (s *scanner) readPhase(o object, phase installer.Phase, configs configFiles
 		reading.Windows = reading.Windows || slices.ContainsFunc(reading.Words, isForWindows)
 	}
 	reading.Config = configs[""]
-	if reading.Config.Kind != document.Null {
-		reading.Installer = installer.Kubeadm
-	}
 	for _, word := range reading.Words {
 		if name, ok := strings.CutPrefix(word.Text, "--config="); ok && configs[name].Kind != document.Null {
-			reading.Config, reading.Installer = configs[name], ""
+			reading.Config, reading.Preset.Config = configs[name], nil
 		}
 	}
 	s.judge(at, phase.Node.Line, reading)

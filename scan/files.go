@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/units"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
@@ -162,9 +160,7 @@ func (s *scanner) readVariables(t text, withFlags []kubeletargs.Word, read func(
 		reading.Problems = slices.DeleteFunc(reading.Problems, func(p kubeletargs.Problem) bool {
 			return p.Warning && p.Code == kubeletargs.Unresolved
 		})
-		if formats.EnvFile.With(v.Text).HasConfig() {
-			reading.Passes = kubelet.Config
-		}
+		reading.Preset = installer.VariablePreset(v.Text)
 		s.judge(t.called(v.Text), t.at(v.Line).Line, reading.Place(t.place))
 	}
 }

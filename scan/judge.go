@@ -14,7 +14,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -81,23 +80,19 @@ func (s *scanner) version(at site) string { return cmp.Or(s.options.Target.Versi
 
 // A route is what the way to kubelet adds to the caller's target.
 type route struct {
-	partial, windows bool            // as in a [flags.Target]
-	passes           kubelet.Setting // as in an [installer.Reading]
+	partial, windows bool // as in a [flags.Target]
+	hasConfig        bool // an installer gives kubelet a config file, which is not shown
 }
 
 // routeOf returns the route of a format.
 func routeOf(format formats.Format) route {
 	target := format.Target(flags.Target{})
-	r := route{partial: target.Partial, windows: target.Windows}
-	if format.HasConfig() {
-		r.passes = kubelet.Config
-	}
-	return r
+	return route{partial: target.Partial, windows: target.Windows, hasConfig: format.HasConfig()}
 }
 
 // judge records a place: what an installer's reader made of it.
 func (s *scanner) judge(at site, line int, reading installer.Reading) {
-	via := route{partial: true, windows: at.windows || reading.Windows, passes: reading.Passes}
+	via := route{partial: true, windows: at.windows || reading.Windows}
 	s.judgeSet(at, line, opaque.As[flags.Set](reading.Flags(s.mask)), via)
 }
 
@@ -124,7 +119,7 @@ func (s *scanner) judgeConfigFile(t text) {
 	files := configfile.Files{Main: &file}
 	if hasExtension(t.file, ".conf") && strings.HasSuffix(path.Dir(t.file), ".d") {
 		unseen := configfile.Embedded(document.Node{})
-		files = configfile.Files{Main: &unseen, HasDir: true, DropIns: []configfile.File{file}, Partial: true}
+		files = configfile.Files{Main: &unseen, HasDir: true, DropIns: []configfile.File{file}}
 	}
 	s.judgeSet(t.called(configfile.Kind), 1, opaque.As[flags.Set](setting.Set{}.WithFiles(files)), route{})
 }
@@ -141,7 +136,10 @@ func (s *scanner) judgeSet(at site, line int, set flags.Set, via route) {
 	target.Windows = target.Windows || via.windows
 	set = flags.Merge(set, s.options.Over)
 	place := Place{File: at.file, Line: line, Name: at.name, Flags: set, Target: target}
-	input := check.Input{Flags: opaque.Open(set), Target: check.Target(target), Passes: via.passes}
+	input := check.Input{Flags: opaque.Open(set), Target: check.Target(target)}
+	if via.hasConfig {
+		input.Flags = input.Flags.WithPreset(installer.VariablePreset(installer.ExtraArgs))
+	}
 	place.Problems = s.shown(check.Run(input))
 	for i, p := range place.Problems {
 		isOfCallersTarget := p.Code == kubeletargs.InvalidTarget && s.options.Target.Version != ""

@@ -39,7 +39,7 @@ func (c *checker) get(s kubelet.Setting) answer {
 		a.unseen = moreFlags && a.given.Keyed() // a flag replaces a file's field whole
 		if a.given.Name == "" {
 			a.byField = true
-			a.unseen = c.namesFile || c.config.Incomplete || slices.Contains(c.files.Unknown, s)
+			a.unseen = c.namesFile || c.config.Incomplete || c.isFromMachine(s)
 		}
 		return a
 	}

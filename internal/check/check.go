@@ -12,6 +12,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -20,9 +21,6 @@ import (
 type Input struct {
 	Flags  setting.Set
 	Target Target
-
-	// Passes is Config or ConfigDir if an installer gives kubelet that flag itself, for files that are not shown.
-	Passes kubelet.Setting
 
 	AsFile     bool // the flags are about to be moved into a new config file
 	ErrorsOnly bool // warnings are not wanted
@@ -37,7 +35,7 @@ func Run(in Input) kubeletargs.Problems {
 // Judge is [Run], and also returns the release of the catalogue whose problems those are.
 func Judge(in Input) (problems kubeletargs.Problems, release int) {
 	problems, release = runForRelease(in)
-	beside := in.Flags.Beside()
+	beside := in.Flags.Derived().Given()
 	if len(beside) == 0 {
 		return problems, release
 	}
@@ -113,10 +111,7 @@ func newChecker(in Input, minor int) *checker {
 		}
 	}
 	c.readErrors = c.Errors()
-	c.files = in.Flags.Files()
-	if c.files.Main != nil && c.files.Main.Own && !c.get(kubelet.Config).isEmpty() {
-		c.files.Main = nil // the flag replaces the installer's file
-	}
+	c.files = in.Flags.FilesOnNode()
 	lacksMain := !c.get(kubelet.Config).isEmpty() && c.files.Main == nil
 	lacksDir := !c.get(kubelet.ConfigDir).isEmpty() && !c.files.HasDir
 	c.namesFile = lacksMain || lacksDir
@@ -125,8 +120,13 @@ func newChecker(in Input, minor int) *checker {
 
 // hasMainFile reports whether kubelet reads a main config file, be it shown or not.
 func (c *checker) hasMainFile() bool {
-	isInstallers := c.Passes == kubelet.Config && !c.gives(kubelet.Config)
+	isInstallers := c.installerGives(kubelet.Config) && !c.gives(kubelet.Config)
 	return c.get(kubelet.Config).isFilled() || c.files.Main != nil || c.AsFile || isInstallers
+}
+
+// installerGives reports whether the flags that were not shown include one of the installer's for a setting.
+func (c *checker) installerGives(s kubelet.Setting) bool {
+	return c.Target.Partial && preset.Has(c.Flags.Preset().Flags, s, preset.Unseen)
 }
 
 // leavesUnseen reports whether a problem of reading means that some of the input is not in the set.

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -27,9 +28,6 @@ func (c *checker) loadFiles() {
 	var found report.Report
 	c.config = c.Flags.Load(c.files, c.release, c.Target.Windows, &found)
 	for _, p := range found.Problems() {
-		if p.Code == kubeletargs.UnknownField && c.files.Main != nil && c.files.Main.Installer == Talos {
-			p = c.unknownToTalos(p)
-		}
 		if p.Code == kubeletargs.UnknownField && c.minor != c.release {
 			p.Warning = true
 		}
@@ -179,13 +177,19 @@ func wrappedInQuotes(text string) error {
 func (c *checker) fileDefault(s kubelet.Setting) answer {
 	a := answer{setting: s, byField: true}
 	a.text, _ = readField(s.Grammar(), c.config.Node(s))
-	a.open = c.config.Incomplete || slices.Contains(c.files.Unknown, s)
+	a.open = c.config.Incomplete || c.isFromMachine(s)
 	v := c.config.Lookup(s)
-	isInstallers := v != nil && c.files.Main != nil && c.files.Main.Own
+	isInstallers := v != nil && c.files.MainIsInstallers()
 	// An installer that embeds a file gives no flag that a rule between fields asks for.
 	moreFlags := c.mayHaveMoreFlags(s) && s.Flag(c.release) != nil && (c.files.Main == nil || !c.files.Main.IsEmbedded())
-	a.unseen = c.namesFile || moreFlags || c.files.Partial && !isInstallers
+	a.unseen = c.namesFile || moreFlags || c.files.IsPartial() && !isInstallers
 	return a
+}
+
+// isFromMachine reports whether the installer works a field's value out on the node.
+func (c *checker) isFromMachine(s kubelet.Setting) bool {
+	main := c.files.Main
+	return main != nil && main.Preset != nil && preset.Has(main.Preset.Fields, s, preset.Unknown)
 }
 
 // locate returns p, which is about g, at the flag or field that gave it.

@@ -52,7 +52,7 @@ func (c *checker) checkHardThresholds() {
 	if hard.byField {
 		off = "the defaults"
 	}
-	overInstallers := hard.byField && c.files.Main != nil && c.files.Main.Own // whose own thresholds did that
+	overInstallers := hard.byField && c.files.MainIsInstallers() // whose own thresholds did that
 	if lost != nil && !hard.open && !overInstallers {
 		c.warn(hard, kubeletargs.DefaultsChanged, "",
 			"any one hard threshold switches off "+off+", so there is none for "+report.Or(lost))

@@ -19,7 +19,7 @@ import (
 func (c *checker) gate(name string) answer {
 	gates := c.get(kubelet.FeatureGates)
 	a := c.gateIn(gates, name)
-	a.unseen = a.unseen || (c.namesFile || c.files.Partial) && !c.isSettled(gates, name)
+	a.unseen = a.unseen || (c.namesFile || c.files.IsPartial()) && !c.isSettled(gates, name)
 	return a
 }
 
@@ -201,7 +201,7 @@ func (c *checker) checkDefaultingGates() {
 		stage := kubelet.FindGate(name).At(c.release)
 		gate := c.gateIn(gates, name)
 		isChanged := stage != kubelet.Absent && gate.is(strconv.FormatBool(!stage.On()))
-		dropInsGiveDefault := (c.namesFile || c.Passes == kubelet.ConfigDir) && gate.is("true")
+		dropInsGiveDefault := (c.namesFile || c.installerGives(kubelet.ConfigDir)) && gate.is("true")
 		if isChanged && !dropInsGiveDefault {
 			c.conflict(gates, name, "kubelet "+kubelet.ReleaseName(c.release)+" fails if the gate "+name+
 				" is changed and there is no "+file.name(), file)

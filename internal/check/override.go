@@ -32,7 +32,7 @@ func (c *checker) override(flag *setting.Given, v *configfile.Value) {
 			c.set(field)
 		}
 	case v.Setting == kubelet.RegisterWithTaints:
-		if !c.files.KeepsTaints {
+		if !c.Flags.Preset().TaintsByAPI {
 			c.checkLostTaints(flag, v)
 		}
 	case flag.Open() || !c.wantsWarnings():

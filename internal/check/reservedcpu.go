@@ -31,7 +31,7 @@ func (t Target) graded(s setting.Set) kubeletargs.Problems {
 	if !slices.ContainsFunc(s.Problems(), inFlag) {
 		return s.Problems()
 	}
-	files := s.Files()
+	files := s.FilesOnNode()
 	config := s.Load(files, kubelet.Newest, t.Windows, new(report.Report))
 	hasUnseen := t.Partial || s.Text(kubelet.Config) != "" && files.Main == nil ||
 		s.Text(kubelet.ConfigDir) != "" && !files.HasDir

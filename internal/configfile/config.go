@@ -18,6 +18,8 @@ type Input struct {
 	Flag func(kubelet.Setting) document.Node
 	// Gates returns what the flags say of a feature gate. It may be nil.
 	Gates func(name string) (on, given bool)
+	// Preset holds the known values among the Fields of the main file's preset.
+	Preset []Value
 }
 
 // A Config is the configuration that a kubelet has from its files.
@@ -106,13 +108,10 @@ func (c *Config) loadMain(d *decoder) {
 		v := c.entry(a.setting)
 		v.Open = a.open
 		v.Node = d.decodeField(v, a.node)
-		v.Default = main.Own
-		if !main.Own {
-			v.Written = append(v.Written, v.Node)
-		}
+		v.Written = append(v.Written, v.Node)
 	})
-	if main.Installer == Kubeadm {
-		c.passThroughKubeadm(d)
+	if main.Preset != nil {
+		c.applyPreset(main.Preset, d)
 	}
 	c.MainGates = c.Node(kubelet.FeatureGates)
 	c.setDefaults(true)

@@ -142,8 +142,8 @@ func (d *decoder) member(t kubelet.FieldType, n document.Node) *kubelet.Member {
 			names = append(names, m.Name)
 		}
 	}
-	d.ignored(kubeletargs.Problem{Code: kubeletargs.UnknownField, Source: n.Source, Field: d.value.Setting.FieldPath(),
+	d.unknownKey(kubeletargs.Problem{Code: kubeletargs.UnknownField, Source: n.Source, Field: d.value.Setting.FieldPath(),
 		Cause: "kubelet ignores the key " + report.Quote(report.PathKey(n.Key)) + ", which is not " + report.Or(names),
-		Fix:   report.Nearest(n.Key, slices.Values(names))})
+		Fix:   report.Nearest(n.Key, slices.Values(names))}, "")
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -35,10 +36,8 @@ type File struct {
 	Data []byte
 	// Mask, if it is set, hid the placeholders in Root.
 	Mask *hole.Mask
-	// Installer names the installer whose input holds the file, if one does.
-	Installer string
-	// Own says that an installer writes the file from its own knowledge, so its values count as defaults.
-	Own bool
+	// Preset describes the installer that writes the file from its own input. It is nil for any other file.
+	Preset *preset.Config
 	// Unread says why there is no Root.
 	Unread error
 

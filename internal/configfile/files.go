@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
 // Files are the config files of one kubelet, as far as they were seen. The zero Files has none.
@@ -25,13 +24,6 @@ type Files struct {
 	Lacks func(path string) bool
 	// Sets reports whether kubelet's unit sets a variable. It is nil if the unit was not seen.
 	Sets func(variable string) bool
-
-	// Partial says that an installer may give the fields that these files leave out.
-	Partial bool
-	// KeepsTaints says that the installer gives the Node its taints by other means than the flag, which so replaces none.
-	KeepsTaints bool
-	// Unknown holds the fields whose values an installer works out on the node.
-	Unknown []kubelet.Setting
 }
 
 // IsZero reports whether there are no files, and no folder for them.
@@ -49,7 +41,7 @@ func (f *Files) All() []File {
 // names, comments and layout. It is empty if there are none.
 func (f *Files) Fingerprint() string {
 	var b []byte
-	if f.Main != nil && !f.Main.Own {
+	if f.Main != nil {
 		b = f.Main.Root.AppendValues(b)
 	}
 	for _, dropIn := range f.DropIns {
@@ -61,16 +53,13 @@ func (f *Files) Fingerprint() string {
 // Add lays more files over f. Kubelet has one main file, so a second one counts as a drop-in.
 func (f *Files) Add(over Files) {
 	switch {
-	case f.Main == nil || f.Main.Own && over.Main != nil && !over.Main.Own:
-		f.Main, f.MainFor, f.Partial, f.Unknown = over.Main, over.MainFor, over.Partial, over.Unknown
-	case over.Main != nil && over.Main.Own:
-		f.Partial = f.Partial && over.Partial
+	case f.Main == nil:
+		f.Main, f.MainFor = over.Main, over.MainFor
 	case over.Main != nil:
 		f.HasDir = true
 		f.DropIns = append(f.DropIns, *over.Main)
 	}
 	f.HasDir = f.HasDir || over.HasDir
-	f.KeepsTaints = f.KeepsTaints || over.KeepsTaints
 	f.DropIns = append(f.DropIns, over.DropIns...)
 	f.Skipped = append(f.Skipped, over.Skipped...)
 	if over.DirFor != "" {
@@ -116,18 +105,4 @@ func FolderOf(name string) string {
 		return path.Dir(name)
 	}
 	return ""
-}
-
-// Under returns the files that remain when the flags go to the named installer, or with ""
-// to none. What another installer would have written then never reaches the node.
-func (f Files) Under(installer string) Files {
-	isAnothers := func(file File) bool { return file.Installer != "" && file.Installer != installer }
-	if f.Main != nil && isAnothers(*f.Main) {
-		f.Main, f.Partial, f.KeepsTaints, f.Unknown = nil, false, false, nil
-	}
-	if slices.ContainsFunc(f.DropIns, isAnothers) {
-		f.DropIns = slices.DeleteFunc(slices.Clone(f.DropIns), isAnothers)
-		f.HasDir = len(f.DropIns) > 0 || f.DirFor != ""
-	}
-	return f
 }

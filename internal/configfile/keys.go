@@ -36,7 +36,7 @@ func (d *decoder) reportCase(n document.Node, at kubeletargs.Source, name string
 	} else if name != "apiVersion" && name != "kind" {
 		p.Cause += ", so kubelet ignores it"
 	}
-	d.ignored(p)
+	d.unknownKey(p, "")
 }
 
 func (d *decoder) reportUnmatched(n document.Node, s kubelet.Setting) {
@@ -67,11 +67,12 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 	elsewhere := d.pathsEndingIn(n.Key)
 	flag := flagLike(n.Key)
 	maps := mapsWithKey(n.Key)
+	advice := ""
 	switch {
 	case path == "metadata": // which kind and kustomize add, and which holds no setting
 		p.Warning = true
 	case strings.Contains(n.Key, ".") && span.Has(d.release):
-		p.Cause = "kubelet ignores a key with dots in it; write each name as a map of its own"
+		p.Cause, advice = "kubelet ignores a key with dots in it", "write each name as a map of its own"
 	case span.Since > d.release:
 		p.Cause = ignores + ", which is new in " + kubelet.ReleaseName(span.Since)
 	case span.Until != 0 && span.Until < d.release:
@@ -81,19 +82,19 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 	case len(elsewhere) == 1:
 		p.Cause, p.Fix = "the field is in the wrong place, so kubelet ignores it", elsewhere[0]
 	case elsewhere != nil:
-		p.Cause = "the field is in the wrong place, so kubelet ignores it; it belongs at " + report.Or(elsewhere)
+		p.Cause, advice = "the field is in the wrong place, so kubelet ignores it", "it belongs at "+report.Or(elsewhere)
 	case maps != nil:
-		p.Cause = "the key is in the wrong place, so kubelet ignores it; it belongs under " + report.Or(maps)
+		p.Cause, advice = "the key is in the wrong place, so kubelet ignores it", "it belongs under "+report.Or(maps)
 	case flag.Field(d.release) != nil:
 		p.Fix = flag.FieldPath()
 	case flag.Flag(d.release) != nil:
-		p.Cause += "; only the flag --" + flag.FlagName() + " gives this setting"
+		advice = "only the flag --" + flag.FlagName() + " gives this setting"
 	case near != "":
 		p.Fix = near
 	default:
 		p.Fix = d.nearestAnywhere(n.Key)
 	}
-	d.ignored(p)
+	d.unknownKey(p, advice)
 }
 
 // saysNothing reports whether a value is one that Go writes for a field that nobody set. An installer

@@ -9,6 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -23,7 +24,8 @@ type decoder struct {
 
 	within kubeletargs.Source // where the file's root is
 	mask   *hole.Mask
-	value  *Value // the field that is being decoded
+	preset *preset.Config // of the installer that reads the file first, if one does
+	value  *Value         // the field that is being decoded
 }
 
 // An assignment is what one file says of one field.
@@ -50,7 +52,7 @@ func (d *decoder) ignored(p kubeletargs.Problem) {
 // readFile reports what is wrong with a file's keys, and passes on each field that kubelet finds in it.
 func (d *decoder) readFile(f *File, found func(assignment)) {
 	d.isJSON = f.isJSON && !d.dropIn
-	d.within, d.mask = f.Root.Source, f.Mask
+	d.within, d.mask, d.preset = f.Root.Source, f.Mask, f.Preset
 	d.report.AddErr(f.Unread, kubeletargs.Source{})
 	if f.Unread != nil || !d.checkHeader(f) {
 		d.config.Refused, d.config.Incomplete = true, true

@@ -59,7 +59,7 @@ func (m Move) isMovable(g *setting.Given) bool {
 	case flag == nil || flag.Field == "" || m.Keeps != nil && m.Keeps(g):
 		return false
 	case g.Setting == kubelet.RegisterWithTaints && m.Target.Partial:
-		return false // kubeadm decides on a taint of its own by whether it is given any
+		return false // an installer may decide on a taint of its own by whether it is given any
 	case g.Grammar.IsZero(g.Value):
 		return !flag.Traits.Has(kubelet.ZeroIsDefault)
 	}

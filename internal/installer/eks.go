@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -66,8 +65,8 @@ func ReadBootstrapCall(args []kubeletargs.Word) Reading {
 			given = true
 		}
 	}
-	reading.Own = own
-	reading.Passes = kubelet.Config // in the image's kubelet.service
+	reading.Preset = BootstrapPreset
+	reading.Preset.Derived = own
 	reading.Problems = append(r.Problems(), reading.Problems...)
 	return reading
 }

@@ -1,7 +1,6 @@
 package installer
 
 import (
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
 
@@ -21,5 +20,5 @@ func ReadEKSWindows(text string) Reading {
 		return failed(err)
 	}
 	words := locate(argv[1:], text)
-	return Reading{Words: words, Problems: AlteredByServiceManager(words), Passes: kubelet.Config, Windows: true}
+	return Reading{Words: words, Problems: AlteredByServiceManager(words), Preset: BootstrapPreset, Windows: true}
 }

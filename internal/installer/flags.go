@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
-
-const controlPlaneTaint = "node-role.kubernetes.io/control-plane=:NoSchedule"
 
 // Flags returns the set that r comes to, with r's problems. The mask, which may be
 // nil, is the one that hid the placeholders of the text that was read.
@@ -30,14 +29,14 @@ func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	switch {
 	case r.Taints != nil:
 		set = setting.Merge(r.Taints.flag(mask), addingTaints(set))
-	case r.ControlPlane:
-		set = addingTaints(set).Implying(kubelet.RegisterWithTaints, controlPlaneTaint)
+	case r.Preset.DefaultTaints != "":
+		set = addingTaints(set)
 	}
-	isUnknown := func(w kubeletargs.Word) bool { return mask.Hides(w.Text) } // as a node's name mostly is
-	if words := slices.DeleteFunc(slices.Clone(r.Own), isUnknown); len(words) > 0 {
-		own := setting.Masked(mask)
-		own.AddWords(words)
-		set = set.WithBeside(own.Finish())
+	if own := r.Preset; own.Installer != "" {
+		isUnknown := func(w kubeletargs.Word) bool { return mask.Hides(w.Text) } // as a node's name mostly is
+		own.Derived = slices.DeleteFunc(slices.Clone(own.Derived), isUnknown)
+		own.TaintsByAPI = own.TaintsByAPI && r.Config.Kind != document.Null // no other file is sure to go through it
+		set = set.WithPreset(own)
 	}
 	if files := r.files(mask); !files.IsZero() {
 		set = set.WithFiles(files)

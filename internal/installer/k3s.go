@@ -4,12 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/hole"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -31,7 +29,7 @@ func ReadK3sFiles(mask *hole.Mask, files ...document.Node) Reading {
 	for _, file := range files {
 		k.readFile(file)
 	}
-	reading := Reading{Passes: kubelet.ConfigDir} // as kubeletArgsAndConfig does
+	reading := Reading{Preset: K3sPreset}
 	if list := k.lists[K3sLabels]; list != nil && list.extends {
 		reading.mark(labelsFlag, setting.Extending)
 	}
@@ -39,9 +37,9 @@ func ReadK3sFiles(mask *hole.Mask, files ...document.Node) Reading {
 		reading.mark(taintsFlag, setting.Extending)
 	}
 	for _, own := range k3sOwnFlags {
-		reading.Own = append(reading.Own, k.own[own.key]...)
+		reading.Preset.Derived = append(reading.Preset.Derived, k.own[own.key]...)
 	}
-	reading.Own = append(reading.Own, k.own[cloudProviderKey]...)
+	reading.Preset.Derived = append(reading.Preset.Derived, k.own[cloudProviderKey]...)
 
 	prepended, appended := k.arguments(&reading)
 	reading.Words = slices.Concat(prepended, k.labels(), k.taints(), appended)

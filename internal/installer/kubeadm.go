@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
-	"github.com/kubeletargs/kubeletargs/internal/hole"
-
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -188,13 +187,13 @@ func readPhases(text, wanted, format string) Reading {
 		r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Cause: cause})
 	}
 
-	var first Reading
+	first := Reading{Preset: KubeadmPreset}
 	var firstNode document.Node
 	var own []kubeletargs.Word
 	for i := 0; i < len(phases) && !r.Full(); i++ {
 		phases[i].ControlPlane = phases[i].ControlPlane || wanted == Init // a nodeRegistration alone does not say
 		reading := readPhase(phases[i], format, &r)
-		own = append(own, reading.Own...)
+		own = append(own, reading.Preset.Derived...)
 		switch node := phases[i].Node.Get(registrationKey); {
 		case i == 0 || firstNode.Kind == document.Null && node.Kind != document.Null:
 			first, firstNode = reading, node
@@ -204,8 +203,8 @@ func readPhases(text, wanted, format string) Reading {
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: node.Source, Cause: cause})
 		}
 	}
-	first.Own, first.Problems = own, r.Problems()
-	first.Config, first.Installer = config, Kubeadm
+	first.Preset.Derived, first.Problems = own, r.Problems()
+	first.Config = config
 	return first
 }
 

@@ -48,7 +48,7 @@ func ReadNodeConfig(object document.Node) Reading {
 		checkNodeConfigType(object, &r)
 		options = stepInto(stepInto(object, "spec", &r), "kubelet", &r)
 	}
-	reading := Reading{Installer: Nodeadm}
+	reading := Reading{Preset: NodeadmPreset}
 	if options.Is(&r, document.Map, document.Null) {
 		for field := range options.Fields(&r, "flags", "config", "maxPodsExpression") {
 			switch {

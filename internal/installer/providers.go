@@ -4,11 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/hole"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -18,7 +16,7 @@ import (
 // controller pastes them between single quotes into a call of bootstrap.sh.
 func ReadEKSConfig(extraArgs document.Node) Reading {
 	var r report.Report
-	reading := Reading{Passes: kubelet.Config}
+	reading := Reading{Preset: BootstrapPreset}
 	if !extraArgs.Is(&r, document.Map, document.Null) || extraArgs.Kind == document.Null {
 		return Reading{Problems: r.Problems()}
 	}
@@ -85,7 +83,8 @@ func ReadKThreesConfig(agent, server document.Node, mask *hole.Mask) Reading {
 		agent.Get("nodeTaints").Named(K3sTaints),
 		agent.Get("kubeletArgs").Named(K3sArgs),
 		agent.Get("nodeName").Named("node-name"))
-	reading.Own = append(reading.Own, ownArgument("cloud-provider", server.Get("cloudProviderName"))...)
+	provider := ownArgument("cloud-provider", server.Get("cloudProviderName"))
+	reading.Preset.Derived = append(reading.Preset.Derived, provider...)
 	return reading
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -22,27 +23,19 @@ type Reading struct {
 	Words    []kubeletargs.Word
 	Problems kubeletargs.Problems // errors and warnings
 
-	// Own holds the arguments that the installer makes of its other keys, such as
-	// --hostname-override of a node's name. They are judged, and not written back.
-	Own []kubeletargs.Word
+	// Preset is what the installer sets itself, with the arguments that it makes of the input's other keys.
+	Preset preset.Preset
 
 	// Taints is kubeadm's list of them, if it has one. An argument's taints add to it.
 	Taints *Taints
-	// ControlPlane says that kubeadm gives the Node the control-plane taint for as long as Taints is nil.
-	ControlPlane bool
 
 	// Marks says how flags were given, by their plain names.
 	Marks map[string]setting.Marks
 
 	// Config holds fields of a KubeletConfiguration that stand beside the flags.
 	// If it has an apiVersion it is the whole file; otherwise the installer adds fields of its own.
+	// The preset's Config, if it has one, says how they reach the node.
 	Config document.Node
-	// Installer names the installer that makes a file of Config, if Config is part of its input.
-	// Nodeadm makes it a drop-in over a file of its own.
-	Installer string
-
-	// Passes is the flag, Config or ConfigDir, by which the installer gives kubelet files of its own, if it does.
-	Passes kubelet.Setting
 
 	// Windows says that the settings are evidently for a Windows node.
 	Windows bool
@@ -54,7 +47,7 @@ func failed(err error) Reading { return Reading{Problems: kubeletargs.ProblemsOf
 // Place returns r with each source replaced by what where makes of it. A reader
 // counts lines from the start of its text, which may lie within a larger file.
 func (r Reading) Place(where func(kubeletargs.Source) kubeletargs.Source) Reading {
-	for _, words := range []*[]kubeletargs.Word{&r.Words, &r.Own} {
+	for _, words := range []*[]kubeletargs.Word{&r.Words, &r.Preset.Derived} {
 		*words = slices.Clone(*words)
 		for i, word := range *words {
 			(*words)[i].Source = where(word.Source)

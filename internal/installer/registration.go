@@ -11,7 +11,6 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -64,13 +63,18 @@ func (n Registration) Read() Reading {
 	}
 	args := n.arguments(&r)
 	n.checkOrder(args, &r)
-	reading := Reading{Words: args, Own: n.Own, Taints: n.Taints, ControlPlane: n.ControlPlane, Windows: n.Windows}
-	reading.Passes = kubelet.Config // in the drop-in that comes with kubeadm
+	reading := Reading{Words: args, Preset: KubeadmPreset, Taints: n.Taints, Windows: n.Windows}
+	reading.Preset.Derived = n.Own
+	if n.ControlPlane && n.Taints == nil {
+		reading.Preset.DefaultTaints = controlPlaneTaint
+	}
 
 	extra := slices.IndexFunc(args, func(w kubeletargs.Word) bool {
 		name, _, _ := cutArgument(w.Text)
 		return setting.PlainName(name) == taintsFlag
 	})
+	// Kubeadm's buildKubeletArgsCommon makes a flag of the taints only on a worker, and only of a list that has some.
+	reading.Preset.TaintsByAPI = extra < 0 && n.Taints != nil && (n.ControlPlane || len(n.Taints.List) == 0)
 	if extra >= 0 && !n.ControlPlane {
 		n.checkTaintsArgument(args[extra], &r)
 	}

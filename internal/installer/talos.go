@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -30,7 +29,7 @@ func ReadTalosKubeletConfig(root document.Node) Reading { return readTalos(root,
 
 func readTalos(options document.Node, configKey string) Reading {
 	var r report.Report
-	reading := Reading{Installer: Talos, Passes: kubelet.Config}
+	reading := Reading{Preset: TalosPreset}
 	if !options.Is(&r, document.Map, document.Null) {
 		return Reading{Problems: r.Problems()}
 	}
@@ -43,7 +42,7 @@ func readTalos(options document.Node, configKey string) Reading {
 			checkTalosFields(reading.Config, &r)
 		case field.Key == "clusterDNS" && field.Kind == document.List && len(field.Children) > 0:
 			field.Kind, field.Text = document.Scalar, joinTexts(stringsIn(field, &r))
-			reading.Own = ownArgument("cluster-dns", field)
+			reading.Preset.Derived = ownArgument("cluster-dns", field)
 		case field.Key != "extraArgs" && field.Key != configKey && resembles(field.Key, "extraArgs", "extraConfig"):
 			r.Add(dropped(field.Source, "Talos takes kubelet's settings only from extraArgs and "+configKey))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -55,6 +56,14 @@ func (s Set) Load(files configfile.Files, release int, windows bool, r *report.R
 		in.Gates = func(name string) (on, given bool) {
 			value, given := gates.Grammar.Items.Lookup(gates.Value, name)
 			return value == "true", given
+		}
+	}
+	if files.Main != nil && files.Main.Preset != nil {
+		for _, row := range files.Main.Preset.Fields {
+			if row.State == preset.Known && row.Setting.Field(release) != nil {
+				g := Given{Flag: FlagOf(row.Setting), Value: row.Value}
+				in.Preset = append(in.Preset, configfile.Value{Setting: row.Setting, Node: g.Field()})
+			}
 		}
 	}
 	return configfile.Load(in, r)

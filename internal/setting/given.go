@@ -63,10 +63,10 @@ type Marks uint8
 
 // The marks. Each one's number is hashed, and so never changes. A new mark takes a new bit.
 const (
-	Appended      Marks = 1 // k3s's "+=": it follows k3s's own value
-	Prepended     Marks = 2 // k3s's "-=": it comes before that
-	Extending     Marks = 4 // under k3s's "key+": it adds to the key of earlier files
-	ExtraArgument Marks = 8 // kubeadm's taints as an extra argument, which leaves the control-plane taint
+	Appended      Marks = 1 // it follows the installer's own value
+	Prepended     Marks = 2 // it comes before that
+	Extending     Marks = 4 // it adds to what the installer's earlier files give
+	ExtraArgument Marks = 8 // taints as a plain argument, which leaves the installer's default taints
 )
 
 // Has reports whether m includes the mark.

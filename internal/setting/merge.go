@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
@@ -67,27 +68,22 @@ func leaves(layers []Set) []*contents {
 // merge returns what the layers come to. The problems are those that they have between them.
 func merge(layers []Set, problems kubeletargs.Problems) contents {
 	all := leaves(layers)
-	explicit := func(name string) bool {
-		return slices.ContainsFunc(all, func(c *contents) bool { return find(c.given, name) != nil })
-	}
+	hasTaints := slices.ContainsFunc(all, func(c *contents) bool {
+		return find(c.given, kubelet.RegisterWithTaints.FlagName()) != nil
+	})
 	size := 0
 	for _, c := range all {
 		size += len(c.given)
 	}
 	merged := contents{given: make([]Given, 0, size)}
 	for _, c := range all {
-		for _, g := range c.implied {
-			if find(merged.implied, g.Name) != nil {
-				continue
-			}
-			if explicit(g.Name) {
-				merged.given = append(merged.given, g)
-			} else {
-				merged.implied = append(merged.implied, g)
-			}
+		own := c.preset
+		if hasTaints { // which would displace the installer's default taints, unless these join them
+			merged.given = append(merged.given, own.defaultTaints()...)
+			own = own.withDefaultTaints(nil)
 		}
 		merged.given = append(merged.given, c.given...)
-		merged.beside = append(merged.beside, c.beside...)
+		merged.preset = merged.preset.under(own)
 		if c.files != nil {
 			merged.files = cmp.Or(merged.files, new(configfile.Files))
 			merged.files.Add(*c.files)
@@ -98,7 +94,6 @@ func merge(layers []Set, problems kubeletargs.Problems) contents {
 		r.Add(p)
 	}
 	merged.given = combine(merged.given, func(layers []Given) Given { return overlay(layers, &r) })
-	merged.beside = combine(merged.beside, func(layers []Given) Given { return layers[len(layers)-1] })
 	merged.problems = r.Problems()
 	return merged
 }

@@ -26,8 +26,7 @@ type Set struct {
 
 type contents struct {
 	given    []Given           // in order of name
-	implied  []Given           // see [Set.Implying]
-	beside   []Given           // see [Set.Beside]
+	preset   *carried          // see [Set.WithPreset]
 	files    *configfile.Files // see [Set.WithFiles]
 	problems kubeletargs.Problems
 	layers   []Set // in place of all but the problems, until a merge is first read
@@ -123,7 +122,7 @@ func (s Set) Edit(edit func(*Given) (keep bool)) Set {
 	}
 	c := s.contents()
 	c.given = apply(c.given)
-	c.implied = apply(c.implied)
+	c.preset = c.preset.withDefaultTaints(apply(c.preset.defaultTaints()))
 	return newSet(c)
 }
 
@@ -151,26 +150,6 @@ func (s Set) Put(over Set) Set {
 	return Merge(s.Edit(func(g *Given) bool { return over.Find(g.Name) == nil }), marked)
 }
 
-// Implying returns s with a list that the installer gives only where it is given
-// none, as kubeadm does the control-plane taint. The list is no part of s, but
-// is merged under any other layer's, which would otherwise displace it.
-func (s Set) Implying(setting kubelet.Setting, canonical string) Set {
-	return Merge(newSet(contents{implied: []Given{{Flag: FlagOf(setting), Value: canonical}}}), s)
-}
-
-// WithBeside returns s with the flags that an installer makes of its own keys, such
-// as --hostname-override of a node's name. They are judged with s, but are no part of it.
-func (s Set) WithBeside(own Set) Set {
-	c := own.contents()
-	return Merge(s, newSet(contents{beside: c.given, problems: c.problems}))
-}
-
-// Beside returns those of the installer's own flags that s does not override.
-func (s Set) Beside() []Given {
-	c := s.contents()
-	return slices.DeleteFunc(slices.Clone(c.beside), func(g Given) bool { return find(c.given, g.Name) != nil })
-}
-
 // Equal reports whether s and other have the same flags, config files and errors, and merge alike.
 func (s Set) Equal(other Set) bool {
 	alike := func(a, b Given) bool {
@@ -178,7 +157,7 @@ func (s Set) Equal(other Set) bool {
 	}
 	a, b := s.contents(), other.contents()
 	return slices.EqualFunc(a.given, b.given, alike) &&
-		slices.EqualFunc(a.implied, b.implied, alike) &&
+		slices.EqualFunc(a.preset.defaultTaints(), b.preset.defaultTaints(), alike) &&
 		s.fingerprint() == other.fingerprint() &&
 		slices.Equal(kubeletargs.ProblemsOf(a.problems.Err()), kubeletargs.ProblemsOf(b.problems.Err()))
 }
@@ -196,9 +175,9 @@ func (s Set) Hash() (uint64, error) {
 	for i := range c.given {
 		c.given[i].writeHashed(&b)
 	}
-	for i := range c.implied {
+	for _, taints := range c.preset.defaultTaints() {
 		b.WriteString("implied\x00")
-		c.implied[i].writeHashed(&b)
+		taints.writeHashed(&b)
 	}
 	return list.Hash(b.String() + s.fingerprint()), s.Err()
 }
