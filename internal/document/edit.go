@@ -35,13 +35,17 @@ func WithoutLoneCR(data []byte) []byte {
 	return []byte(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(data)))
 }
 
-func edit(data []byte, want Node) ([]byte, error) {
+func edit(original []byte, want Node) ([]byte, error) {
+	data := original
 	for range maxPasses {
 		old, err := parseFirst(data)
 		if err != nil || old.Kind != Map {
 			break
 		}
 		if old.Equal(want) {
+			if LostComments(original, data) != nil {
+				break
+			}
 			return data, nil
 		}
 		text, hasMark := strings.CutPrefix(string(data), byteOrderMark)
@@ -71,14 +75,14 @@ func parseFirst(data []byte) (Node, error) {
 type editor struct {
 	text     string
 	newline  string
-	lines    []int           // the offset of each line, and then of the end
-	comments map[string]bool // the text of each comment line
+	lines    []int // the offset of each line, and then of the end
+	comments []comment
 	out      bytes.Buffer
 	copied   int // how much of text is dealt with
 }
 
 func editText(text string, old, want Node) (string, bool) {
-	e := editor{text: text, newline: "\n", comments: map[string]bool{}}
+	e := editor{text: text, newline: "\n", comments: findComments(text)}
 	if strings.Contains(text, "\r\n") {
 		e.newline = "\r\n"
 	}
@@ -98,26 +102,27 @@ func editText(text string, old, want Node) (string, bool) {
 	for line := range strings.Lines(text) {
 		e.lines = append(e.lines, e.lines[len(e.lines)-1]+len(line))
 	}
-	e.collectComments(&doc)
 	e.editMap(doc.Content[0], old, want, endOfDocument(text, doc.Line))
 	return e.finish(), true
 }
 
 func (e *editor) replace(start, end int, with string) {
-	e.out.WriteString(e.text[e.copied:max(start, e.copied)])
+	e.copyUpTo(start)
 	e.out.WriteString(strings.ReplaceAll(with, "\n", e.newline))
 	e.copied = max(end, e.copied)
 }
 
-func (e *editor) finish() string { return e.out.String() + e.text[e.copied:] }
+func (e *editor) copyUpTo(offset int) {
+	text, written := e.text[e.copied:max(offset, e.copied)], e.out.Bytes()
+	if strings.HasPrefix(text, "#") && len(written) > 0 && written[len(written)-1] > ' ' {
+		e.out.WriteByte(' ') // a comment may touch a quote or a comma, but would be part of a bare value
+	}
+	e.out.WriteString(text)
+}
 
-func (e *editor) collectComments(y *yaml.Node) {
-	for line := range strings.Lines(y.HeadComment + "\n" + y.LineComment + "\n" + y.FootComment) {
-		e.comments[strings.TrimSpace(line)] = true
-	}
-	for _, child := range y.Content {
-		e.collectComments(child)
-	}
+func (e *editor) finish() string {
+	e.copyUpTo(len(e.text))
+	return e.out.String()
 }
 
 // line returns a line, counted from 1, without its end.
@@ -137,21 +142,14 @@ func (e *editor) offset(y *yaml.Node) int {
 	return e.lines[y.Line-1] + len(e.line(y.Line))
 }
 
-// cutComment splits a line before its comment, if it has one.
-func (e *editor) cutComment(line string) (code, comment string) {
-	for i := range len(line) {
-		if line[i] == '#' && (i == 0 || line[i-1] <= ' ') && e.comments[strings.TrimSpace(line[i:])] {
-			return line[:i], line[i:]
-		}
-	}
-	return line, ""
-}
-
 // editMap edits a map that ends before the given line.
 func (e *editor) editMap(m *yaml.Node, old, want Node, end int) {
 	if m.Style&yaml.FlowStyle != 0 {
 		start := e.offset(m) // which may be that of an anchor or a tag
-		e.editFlow(start+strings.IndexByte(e.text[start:], '{'), old, want)
+		for start < len(e.text) && e.text[start] != '{' {
+			start = e.skipComment(start) + 1
+		}
+		e.editFlow(start, old, want)
 		return
 	}
 	indent := strings.Repeat(" ", m.Content[0].Column-1)
@@ -214,13 +212,21 @@ func (e *editor) editEntry(key, value *yaml.Node, old, want Node, last int) {
 	case e.isDashedList(value) && len(value.Content) == len(old.Children) && want.Kind == List && len(want.Children) > 0:
 		e.editList(key, value, old, want, last)
 	case value.Kind == yaml.ScalarNode && old.Kind == Scalar && want.Kind == Scalar && value.Line == last:
-		start := e.offset(value)
-		code, _ := e.cutComment(e.text[start : e.lines[last-1]+len(e.line(last))])
-		e.replace(start, start+len(strings.TrimRight(code, " \t")), strings.TrimSuffix(want.YAML(), "\n"))
+		e.replaceScalar(value, want)
 	default:
 		indent := strings.Repeat(" ", key.Column-1)
 		e.replaceLines(key.Line, last, indent, indented(Object(want), indent))
 	}
+}
+
+// replaceScalar replaces a scalar that ends on the line where it starts.
+func (e *editor) replaceScalar(value *yaml.Node, want Node) {
+	start, end := e.offset(value), e.lines[value.Line-1]+len(e.line(value.Line))
+	if comments := e.commentsIn(start, end); len(comments) > 0 {
+		end = comments[0].offset
+	}
+	end = start + len(strings.TrimRight(e.text[start:end], " \t"))
+	e.replace(start, end, strings.TrimSuffix(want.YAML(), "\n"))
 }
 
 // replaceLines replaces whole lines. Their comments go before the new text.
@@ -231,10 +237,8 @@ func (e *editor) replaceLines(first, last int, indent, with string) {
 // commentsOn returns the comments of some lines, each as a line of its own.
 func (e *editor) commentsOn(first, last int, indent string) string {
 	var b strings.Builder
-	for number := first; number <= last; number++ {
-		if _, comment := e.cutComment(e.line(number)); comment != "" {
-			b.WriteString(indent + comment + "\n")
-		}
+	for _, c := range e.commentsIn(e.lines[first-1], e.lines[last]) {
+		b.WriteString(indent + c.text + "\n")
 	}
 	return b.String()
 }

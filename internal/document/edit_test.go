@@ -73,6 +73,9 @@ var edits = []struct {
 		name: "an alias keeps its value", text: "a: &x\n  c: 1\nb: *x\n", path: "a.c", value: "2",
 		want: "a: &x\n  c: 2\nb:\n  c: 1\n",
 	},
+	{name: "a comment after a bracket", text: "a: [ # b\n  1\n  ]\n", path: "a", value: "[2]", want: "# b\na:\n- 2\n"},
+	{name: "a comment that touches a quote", text: "a: 'x'# b\n", path: "a", value: "2", want: "a: 2 # b\n"},
+	{name: "text that is like a comment", text: "a: 'x # b' # b'\n", path: "a", value: "2", want: "a: 2 # b'\n"},
 	{name: "an anchor that is needed would go", text: "a: &x 1\nb: *x\n", path: "a", value: "2"},
 	{name: "UTF-16", text: "\xff\xfea\x00:\x00 \x001\x00", path: "a", value: "2"},
 }

@@ -9,12 +9,12 @@ import (
 // A flowEntry is a key and its value within { }, as offsets.
 type flowEntry struct {
 	start, value, end int
-	comma             int      // that of the comma which follows, or -1
-	comments          []string // within the value
+	comma             int // that of the comma which follows, or -1
 }
 
 // scanFlow returns the entries of the well-formed map, in JSON or YAML, whose "{" is at open.
-func scanFlow(text string, open int) []flowEntry {
+func (e *editor) scanFlow(open int) []flowEntry {
+	text := e.text
 	var entries []flowEntry
 	var current *flowEntry
 	depth, previous := 0, byte('{') // previous is the last byte that was not blank or a comment
@@ -23,12 +23,8 @@ func scanFlow(text string, open int) []flowEntry {
 		switch {
 		case c <= ' ':
 			continue
-		case c == '#' && text[i-1] <= ' ':
-			comment, _, _ := strings.Cut(text[i:], "\n")
-			if current != nil && depth > 0 {
-				current.comments = append(current.comments, strings.TrimSpace(comment))
-			}
-			i += len(comment)
+		case c == '#' && len(e.commentsIn(i, i+1)) > 0:
+			i = e.skipComment(i)
 			continue
 		case depth == 0 && c == '}':
 			return entries
@@ -68,7 +64,7 @@ func closingQuote(text string, open int) int {
 
 // editFlow edits the map whose "{" is at open. What it writes is JSON, which is also YAML.
 func (e *editor) editFlow(open int, old, want Node) {
-	entries := scanFlow(e.text, open)
+	entries := e.scanFlow(open)
 	if len(entries) != len(old.Children) {
 		return // it has a "<<" key, and the caller will find that nothing changed
 	}
@@ -109,12 +105,12 @@ func (e *editor) indentAt(offset int) (indent string, startsLine bool) {
 	return e.text[start:offset], start > 0 && e.text[start-1] == '\n'
 }
 
-// keptComments returns the comments of an entry's value as lines that go before the entry.
-func (e *editor) keptComments(entry flowEntry) string {
+// keptComments returns the comments from an offset to an entry's end, as lines that go before the entry.
+func (e *editor) keptComments(entry flowEntry, from int) string {
 	indent, _ := e.indentAt(entry.start)
 	var b strings.Builder
-	for _, comment := range entry.comments {
-		b.WriteString(" " + comment + "\n" + indent)
+	for _, c := range e.commentsIn(from, entry.end) {
+		b.WriteString(" " + c.text + "\n" + indent)
 	}
 	return b.String()
 }
@@ -122,13 +118,15 @@ func (e *editor) keptComments(entry flowEntry) string {
 func (e *editor) removeFlowEntry(entry flowEntry) {
 	start := entry.start
 	indent, startsLine := e.indentAt(start)
-	if entry.comments == nil {
+	comments := e.keptComments(entry, start)
+	if comments == "" {
 		start -= len(indent)
-		if startsLine && strings.HasPrefix(e.text[max(entry.end, entry.comma+1):], e.newline) {
+		rest := strings.TrimPrefix(strings.TrimLeft(e.text[entry.end:], " \t"), ",")
+		if endsLine := strings.HasPrefix(rest, e.newline); startsLine && endsLine {
 			start -= len(e.newline)
 		}
 	}
-	e.replace(start, entry.end, e.keptComments(entry))
+	e.replace(start, entry.end, comments)
 	if entry.comma >= 0 {
 		e.replace(entry.comma, entry.comma+1, "")
 	}
@@ -138,11 +136,11 @@ func (e *editor) editFlowEntry(entry flowEntry, old, want Node) {
 	indent, startsLine := e.indentAt(entry.start)
 	switch {
 	case entry.value < 0:
-		e.replace(entry.start, entry.end, flowEntryText(want, indent, startsLine))
+		e.replace(entry.start, entry.end, e.keptComments(entry, entry.start)+flowEntryText(want, indent, startsLine))
 	case e.text[entry.value] == '{' && len(old.Children) > 0 && want.Kind == Map:
 		e.editFlow(entry.value, old, want)
 	default:
-		e.replace(entry.start, entry.start, e.keptComments(entry))
+		e.replace(entry.start, entry.start, e.keptComments(entry, entry.value))
 		e.replace(entry.value, entry.end, flowText(want, indent, startsLine))
 	}
 }
