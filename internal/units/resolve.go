@@ -23,7 +23,18 @@ func Resolve(root fs.FS, unit string) ([]kubeletargs.Word, kubeletargs.Problems)
 		s.noteFile("", "the unit", rootfs.ErrTooMuch)
 		argv = nil
 	}
-	return argv, s.report.Problems()
+	problems := s.report.Problems()
+	if starts := len(argv) > 0 && !strings.Contains(argv[0].Text, "$"); starts {
+		markStrict(problems)
+	}
+	return argv, problems
+}
+
+// markStrict marks the errors of a service that starts, after which it is still known what arguments it gets.
+func markStrict(problems kubeletargs.Problems) {
+	for i, p := range problems {
+		problems[i].Strict = !p.Warning && (p.Code == kubeletargs.Dropped || p.Code == kubeletargs.Syntax)
+	}
 }
 
 // load reads a unit's main file and its drop-ins.

@@ -85,5 +85,6 @@ func Unread(root fs.FS, unit string, files ...string) kubeletargs.Problems {
 		}
 		r.Add(p)
 	}
+	markStrict(r.Problems())
 	return r.Problems()
 }
