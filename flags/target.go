@@ -25,13 +25,14 @@ type Target struct {
 
 	// Waive lists the problems to accept, as for a fork of kubelet that has flags, gates
 	// or labels of its own. A waiver is a code, or a code for one name, as in
-	// kubeletargs.RemovedFlag.For("pod-infra-container-image"). It holds for [Set.Check],
-	// [Set.Argv], [Set.Upgrade] and every encoder. A waiver whose name looks like a
+	// kubeletargs.RemovedFlag.For("pod-infra-container-image"). The name is that of a flag,
+	// a field or a key or, for a problem that has none of these, of its file. A waiver holds
+	// for every call that takes the target. A waiver whose name looks like a
 	// misspelt flag or gate is reported as [kubeletargs.InvalidTarget], unless the set has that name.
 	//
 	// A waived problem is left out, unless kubelet would start despite it and lose
-	// something: such a problem becomes a warning, and the arguments then mean what
-	// kubelet made of the input. [kubeletargs.Strictness] waives all of those. No other
+	// something: such a problem becomes a warning that is marked Waived, and the arguments mean
+	// what kubelet made of the input. [kubeletargs.Strictness] waives all of those. No other
 	// error of parsing can be waived. Methods that take no target, such as [Set.Labels],
 	// see a waiver only after [Set.Forgive].
 	Waive []kubeletargs.Code

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -24,9 +23,9 @@ func (c *command) check() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
-	v.problems = withoutRepeats(v.problems)
+	v.problems = c.settled(v.problems)
 	code := exitCode(v.problems)
-	if c.strict && code == fine && len(v.problems) > 0 {
+	if c.strict && code == fine && len(unwaived(v.problems)) > 0 {
 		code = problem
 	}
 	if c.json {
@@ -37,8 +36,8 @@ func (c *command) check() (int, error) {
 			Problems []jsonProblem      `json:"problems"`
 		}{code == fine, v.words, v.places, forJSON(v.problems)})
 	}
-	_, err = c.print(list(v.words) + listPlaces(v.places) + describe(v.problems) + v.summary(code))
-	return code, err
+	lines := slices.Concat(listWords(v.words), listPlaces(v.places), describe(v.problems), v.summary(code))
+	return code, printLines(c.stdout, lines...)
 }
 
 func (c *command) judge() (verdict, error) {
@@ -90,41 +89,30 @@ func (c *command) targetOf(layers []layer) flags.Target {
 	return target
 }
 
-// withoutRepeats keeps the first of equal problems. One in the flags after "--" is
-// found again with each input.
-func withoutRepeats(problems kubeletargs.Problems) kubeletargs.Problems {
-	seen := map[kubeletargs.Problem]bool{}
-	return slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
-		isRepeat := seen[p]
-		seen[p] = true
-		return isRepeat
-	})
-}
-
 // listPlaces returns a line for each place that was judged, with the kubelet that it was judged for.
-func listPlaces(places []scan.Place) string {
-	var b strings.Builder
+func listPlaces(places []scan.Place) []string {
+	var lines []string
 	for _, place := range places {
-		fmt.Fprintf(&b, "judged %s:%d: %s", place.File, place.Line, place.Name)
+		line := fmt.Sprintf("judged %s:%d: %s", place.File, place.Line, place.Name)
 		if place.Target.Version != "" {
-			b.WriteString(", for " + place.Target.Version)
+			line += ", for " + place.Target.Version
 		}
 		if place.Target.Windows {
-			b.WriteString(", on Windows")
+			line += ", on Windows"
 		}
-		b.WriteString("\n")
+		lines = append(lines, line)
 	}
-	return b.String()
+	return lines
 }
 
 // summary returns the last lines: a remedy if only --strict fails, and after a scan its counts.
-func (v verdict) summary(code int) string {
-	remedy := ""
+func (v verdict) summary(code int) []string {
+	var remedy []string
 	if code != fine && v.problems.Err() == nil {
-		remedy = strictRemedy(v.problems)
+		remedy = strictRemedy(unwaived(v.problems))
 	}
 	if !v.scanned && code == fine {
-		return "ok\n"
+		return []string{"ok"}
 	}
 	if !v.scanned {
 		return remedy
@@ -138,20 +126,20 @@ func (v verdict) summary(code int) string {
 		outcome = "failed"
 	}
 	warnings := len(v.problems.Warnings())
-	return remedy + fmt.Sprintf("%s: judged %s in %s; %s, %s\n", outcome, count(len(v.places), "place"),
-		count(len(files), "file"), count(len(v.problems)-warnings, "error"), count(warnings, "warning"))
+	return append(remedy, fmt.Sprintf("%s: judged %s in %s; %s, %s", outcome, count(len(v.places), "place"),
+		count(len(files), "file"), count(len(v.problems)-warnings, "error"), count(warnings, "warning")))
 }
 
 // strictRemedy says why warnings fail, and what to do about them.
-func strictRemedy(warnings kubeletargs.Problems) string {
-	const cause = "--strict fails on warnings: "
+func strictRemedy(warnings kubeletargs.Problems) []string {
+	var lines []string
 	for _, p := range warnings {
 		if p.Code == kubeletargs.Unresolved && (p.Flag == "config" || p.Flag == "config-dir") {
-			return cause + "to judge what --" + p.Flag + " names, check the whole node as node:ROOT; " +
-				"to leave it unjudged, give --waive unresolved=" + p.Flag + "\n"
+			lines = []string{"to judge what --" + p.Flag + " names, check the whole node as node:ROOT"}
+			break
 		}
 	}
-	return cause + "mend each, or accept it with --waive CODE\n"
+	return append(lines, "--strict fails on warnings: mend them, or accept them with "+waiveOption(warnings...))
 }
 
 func count(n int, noun string) string {

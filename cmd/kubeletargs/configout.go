@@ -1,201 +1,92 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/config"
+	"github.com/kubeletargs/kubeletargs/flags"
 )
 
-// lostFrom returns a problem for each thing that a file would lose if text replaced
-// it: all of it if it is no KubeletConfiguration, and otherwise each field, taint,
-// sysctl and comment that text lacks. Values may change.
-func lostFrom(file string, text []byte) (kubeletargs.Problems, error) {
-	old, err := readOld(file)
-	if err != nil || len(bytes.TrimSpace(old)) == 0 {
-		return nil, err
+// readConfigOut reads the file that --config-out names. That comes before the inputs, which may
+// include it, so that no change to it can go unseen.
+func (c *command) readConfigOut() error {
+	path, err := rootsOf(c.inputs).resolve(c.configOut)
+	if err == nil {
+		c.replaced, err = readOriginal(path)
 	}
-	refuse := func(line int, what string) kubeletargs.Problem {
-		return kubeletargs.Problem{
-			Code:   kubeletargs.Dropped,
-			Source: kubeletargs.Source{File: file, Line: line},
-			Cause:  "--config-out would " + what + "; give --force to allow that",
-		}
-	}
-	before, ok := parseConfig(old)
-	if !ok {
-		return kubeletargs.Problems{refuse(0, "replace this file, which is not one KubeletConfiguration")}, nil
-	}
-	after, ok := parseConfig(text)
-	if !ok {
-		return kubeletargs.Problems{refuse(0, "replace this file with one that cannot be compared with it")}, nil
-	}
-
-	var problems kubeletargs.Problems
-	for _, field := range lostFields(before.Content[0], after.Content[0], "") {
-		problems = append(problems, refuse(field.Line, "remove the field "+field.Text))
-	}
-	for _, list := range [...]string{"registerWithTaints", "allowedUnsafeSysctls"} {
-		for _, line := range lostItems(valueOf(before.Content[0], list), valueOf(after.Content[0], list)) {
-			problems = append(problems, refuse(line, "remove this item of "+list))
-		}
-	}
-	for _, line := range lostComments(before, old, text) {
-		problems = append(problems, refuse(line, "remove this comment"))
-	}
-	const most = 200 // more than a KubeletConfiguration has fields
-	return problems[:min(len(problems), most)], nil
+	return err
 }
 
-// readOld returns what is in a file, which need not exist.
-func readOld(file string) ([]byte, error) {
-	info, err := os.Stat(file)
+// renderWithConfigOut moves what it can of the set into --config-out, and prints the flags that remain.
+func (c *command) renderWithConfigOut(layers []layer, set flags.Set) (int, error) {
+	from, to, err := c.pathsOnNode(layers, mainFileOf(layers, set))
+	if err != nil {
+		return misuse, err
+	}
+	var text string
+	moved, err := config.At(set, from).SplitConfig(c.to.Target(c.target), to)
+	if err == nil {
+		text, err = c.to.Encode(moved.Flags, c.target)
+	}
+	problems := slices.Concat(warningsOf(layers), moved.Warnings, kubeletargs.ProblemsOf(err))
+	if problems.Err() == nil && !c.force {
+		problems = append(problems, lostFrom(c.configOut, c.replaced.data, moved.File)...)
+	}
+	if code := c.complain(problems); code != fine {
+		return code, nil
+	}
+	if err := c.replaced.replace(moved.File, gainsSecret(c.replaced.data, moved.File)); err != nil {
+		return misuse, err
+	}
+	return c.printRendered(text)
+}
+
+// A mainFile is the first config file that a set carries.
+type mainFile struct {
+	name string // on this machine, or "" if it is no file of its own
+	root string // of the node that has it, or ""
+}
+
+func mainFileOf(layers []layer, set flags.Set) mainFile {
+	names := config.Names(set)
+	if names == nil {
+		return mainFile{}
+	}
+	owner := ownerOf(layers, names[0])
+	if owner.isNode {
+		return mainFile{name: filepath.Join(owner.root, names[0]), root: owner.root}
+	}
+	return mainFile{name: owner.configFile}
+}
+
+// isAt reports whether the file is the one at a path that has no links.
+func (m mainFile) isAt(path string) bool {
+	if m.root == "" {
+		return isSameFile(m.name, path)
+	}
+	resolved, err := roots{m.root}.resolve(m.name)
+	return err == nil && isSameFile(resolved, path)
+}
+
+// pathsOnNode returns where the node has the main file, or "" if that is not known,
+// and where it will have --config-out, or "" for the path that its flags already give.
+func (c *command) pathsOnNode(layers []layer, source mainFile) (from, to string, err error) {
+	inPlace := source.isAt(c.replaced.path)
+	named, _ := c.merged(layers).Get("config")
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", file)
-	case info.Size() > kubeletargs.MaxText:
-		return nil, fmt.Errorf("%s is too large for a KubeletConfiguration; give --force to replace it", file)
+	case c.configPath != "" && (inPlace || source.name == c.configPath):
+		return c.configPath, c.configPath, nil
+	case c.configPath != "": // the node's paths are not this machine's
+		return "", c.configPath, nil
+	case inPlace && named != "":
+		return "", "", nil
 	}
-	return os.ReadFile(file)
-}
-
-// parseConfig returns the document in data, and whether data is one KubeletConfiguration.
-func parseConfig(data []byte) (*yaml.Node, bool) {
-	var doc, next yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	if decoder.Decode(&doc) != nil {
-		return nil, false
+	nodes := rootsOf(c.inputs)
+	if to, err = nodes.pathOnNode(c.configOut); err != nil || source.name == "" || source.name == "-" {
+		return "", to, err
 	}
-	if err := decoder.Decode(&next); !errors.Is(err, io.EOF) && (err != nil || next.Content[0].ShortTag() != "!!null") {
-		return nil, false
-	}
-	kind := valueOf(doc.Content[0], "kind")
-	return &doc, kind != nil && kind.Value == "KubeletConfiguration"
-}
-
-// valueOf returns the value under a key, or nil if n is no map with that key.
-func valueOf(n *yaml.Node, key string) *yaml.Node {
-	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
-		if n.Content[i].Value == key {
-			return cmp.Or(n.Content[i+1].Alias, n.Content[i+1])
-		}
-	}
-	return nil
-}
-
-// lostItems returns the line of each item of the list before that the list after lacks.
-// If there is no list after, it is the field that is lost.
-func lostItems(before, after *yaml.Node) []int {
-	if before == nil || after == nil {
-		return nil
-	}
-	kept := map[string]bool{}
-	for _, item := range after.Content {
-		kept[identityOf(item)] = true
-	}
-	var lines []int
-	for _, item := range before.Content {
-		if !kept[identityOf(item)] {
-			lines = append(lines, item.Line)
-		}
-	}
-	return lines
-}
-
-// identityOf returns a sysctl's name, or a taint's key and effect.
-func identityOf(item *yaml.Node) string {
-	item = cmp.Or(item.Alias, item)
-	key, effect := valueOf(item, "key"), valueOf(item, "effect")
-	if key == nil || effect == nil {
-		return item.Value
-	}
-	return key.Value + ":" + effect.Value
-}
-
-// lostFields returns the path and line of each field of before that after lacks.
-func lostFields(before, after *yaml.Node, prefix string) []kubeletargs.Word {
-	if before.Kind == yaml.AliasNode {
-		before = before.Alias
-	}
-	var lost []kubeletargs.Word
-	for i := 0; before.Kind == yaml.MappingNode && i < len(before.Content); i += 2 {
-		key := before.Content[i]
-		path := prefix + fieldName(key.Value)
-		if kept := valueOf(after, key.Value); kept != nil {
-			lost = append(lost, lostFields(before.Content[i+1], kept, path+".")...)
-		} else {
-			lost = append(lost, kubeletargs.Word{Text: path, Source: kubeletargs.Source{Line: key.Line}})
-		}
-	}
-	return lost
-}
-
-// fieldName returns a key for a message. One that was typed so that it runs on into
-// its value, which may be secret, is cut short.
-func fieldName(key string) string {
-	if end := strings.IndexAny(key, ":= "); end >= 0 {
-		key = key[:end] + "..."
-	}
-	return strings.Trim(strconv.QuoteToASCII(fmt.Sprintf("%.100s", key)), `"`)
-}
-
-// lostComments returns the line of each comment in the old text that the new one lacks.
-func lostComments(doc *yaml.Node, old, text []byte) []int {
-	comments := map[string]bool{}
-	addComments(doc, comments)
-	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	for line := range strings.Lines(lineEnds.Replace(string(text))) {
-		delete(comments, commentIn(line, comments))
-	}
-	var lines []int
-	number := 0
-	for line := range strings.Lines(lineEnds.Replace(string(old))) {
-		number++
-		if commentIn(line, comments) != "" {
-			lines = append(lines, number)
-		}
-	}
-	return lines
-}
-
-func addComments(n *yaml.Node, comments map[string]bool) {
-	for line := range strings.Lines(n.HeadComment + "\n" + n.LineComment + "\n" + n.FootComment) {
-		comments[strings.TrimSpace(line)] = true
-	}
-	for _, child := range n.Content {
-		addComments(child, comments)
-	}
-}
-
-// commentIn returns the one of the comments that ends a line, or "".
-func commentIn(line string, comments map[string]bool) string {
-	line = strings.TrimSpace(line)
-	for i := range len(line) {
-		if line[i] == '#' && comments[line[i:]] {
-			return line[i:]
-		}
-	}
-	return ""
-}
-
-// holdsSecret reports whether a config file has a field that may hold a credential.
-func holdsSecret(text []byte) bool {
-	doc, ok := parseConfig(text)
-	return !ok || slices.ContainsFunc([]string{"staticPodURL", "staticPodURLHeader"}, func(field string) bool {
-		return valueOf(doc.Content[0], field) != nil
-	})
+	from, err = nodes.pathOnNode(source.name)
+	return from, to, err
 }

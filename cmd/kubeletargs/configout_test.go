@@ -88,3 +88,45 @@ func TestConfigOutKeepsModeAndOwner(t *testing.T) {
 		})
 	}
 }
+
+func TestALossInPlaceNeedsForce(t *testing.T) {
+	for _, c := range []struct {
+		name, old, flag string
+		refusal         string // or empty if nothing is lost
+	}{
+		{name: "a reservation", old: "kubeReserved: {cpu: 1m, memory: 1Gi}", flag: "--kube-reserved=cpu=2m", refusal: "kubeReserved.memory"},
+		{name: "a threshold", old: "evictionHard: {pid.available: 1%}", flag: "--eviction-hard=memory.available<1Gi", refusal: "pid.available"},
+		{name: "a sysctl", old: "allowedUnsafeSysctls: [net.*]", flag: "--allowed-unsafe-sysctls=kernel.msg*", refusal: "allowedUnsafeSysctls"},
+		{name: "a taint", old: "registerWithTaints: [{key: a, effect: NoSchedule}]", flag: "--register-with-taints=", refusal: "registerWithTaints"},
+		{name: "a header", old: "staticPodURLHeader: {A: [hunter2]}", flag: "--manifest-url-header=B:c", refusal: "staticPodURLHeader.A"},
+		{
+			name: "a NUMA node", old: "reservedMemory: [{numaNode: 1, limits: {memory: 1Gi}}]",
+			flag: "--reserved-memory=0:memory=1Gi", refusal: "item of reservedMemory",
+		},
+		{
+			name: "one of its limits", old: "reservedMemory: [{numaNode: 0, limits: {memory: 1Gi, hugepages-2Mi: 2Mi}}]",
+			flag: "--reserved-memory=0:memory=1Gi", refusal: "limits.hugepages-2Mi",
+		},
+		{name: "a value", old: "kubeReserved: {cpu: 1m}", flag: "--kube-reserved=cpu=2m,memory=1Gi"},
+		{name: "a list that is one value", old: "clusterDNS: [ # why\n 10.0.0.1]", flag: "--cluster-dns=10.0.0.2"},
+		{name: "gates, which merge", old: "featureGates: {MemoryQoS: true}", flag: "--feature-gates=KubeletInUserNamespace=true"},
+		{name: "a second document, which stays", old: "---\nkind: Other", flag: "--max-pods=1"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			files := map[string]string{"c.yaml": configHead + c.old + "\n"}
+			f := newFolder(t, files)
+			options := " --waive strictness,dropped config:c.yaml --config-out c.yaml -- '" + c.flag + "'"
+			stdout, stderr, code := f.run("render"+options, "")
+			if c.refusal != "" {
+				if code != problem || stdout != "" || !strings.Contains(stderr, c.refusal+"; give --force") || strings.Contains(stderr, "hunter2") {
+					t.Errorf("exit %d\n%s%s", code, stdout, stderr)
+				}
+				f.checkWrites(files, nil)
+				_, stderr, code = f.run("render --force"+options, "")
+			}
+			if code != fine || f.read("c.yaml") == files["c.yaml"] {
+				t.Errorf("exit %d\n%s", code, stderr)
+			}
+		})
+	}
+}

@@ -1,59 +1,74 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 )
 
 // diff compares what two kubelets end up with or, if neither input has a config file, their flags.
+// A side with a fault that kubelet starts with is compared as kubelet would read it.
 func (c *command) diff() (int, error) {
 	layers, err := c.readInputs()
 	if err != nil {
 		return misuse, err
 	}
-	if problems := kubeletargs.ProblemsOf(c.merged(layers).Err()); problems != nil {
-		fmt.Fprint(c.stderr, describe(problems))
-		return exitCode(problems), nil
+	target := c.targetOf(layers)
+	var ofReading kubeletargs.Problems
+	for _, l := range layers {
+		ofReading = append(ofReading, check.Target(target).Forgive(opaque.Open(l.set))...)
 	}
-	from, to := c.resolveAlike(layers[0], layers[1])
-	problems := withoutRepeats(slices.Concat(warningsOf(layers), from.Problems, to.Problems))
-	changes := flags.Diff(layers[0].set, layers[1].set)
-	if config.Names(layers[0].set) != nil || config.Names(layers[1].set) != nil {
+	a, b := asKubeletReads(layers[0].set, target), asKubeletReads(layers[1].set, target)
+	if a.Err() != nil || b.Err() != nil {
+		return c.complain(kubeletargs.ProblemsOf(ofReading.Err())), nil
+	}
+
+	from, to := resolveAlike(a, b, target)
+	problems := slices.Concat(warningsOf(layers), from.Problems, to.Problems)
+	changes := flags.Diff(a, b)
+	if config.Names(a) != nil || config.Names(b) != nil {
 		changes = config.Diff(from, to)
 	}
 	if len(changes) == 1 && changes[0].Kind == flags.Failed || exitCode(problems) == misuse {
-		fmt.Fprint(c.stderr, describe(kubeletargs.ProblemsOf(problems.Err())))
-		return exitCode(problems), nil
+		return c.complain(kubeletargs.ProblemsOf(problems.Err())), nil
 	}
-	// Only what was left out of the comparison is worth saying here.
-	problems = slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
-		return p.Code != kubeletargs.Unresolved && p.Code != kubeletargs.UnknownField
+	// Only what was misread, or left out of the comparison, is worth saying here.
+	misread := slices.DeleteFunc(ofReading, func(p kubeletargs.Problem) bool { return !p.Strict })
+	leftOut := slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
+		return p.Waived || p.Code != kubeletargs.Unresolved && p.Code != kubeletargs.UnknownField
 	})
-	fmt.Fprint(c.stderr, describe(problems))
-
-	if c.json {
-		err = c.printJSON(append(flags.Changes{}, changes...))
-	} else {
-		_, err = c.print(changes.String())
-	}
+	code := c.complain(slices.Concat(misread, leftOut))
 	if len(changes) > 0 {
-		return problem, err
+		code = problem
 	}
-	return exitCode(problems), err
+	if c.json {
+		return code, c.printJSON(append(flags.Changes{}, changes...))
+	}
+	lines := make([]string, len(changes))
+	for i, change := range changes {
+		lines[i] = change.String()
+	}
+	return code, printLines(c.stdout, lines...)
 }
 
-// resolveAlike resolves two layers for one release, so that no difference is merely one between releases' defaults.
-func (c *command) resolveAlike(a, b layer) (from, to config.Effective) {
-	target := c.targetOf([]layer{a, b})
-	from, to = config.Resolve(a.set, target), config.Resolve(b.set, target)
+// asKubeletReads returns a set that has failed only if kubelet could not read it either.
+func asKubeletReads(set flags.Set, target flags.Target) flags.Set {
+	target.Waive = []kubeletargs.Code{kubeletargs.Strictness}
+	set, _ = set.Forgive(target) // the set remembers its errors
+	return set
+}
+
+// resolveAlike resolves two sets for one release, so that no difference is merely one between releases' defaults.
+func resolveAlike(a, b flags.Set, target flags.Target) (from, to config.Effective) {
+	from, to = config.Resolve(a, target), config.Resolve(b, target)
 	if from.Release == to.Release {
 		return from, to
 	}
 	releases := flags.Releases()
 	target.Version = releases[min(slices.Index(releases, from.Release), slices.Index(releases, to.Release))]
-	return config.Resolve(a.set, target), config.Resolve(b.set, target)
+	return config.Resolve(a, target), config.Resolve(b, target)
 }

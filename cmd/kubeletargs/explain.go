@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
-	"unicode"
+	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs/config"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 // explain merges the inputs, and shows each setting that they give: its value, its place and what it overrode.
@@ -18,7 +18,7 @@ func (c *command) explain() (int, error) {
 		return misuse, err
 	}
 	effective := config.Resolve(c.merged(layers), c.targetOf(layers))
-	problems := withoutRepeats(slices.Concat(warningsOf(layers), effective.Problems))
+	problems := c.settled(slices.Concat(warningsOf(layers), effective.Problems))
 	code := exitCode(problems)
 	if c.json {
 		return code, c.printJSON(struct {
@@ -35,25 +35,28 @@ func (c *command) explain() (int, error) {
 			Problems:      forJSON(problems),
 		})
 	}
-	heading := "kubelet " + effective.Release + " ends up with:\n"
-	_, err = c.print(heading + listSettings(effective.Settings()) + describe(problems))
-	return code, err
+	heading := []string{"kubelet " + effective.Release + " ends up with:"}
+	return code, printLines(c.stdout, slices.Concat(heading, listSettings(effective.Settings()), describe(problems))...)
 }
 
 // listSettings returns a line for each value, with its place before it.
-func listSettings(settings []config.Setting) string {
-	var b strings.Builder
-	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+func listSettings(settings []config.Setting) []string {
+	width := 0
 	for _, s := range settings {
-		for _, v := range s.Values {
-			fmt.Fprintf(w, "    %s\t%s\n", placeOf(v), spell(s, v))
-		}
-		for _, v := range s.Overrode {
-			fmt.Fprintf(w, "    %s\t    overridden: %s\n", placeOf(v), spell(s, v))
+		for _, v := range slices.Concat(s.Values, s.Overrode) {
+			width = max(width, utf8.RuneCountInString(placeOf(v)))
 		}
 	}
-	w.Flush() // a strings.Builder cannot fail
-	return b.String()
+	var lines []string
+	for _, s := range settings {
+		for _, v := range s.Values {
+			lines = append(lines, fmt.Sprintf("    %-*s  %s", width, placeOf(v), spell(s, v)))
+		}
+		for _, v := range s.Overrode {
+			lines = append(lines, fmt.Sprintf("    %-*s      overridden: %s", width, placeOf(v), spell(s, v)))
+		}
+	}
+	return lines
 }
 
 func placeOf(v config.Value) string {
@@ -83,9 +86,9 @@ func spell(s config.Setting, v config.Value) string {
 	return name + " " + printable(v.Key) + separator + printable(v.Text)
 }
 
-// printable puts in quotes what would otherwise be invisible, or would reach the terminal.
+// printable puts in quotes a text whose ends would otherwise be unclear.
 func printable(text string) string {
-	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+	if text == "" || strings.Contains(text, " ") || chars.Escape(text) != text {
 		return strconv.Quote(text)
 	}
 	return text

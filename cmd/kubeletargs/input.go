@@ -103,7 +103,7 @@ func (c *command) openInput(input string, options scan.Options) (layer, *scan.Re
 		return layer{}, &found, nil
 	}
 
-	if file != "-" && isSameFile(file, c.configOut) {
+	if file != "-" && isSameFile(file, c.replaced.path) {
 		return layer{}, nil, fmt.Errorf("--config-out would overwrite the input %s; to move flags into it, give it as config:%[1]s", file)
 	}
 	data, err := c.readFile(file)
@@ -172,12 +172,14 @@ func onlyPlace(found scan.Result) layer {
 		}
 	}
 	for i, place := range found.Places {
-		switch {
-		case i == 0:
+		if i == 0 {
 			l.set, l.target = place.Flags, place.Target
-		case place.Flags.Err() != nil:
-			faults = append(faults, kubeletargs.ProblemsOf(place.Flags.Err())...)
-		case l.set.Err() == nil && !place.Flags.Equal(l.set):
+			continue
+		}
+		faults = append(faults, kubeletargs.ProblemsOf(place.Flags.Err())...)
+		// A fault that kubelet starts with may yet be waived, and must not hide that the places differ.
+		a, b := asKubeletReads(l.set, l.target), asKubeletReads(place.Flags, place.Target)
+		if a.Err() == nil && b.Err() == nil && !a.Equal(b) {
 			first := fmt.Sprintf("%s:%d", found.Places[0].File, found.Places[0].Line)
 			faults = append(faults, kubeletargs.Problem{
 				Code:   kubeletargs.Unresolved,
@@ -255,19 +257,6 @@ func readNode(root string) (layer, error) {
 	if !info.IsDir() {
 		return layer{}, fmt.Errorf("%s is not a folder", root)
 	}
-	node, _ := formats.ReadNode(nodeFS{os.DirFS(root).(fs.StatFS), root}) // the set remembers its errors
+	node, _ := formats.ReadNode(openNode(root)) // the set remembers its errors
 	return layer{set: node.Flags, isNode: true, root: root, words: node.Words, warnings: node.Warnings}, nil
 }
-
-// A nodeFS shows symbolic links, as os.DirFS does only from Go 1.25 on, so that
-// they are resolved inside the node's root.
-type nodeFS struct {
-	fs.StatFS
-	root string
-}
-
-func (n nodeFS) ReadLink(name string) (string, error) {
-	return os.Readlink(filepath.Join(n.root, name))
-}
-
-func (n nodeFS) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(filepath.Join(n.root, name)) }

@@ -43,13 +43,15 @@ type command struct {
 	merge        bool
 	strict       bool
 	json         bool
+
+	replaced original // the file of configOut, as it was before the inputs were read
 }
 
 func main() {
 	c := command{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	code, err := c.run(os.Args[1:])
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "kubeletargs:", err)
+		_ = printLines(os.Stderr, "kubeletargs: "+err.Error()) // there is nowhere else to say it
 		code = misuse
 	}
 	os.Exit(code)
@@ -80,6 +82,7 @@ func (c *command) run(args []string) (int, error) {
 	return run()
 }
 
+// print writes text as it is. For anything that holds foreign text, use [printLines].
 func (c *command) print(text string) (int, error) {
 	_, err := io.WriteString(c.stdout, text)
 	return fine, err

@@ -137,6 +137,10 @@ func TestExitCodesAndStreams(t *testing.T) {
 		{"render --placeholders jinga a.yaml", 2, "", "not jinja or variables"},
 		{"check --strict -- --v=2", 0, "ok\n", ""},
 		{"diff a.yaml", 2, "", "two inputs"},
+		{"check --kubelet-version=1.36 --kubelet-version 1.32 a.yaml", 2, "", "--kubelet-version is given more than once"},
+		{"render --to shell --to argv a.yaml", 2, "", "--to is given more than once"},
+		{"render --config-out c --config-out d a.yaml", 2, "", "--config-out is given more than once"},
+		{"check --strict --strict --waive unused --waive dropped a.yaml", 0, "ok\n", ""},
 	} {
 		stdout, stderr, code := f.run(c.line, "labels: {from: stdin}")
 		if code != c.code || stdout != c.stdout || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {

@@ -9,8 +9,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 )
 
@@ -23,9 +21,9 @@ func (c *command) parseOptions(name string, args []string) error {
 	to := string(formats.Shell)
 	options.StringVar(&c.target.Version, "kubelet-version", "", "")
 	options.BoolVar(&c.target.Windows, "windows", false, "")
+	options.StringSliceVar(&waive, "waive", nil, "")
 	if name != "diff" {
 		options.BoolVar(&c.target.Partial, "partial", false, "")
-		options.StringSliceVar(&waive, "waive", nil, "")
 	}
 	if name == "check" {
 		options.BoolVar(&c.merge, "merge", false, "")
@@ -42,8 +40,8 @@ func (c *command) parseOptions(name string, args []string) error {
 	} else {
 		options.BoolVar(&c.json, "json", false, "")
 	}
-	if err := options.Parse(args); err != nil {
-		return fmt.Errorf("%w; kubelet's own flags go after --", err)
+	if err := parseOnce(options, args); err != nil {
+		return err
 	}
 	for _, option := range []string{"kubelet-version", "config-out", "config-path"} {
 		if f := options.Lookup(option); f != nil && f.Changed && f.Value.String() == "" {
@@ -60,13 +58,32 @@ func (c *command) parseOptions(name string, args []string) error {
 	if c.to, err = formats.Parse(to); err != nil {
 		return fmt.Errorf("%w (the formats are %s)", err, joined(formats.All()))
 	}
-	if c.target.Waive, err = parseCodes(waive); err != nil {
+	if c.target.Waive, err = parseWaivers(waive); err != nil {
 		return err
 	}
 	if c.placeholders, err = parsePlaceholders(placeholders); err != nil {
 		return err
 	}
 	return c.checkOptions(name)
+}
+
+// parseOnce parses args, and refuses a second value for an option that takes one, which would silently replace the first.
+func parseOnce(options *pflag.FlagSet, args []string) error {
+	var repeated string
+	err := options.ParseAll(args, func(option *pflag.Flag, value string) error {
+		_, isList := option.Value.(pflag.SliceValue)
+		if isSwitch := option.NoOptDefVal != ""; option.Changed && !isList && !isSwitch {
+			repeated = option.Name
+		}
+		return options.Set(option.Name, value)
+	})
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w; kubelet's own flags go after --", err)
+	case repeated != "":
+		return fmt.Errorf("--%s is given more than once, and takes one value", repeated)
+	}
+	return nil
 }
 
 // checkOptions refuses options and inputs that do not go together.
@@ -90,26 +107,6 @@ func (c *command) checkOptions(name string) error {
 			"leave it out, or write a whole command line, as with --to exec-start", c.to)
 	}
 	return nil
-}
-
-func parseCodes(names []string) ([]kubeletargs.Code, error) {
-	var codes []kubeletargs.Code
-	for _, name := range names {
-		code := kubeletargs.Code(strings.TrimSpace(name))
-		name, subject, hasSubject := strings.Cut(string(code), "=")
-		switch {
-		case !slices.Contains(kubeletargs.Codes(), kubeletargs.Code(name)):
-			return nil, fmt.Errorf("--waive: %q is no code (the codes are %s)", name, joined(kubeletargs.Codes()))
-		case hasSubject && subject == "":
-			return nil, fmt.Errorf(`--waive: no flag, gate or label follows "%s="`, name)
-		}
-		codes = append(codes, code)
-	}
-	// A misspelt name is said once here, and not for each place that is judged.
-	if err := (flags.Set{}).Check(flags.Target{Waive: codes}).Err(); err != nil {
-		return nil, fmt.Errorf("--waive: %w", err)
-	}
-	return codes, nil
 }
 
 func joined[Name ~string](names []Name) string {

@@ -39,13 +39,8 @@ func (c *command) renderTemplate() (int, error) {
 	template = template.Over(c.leftOut(layers, template))
 
 	text, warnings, err := template.Render(c.to, c.target)
-	problems := slices.Concat(warningsOf(layers), kubeletargs.ProblemsOf(err), warnings)
-	fmt.Fprint(c.stderr, describe(problems))
-	if code := exitCode(problems); code != fine {
+	if code := c.complain(slices.Concat(warningsOf(layers), kubeletargs.ProblemsOf(err), warnings)); code != fine {
 		return code, nil
 	}
-	if c.to != formats.NUL && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	return c.print(text)
+	return c.printRendered(text)
 }

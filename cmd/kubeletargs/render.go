@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 )
 
 // render merges the inputs and writes them in a format. That format alone decides
@@ -18,49 +18,29 @@ func (c *command) render() (int, error) {
 	if c.placeholders != 0 {
 		return c.renderTemplate()
 	}
+	if c.configOut != "" {
+		if err := c.readConfigOut(); err != nil {
+			return misuse, err
+		}
+	}
 	layers, err := c.readInputs()
 	if err != nil {
 		return misuse, err
 	}
 	set := c.merged(layers)
 	set = flags.Merge(set, c.leftOut(layers, set))
-
-	var moved flags.Config
-	var text string
-	var problems kubeletargs.Problems
-	source := mainFileOf(layers, set)
-	if c.configOut == "" {
-		text, problems, err = c.to.Render(set, c.target)
-		problems = slices.Concat(kubeletargs.ProblemsOf(err), problems)
-	} else {
-		from, to, err := c.pathsOnNode(layers, source)
-		if err != nil {
-			return misuse, err
-		}
-		moved, err = config.At(set, from).SplitConfig(c.to.Target(c.target), to)
-		if err == nil {
-			text, err = c.to.Encode(moved.Flags, c.target)
-		}
-		problems = slices.Concat(moved.Warnings, kubeletargs.ProblemsOf(err))
+	if c.configOut != "" {
+		return c.renderWithConfigOut(layers, set)
 	}
-	if problems.Err() == nil && c.configOut != "" && !c.force && !isSameFile(source, c.configOut) {
-		lost, err := lostFrom(c.configOut, moved.File)
-		if err != nil {
-			return misuse, err
-		}
-		problems = append(problems, lost...)
-	}
-	problems = slices.Concat(warningsOf(layers), problems)
-	fmt.Fprint(c.stderr, describe(problems))
-	if code := exitCode(problems); code != fine {
+	text, warnings, err := c.to.Render(set, c.target)
+	if code := c.complain(slices.Concat(warningsOf(layers), kubeletargs.ProblemsOf(err), warnings)); code != fine {
 		return code, nil
 	}
+	return c.printRendered(text)
+}
 
-	if c.configOut != "" {
-		if err := writeWhole(c.configOut, moved.File, holdsSecret(moved.File)); err != nil {
-			return misuse, err
-		}
-	}
+// printRendered prints a format's text. It is for a program to read, so nothing in it is escaped.
+func (c *command) printRendered(text string) (int, error) {
 	if c.to != formats.NUL && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
@@ -81,6 +61,7 @@ func (c *command) leftOut(layers []layer, output fmt.Stringer) flags.Set {
 	for i, name := range config.Names(c.merged(layers)) {
 		owner := ownerOf(layers, name)
 		p := kubeletargs.Problem{Code: kubeletargs.Dropped, Strict: true, Source: kubeletargs.Source{File: name}}
+		orWaive := "or give " + waiveOption(p) + " if kubelet gets them another way"
 		switch isMain := i == 0; {
 		case owner.isNode: // its fields stay in its files
 			continue
@@ -96,13 +77,14 @@ func (c *command) leftOut(layers []layer, output fmt.Stringer) flags.Set {
 		default:
 			continue
 		}
+		if check.Target(c.target).Waives(p) {
+			p.Cause = cause // with no advice to give the waiver that was given
+		}
 		problems = append(problems, p)
 	}
 	set, _ := flags.ParseWords(nil, problems...) // the set remembers its errors
 	return set
 }
-
-const orWaive = "or give --waive dropped if kubelet gets them another way"
 
 // ownerOf returns the first layer that carries the named config file.
 func ownerOf(layers []layer, name string) layer {
@@ -112,49 +94,4 @@ func ownerOf(layers []layer, name string) layer {
 		}
 	}
 	return layer{}
-}
-
-// mainFileOf returns where the first config file that the set carries lies on this machine, or "".
-func mainFileOf(layers []layer, set flags.Set) string {
-	names := config.Names(set)
-	if names == nil {
-		return ""
-	}
-	owner := ownerOf(layers, names[0])
-	if owner.isNode {
-		return filepath.Join(owner.root, names[0])
-	}
-	return owner.configFile
-}
-
-// pathsOnNode returns where the node has the main file that was read from source, or "" if that is not known,
-// and where it will have --config-out, or "" for the path that its flags already give.
-func (c *command) pathsOnNode(layers []layer, source string) (from, to string, err error) {
-	inPlace := isSameFile(source, c.configOut)
-	named, _ := c.merged(layers).Get("config")
-	switch {
-	case c.configPath != "" && (inPlace || source == c.configPath):
-		return c.configPath, c.configPath, nil
-	case c.configPath != "": // the node's paths are not this machine's
-		return "", c.configPath, nil
-	case inPlace && named != "":
-		return "", "", nil
-	}
-	if to, err = pathOnNode(layers, c.configOut); err != nil || source == "" || source == "-" {
-		return "", to, err
-	}
-	from, err = pathOnNode(layers, source)
-	return from, to, err
-}
-
-// pathOnNode returns the absolute path of a file of this machine. Within a node's root, it is as the node sees it.
-func pathOnNode(layers []layer, file string) (string, error) {
-	abs, err := filepath.Abs(file)
-	for _, l := range layers {
-		root, _ := filepath.Abs(l.root) // which fails only as the line above does
-		if within, relErr := filepath.Rel(root, abs); l.isNode && relErr == nil && filepath.IsLocal(within) {
-			return "/" + filepath.ToSlash(within), err
-		}
-	}
-	return abs, err
 }

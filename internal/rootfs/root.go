@@ -13,9 +13,11 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
+// MaxLinks is the number of symbolic links that one path may lead through, as in Linux.
+const MaxLinks = 40
+
 // Bounds on the work of one [Root].
 const (
-	maxLinks = 40 // in one path, as in Linux
 	maxFiles = 1000
 	maxBytes = 4 * report.MaxText
 	maxSteps = 100_000 // names looked up or listed
@@ -124,7 +126,7 @@ func (r *Root) Resolve(name string) (string, fs.FileMode, error) {
 			at, mode = next, nextMode
 			continue
 		}
-		if links++; links > maxLinks {
+		if links++; links > MaxLinks {
 			return "", 0, ErrLoop
 		}
 		target, err := r.links.ReadLink(next)
