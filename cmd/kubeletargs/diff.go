@@ -23,7 +23,7 @@ func (c *command) diff() (int, error) {
 		ofReading = append(ofReading, check.Target(target).Forgive(opaque.Open(l.set))...)
 	}
 	a, b := asKubeletReads(layers[0].set, target), asKubeletReads(layers[1].set, target)
-	if a.Err() != nil || b.Err() != nil {
+	if isUnread := a.Err() != nil || b.Err() != nil; isUnread {
 		return c.complain(kubeletargs.ProblemsOf(ofReading.Err())), nil
 	}
 

@@ -121,6 +121,7 @@ func TestExitCodesAndStreams(t *testing.T) {
 		{"render node:.", 2, "", "kubelet.service"},
 		{"render --config-out a.yaml a.yaml", 2, "", "overwrite"},
 		{"render --config-out none/c.yaml a.yaml", 2, "", "none/c.yaml"},
+		{"render --config-out none/ a.yaml", 2, "", "names a folder"},
 		{"render --force a.yaml", 2, "", "needs --config-out"},
 		{"render --to nodeadm --config-out c.yaml a.yaml", 2, "", "second --config"},
 		{"render --to env-file --config-out c.yaml a.yaml", 2, "", "second --config"},

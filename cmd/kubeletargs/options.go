@@ -67,7 +67,7 @@ func (c *command) parseOptions(name string, args []string) error {
 	return c.checkOptions(name)
 }
 
-// parseOnce parses args, and refuses a second value for an option that takes one, which would silently replace the first.
+// parseOnce parses args. It refuses a second value for an option that takes one, which would replace the first.
 func parseOnce(options *pflag.FlagSet, args []string) error {
 	var repeated string
 	err := options.ParseAll(args, func(option *pflag.Flag, value string) error {

@@ -40,6 +40,9 @@ func (r roots) find(path string) (root, onNode string, found bool) {
 // resolve returns the absolute path, with no link in it, of a file that need not exist. A link within
 // a root is followed as that node would follow it, and so never leads to another file of this machine.
 func (r roots) resolve(name string) (string, error) {
+	if _, base := filepath.Split(name); base == "" {
+		return "", fmt.Errorf("%s names a folder, and not a file", name)
+	}
 	if !filepath.IsAbs(name) {
 		here, err := os.Getwd()
 		if err != nil {
@@ -52,7 +55,7 @@ func (r roots) resolve(name string) (string, error) {
 }
 
 func (r roots) follow(name string, linksLeft *int) (string, error) {
-	dir, base := filepath.Split(strings.TrimRight(name, "/"+string(filepath.Separator)))
+	dir, base := filepath.Split(strings.TrimRight(filepath.FromSlash(name), string(filepath.Separator)))
 	if base == "" {
 		return filepath.Clean(name), nil
 	}
