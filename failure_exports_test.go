@@ -40,11 +40,12 @@ type syntax struct {
 
 func readPublicAPI(t *testing.T) publicAPI {
 	api := publicAPI{functions: map[string]syntax{}, types: map[string]syntax{}}
+	private := []string{".git", "internal", "cmd", "examples", "testdata"}
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{".git", "internal", "cmd", "examples", "testdata"}, entry.Name()):
+		case entry.IsDir() && slices.Contains(private, entry.Name()):
 			return fs.SkipDir
 		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
 			return nil

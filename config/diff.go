@@ -9,7 +9,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
-	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -70,12 +69,12 @@ func (e Effective) parts(s kubelet.Setting) map[string]string {
 }
 
 func diffField(s kubelet.Setting, before, after map[string]string) flags.Changes {
-	public := !s.Row().Secret
+	f := setting.FlagOf(s)
 	var changes flags.Changes
 	add := func(kind flags.ChangeKind, key string) {
 		changes = append(changes, flags.Change{
-			Kind: kind, Flag: s.FlagName(), Field: s.FieldPath(), Key: shownKey(key, public),
-			Old: report.ShownUnder(key, before[key], public), New: report.ShownUnder(key, after[key], public),
+			Kind: kind, Flag: s.FlagName(), Field: s.FieldPath(), Key: f.ShownKey(key),
+			Old: f.ShownUnder(key, before[key]), New: f.ShownUnder(key, after[key]),
 		})
 	}
 	for key, old := range before {

@@ -68,7 +68,7 @@ func (e Effective) Configuration() map[string]any {
 			value = inWrittenOrder(g, value)
 		}
 		if value.Kind != document.Null {
-			root = root.With(strings.Split(s.FieldPath(), "."), hidden(value, !s.Row().Secret))
+			root = root.With(strings.Split(s.FieldPath(), "."), hidden(value, setting.FlagOf(s)))
 		}
 	}
 	fields, _ := effective.Plain(root).(map[string]any)
@@ -93,13 +93,13 @@ func inWrittenOrder(g *setting.Given, value document.Node) document.Node {
 }
 
 // hidden returns a tree as people may see it.
-func hidden(n document.Node, public bool) document.Node {
+func hidden(n document.Node, f setting.Flag) document.Node {
 	if n.Kind == document.Scalar && !n.Bare {
-		n.Text = report.Shown(n.Text, public)
+		n.Text = f.ShownUnder(n.Key, n.Text)
 	}
 	n.Children = slices.Clone(n.Children)
 	for i, child := range n.Children {
-		n.Children[i] = hidden(child, public).Named(report.KeyName(child.Key))
+		n.Children[i] = hidden(child, f).Named(report.KeyName(child.Key))
 	}
 	return n
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -62,12 +61,12 @@ func (e Effective) Settings() []Setting {
 	for i := range given {
 		if g := &given[i]; e.kubelet.FlagOver(g.Setting) == nil {
 			values, overrode := flagValues(g)
-			settings = append(settings, shown(Setting{Flag: g.Name, Values: values, Overrode: overrode}, g.Public()))
+			settings = append(settings, shown(Setting{Flag: g.Name, Values: values, Overrode: overrode}, g.Flag))
 		}
 	}
 	for s := range kubelet.WithFields("") {
 		if v := e.kubelet.Config.Lookup(s); v != nil && v.Written != nil || e.kubelet.FlagOver(s) != nil {
-			settings = append(settings, shown(e.setting(s), !s.Row().Secret))
+			settings = append(settings, shown(e.setting(s), setting.FlagOf(s)))
 		}
 	}
 	slices.SortStableFunc(settings, func(a, b Setting) int { return strings.Compare(a.Name(), b.Name()) })
@@ -188,20 +187,12 @@ func writtenParts(g *setting.Given) []effective.Part {
 }
 
 // shown returns s as people may see it.
-func shown(s Setting, public bool) Setting {
+func shown(s Setting, f setting.Flag) Setting {
 	for _, values := range [...][]Value{s.Values, s.Overrode} {
 		for i := range values {
-			values[i].Text = report.ShownUnder(values[i].Key, values[i].Text, public)
-			values[i].Key = shownKey(values[i].Key, public)
+			values[i].Text = f.ShownUnder(values[i].Key, values[i].Text)
+			values[i].Key = f.ShownKey(values[i].Key)
 		}
 	}
 	return s
-}
-
-// shownKey cuts short a key that may have run on into a secret value.
-func shownKey(key string, public bool) string {
-	if report.Shown(key, public) == key {
-		return key
-	}
-	return report.KeyName(key)
 }

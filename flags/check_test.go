@@ -20,7 +20,7 @@ func TestCheckNamesTheWayOut(t *testing.T) {
 		"--max-pod=many":                                "the nearest is --max-pods",
 		"--feature-gates=NodeSwop=true":                 `did you mean "NodeSwap=true"?`,
 		"--feature-gates=PodLevelResourceManagers=true": "added in 1.36",
-		"--eviction-hard=memory.availible<1Gi":          `did you mean "memory.available<1Gi"?`,
+		"--eviction-hard=memory.availible<1Gi":          `did you mean "memory.available"?`,
 		"--cgroup-driver=Systemd":                       `did you mean "systemd"?`,
 	} {
 		_, err := mustParse(t, line).Argv(flags.Target{Version: "1.34"})

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/kubeletargs/kubeletargs/internal/list"
-	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -119,7 +118,8 @@ func appendChanges(changes Changes, p pair[setting.Given]) Changes {
 		if grammar.HasEffect {
 			key += ":" + items.either().Effect
 		}
-		changes = append(changes, items.change(flag.Name, key, func(it *list.Item) string { return report.ShownUnder(it.Key, it.Value, true) }))
+		value := func(it *list.Item) string { return flag.ShownUnder(it.Key, it.Value) }
+		changes = append(changes, items.change(flag.Name, flag.ShownKey(key), value))
 	}
 	// Losing every key does not say whether the flag is now empty or absent.
 	if p.kind() == Changed && (before == "" || after == "") {

@@ -214,7 +214,7 @@ func (c *checker) locate(g *setting.Given, p kubeletargs.Problem) kubeletargs.Pr
 		p.Fix = strings.TrimSuffix(p.Fix, string(g.Grammar.Items.Sep)+value) // of a renamed item, the key alone
 	}
 	p.Cause = strings.Replace(p.Cause, ", which no shell removed", "", 1)
-	return report.Guard(p, value, g.Public())
+	return g.GuardEntry(p, value)
 }
 
 // isAboutFlag reports whether a flag gave a setting, or that key of one whose flag adds to its field.

@@ -65,7 +65,7 @@ func (d *decoder) decodeScalar(t kubelet.FieldType, n document.Node) document.No
 	s := d.value.Setting
 	p := kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: n.Source, Field: s.FieldPath()}
 	p.Cause = "expected " + scalarOf(t).name + ", found " + describe(n)
-	if n.Kind == document.Scalar && report.Shown(n.Text, !s.Row().Secret) == n.Text {
+	if n.Kind == document.Scalar && report.Shown(n.Text, s.IsPublic(n.Key, n.Text)) == n.Text {
 		p.Cause += " (" + report.Quote(n.Text) + ")"
 	}
 	if t != s.Field(d.release).Type && n.Key != "" {

@@ -18,6 +18,7 @@ type Row struct {
 	Optional  bool     // beside its Choices, it may be empty
 	Unchecked bool     // kubelet does not check its Choices, and takes any other value for the default
 	Keys      *Keys    // of a map, if they are a closed set
+	Options   []string // the keys of a policy's options in any release, which kubelet checks only under that policy
 
 	Successor string // what took the place of its flag, if that was removed
 }
@@ -55,6 +56,12 @@ var (
 	}}
 	// These are the resources that parseResourceList knows.
 	resources = Keys{Noun: "resource", Names: []string{"cpu", "memory", "ephemeral-storage", "pid"}}
+
+	cpuOptions = []string{
+		"align-by-socket", "distribute-cpus-across-cores", "distribute-cpus-across-numa", "full-pcpus-only",
+		"prefer-align-cpus-by-uncorecache", "strict-cpu-reservation",
+	}
+	topologyOptions = []string{"max-allowable-numa-nodes", "prefer-closest-numa-nodes"}
 )
 
 const runtimesOwn = "the container runtime's own configuration"
@@ -72,7 +79,7 @@ var rows = [NumSettings]Row{
 	ContainerLogMaxSize:          {Grammar: &grammar.ByteCount},
 	ContainerRuntimeEndpoint:     {Required: true},
 	CPUCFSQuotaPeriod:            {Range: &Range{Min: int64(time.Millisecond), Max: int64(time.Second), Since: 26}},
-	CPUManagerPolicyOptions:      {Grammar: &grammar.SingleOptions},
+	CPUManagerPolicyOptions:      {Grammar: &grammar.SingleOptions, Options: cpuOptions},
 	DockerEndpoint:               {Successor: "--container-runtime-endpoint"},
 	EventBurst:                   {Range: &notNegative},
 	EventQPS:                     {Range: &notNegative},
@@ -143,6 +150,8 @@ var rows = [NumSettings]Row{
 	ImagePullCredentialsVerificationPolicy: {Choices: []string{
 		"NeverVerify", "NeverVerifyPreloadedImages", "NeverVerifyAllowlistedImages", "AlwaysVerify",
 	}},
+
+	TopologyManagerPolicyOptions: {Options: topologyOptions},
 
 	TLSMinVersion: {Optional: true, Choices: []string{"VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13"}},
 	WindowsPriorityclass: {Choices: []string{

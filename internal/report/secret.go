@@ -35,16 +35,33 @@ func Foreign(p kubeletargs.Problem) kubeletargs.Problem {
 	return p
 }
 
+// WithoutText returns p with no excerpt, unless that is only the name of its flag.
+func WithoutText(p kubeletargs.Problem) kubeletargs.Problem {
+	if p.Text != "--"+p.Flag {
+		p.Text = ""
+	}
+	return p
+}
+
 // Guard returns p, which is about the value, with nothing that may not be shown.
 func Guard(p kubeletargs.Problem, value string, public bool) kubeletargs.Problem {
 	if public && !runsOn(value) {
 		return p
 	}
 	p.Key = ""
+	return hide(p, value, "it may be secret")
+}
+
+// GuardUnder returns p without its value, which is or holds that of a key that does not belong in its map.
+func GuardUnder(p kubeletargs.Problem, key, value string) kubeletargs.Problem {
+	p.Key = KeyName(p.Key)
+	return hide(p, value, "the key "+Quote(key)+" does not belong here")
+}
+
+// hide returns p with nothing of the value in it. If the cause has to go for that, the new one gives the reason.
+func hide(p kubeletargs.Problem, value, reason string) kubeletargs.Problem {
+	p = WithoutText(p)
 	p.Fix = ""
-	if p.Text != "--"+p.Flag {
-		p.Text = ""
-	}
 	// Input reaches a message only through Quote and Char, which put it in quotes.
 	if !strings.Contains(p.Cause, `"`) {
 		return p
@@ -61,7 +78,7 @@ func Guard(p kubeletargs.Problem, value string, public bool) kubeletargs.Problem
 	default:
 		p.Cause = "the value is not valid"
 	}
-	p.Cause += " (it is not shown, since it may be secret)"
+	p.Cause += " (it is not shown, since " + reason + ")"
 	return p
 }
 

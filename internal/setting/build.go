@@ -213,17 +213,18 @@ func (b *Builder) report(f Flag, o Origin, problems ...kubeletargs.Problem) {
 			p.Source = o.Source()
 		}
 		p.Flag = f.Name
-		value := p.Text
-		if o.text != "" {
-			value = o.Value()
-			p.Text = o.text
-			p.Offset += o.start
-		}
 		if b.faultyKeys == nil {
 			b.faultyKeys = map[int]string{}
 		}
 		b.faultyKeys[len(b.Problems())] = p.Key
-		b.Add(f.Guard(p, value))
+		if o.text == "" {
+			value := p.Text // of one entry
+			b.Add(f.GuardEntry(report.Guard(p, value, f.owns(value)), value))
+			continue
+		}
+		p.Text = o.text
+		p.Offset += o.start
+		b.Add(f.Guard(p, o.Value()))
 	}
 }
 

@@ -54,14 +54,25 @@ func (o Origin) keys() iter.Seq2[int, string] {
 // written, or else its flag. It shows only what may be shown.
 func (g *Given) Locate(p kubeletargs.Problem) kubeletargs.Problem {
 	p.Flag = g.Name
+	p, written := g.place(p)
+	if p.Key != "" && g.Keyed() { // structured input leaves only keys in its origins
+		if value, found := g.Grammar.Items.Lookup(g.Value, p.Key); found {
+			p = g.GuardEntry(p, value)
+		}
+	}
+	return g.Guard(p, written)
+}
+
+// place returns p with its source and text, and the value that was written there.
+func (g *Given) place(p kubeletargs.Problem) (placed kubeletargs.Problem, written string) {
 	if len(g.Origins) == 0 {
-		return g.Guard(p, g.Text())
+		return p, g.Text()
 	}
 	for _, o := range slices.Backward(g.Origins) {
 		for at, key := range o.keys() {
 			if key == p.Key && key != "" {
 				p.Source, p.Text, p.Offset = o.Source(), o.text, at
-				return g.Guard(p, o.Value())
+				return p, o.Value()
 			}
 		}
 	}
@@ -72,7 +83,7 @@ func (g *Given) Locate(p kubeletargs.Problem) kubeletargs.Problem {
 		p.Text = last.text
 		p.Offset = last.start
 	}
-	return g.Guard(p, last.Value())
+	return p, last.Value()
 }
 
 // liveOrigins drops the origins of g's list whose every key was written again

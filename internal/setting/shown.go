@@ -1,6 +1,7 @@
 package setting
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -10,6 +11,7 @@ import (
 )
 
 // This file tells package report which values are public. The hiding itself is there.
+// Which settings are secret, and which keys belong in a map, is for kubelet.Setting.IsPublic to say.
 
 // Public reports whether the flag's value may be shown. That of an unknown flag
 // may not, since the name may be a secret flag's, misspelt.
@@ -42,12 +44,100 @@ func (f Flag) owns(value string) bool {
 	return true
 }
 
+// isForeign reports whether an entry's key does not belong in the flag's map, so that its value is not public.
+func (f Flag) isForeign(e entry) bool {
+	return !strings.Contains(e.key, anyText) && !f.Setting.IsPublic(e.key, e.value)
+}
+
+// filledEntries returns the entries in one of the flag's values that are more than a key.
+func (f Flag) filledEntries(value string) []entry {
+	return slices.DeleteFunc(f.entries(value), func(e entry) bool { return e.value == "" })
+}
+
 // Shown returns one of the flag's values as people may see it.
-func (f Flag) Shown(value string) string { return report.Shown(value, f.owns(value)) }
+func (f Flag) Shown(value string) string {
+	return report.Shown(value, f.owns(value) && !slices.ContainsFunc(f.filledEntries(value), f.isForeign))
+}
+
+// ShownUnder returns the value of one key of the flag's map or field, as people may see it.
+// The key is "" for a setting that is no map.
+func (f Flag) ShownUnder(key, value string) string {
+	return report.ShownUnder(key, value, f.Setting.IsPublic(f.exactKey(key), value))
+}
+
+// ShownKey returns a key of the flag's map or field, cut short if it may have run on into a secret value.
+func (f Flag) ShownKey(key string) string {
+	if report.Shown(key, f.Public()) != key || f.hidesInKey(key) {
+		return report.KeyName(key)
+	}
+	return key
+}
+
+// hidesInKey reports whether what was read as a key is a foreign entry with the wrong separator, as in token:abc=.
+func (f Flag) hidesInKey(key string) bool {
+	e := f.entryOf(key)
+	return e.value != "" && f.isForeign(e)
+}
+
+// exactKey returns a key from structured input, without a NUMA node or a taint's effect.
+func (f Flag) exactKey(key string) string {
+	before, after, found := strings.Cut(key, ":")
+	switch {
+	case found && f.Grammar == &grammar.Taints:
+		return before
+	case found && f.Grammar == &grammar.ReservedMemory:
+		return after
+	}
+	return report.Tidy(key)
+}
 
 // Guard returns p, which is about one of the flag's values, with nothing that may not be shown.
 func (f Flag) Guard(p kubeletargs.Problem, value string) kubeletargs.Problem {
-	return report.Guard(p, value, f.owns(value))
+	if !f.owns(value) {
+		return report.Guard(p, value, false)
+	}
+	return f.guardEntries(p, value, f.filledEntries(value))
+}
+
+// GuardEntry is [Flag.Guard] for structured input, where the value is that of p's key alone.
+func (f Flag) GuardEntry(p kubeletargs.Problem, value string) kubeletargs.Problem {
+	if !f.Public() || p.Key == "" && value == "" {
+		return report.Guard(p, value, f.Public())
+	}
+	return f.guardEntries(p, value, []entry{{key: f.exactKey(p.Key), value: value}})
+}
+
+// guardEntries guards a problem with a value of a public flag, which has the given entries.
+func (f Flag) guardEntries(p kubeletargs.Problem, value string, entries []entry) kubeletargs.Problem {
+	var own, foreign []string // their keys
+	for _, e := range entries {
+		if f.isForeign(e) {
+			foreign = append(foreign, e.key)
+		} else {
+			own = append(own, e.key)
+		}
+	}
+	if foreign == nil || report.Shown(value, true) != value {
+		return report.Guard(p, value, true)
+	}
+	subject := f.entryOf(p.Key).key
+	isForeign := slices.Contains(foreign, subject)
+	switch {
+	case slices.Contains(own, subject) && !isForeign: // only the excerpt has the other entries
+		return report.WithoutText(p)
+	case slices.Contains(aboutKeys[:], p.Code) && !f.hidesInKey(p.Key):
+		p.Fix = f.entryOf(p.Fix).key
+		return report.WithoutText(p)
+	case isForeign:
+		return report.GuardUnder(p, subject, value)
+	}
+	return report.GuardUnder(p, f.ShownKey(foreign[0]), value)
+}
+
+// aboutKeys are the codes of problems that name a key, and quote no value unless the key belongs.
+var aboutKeys = [...]kubeletargs.Code{
+	kubeletargs.InvalidKey, kubeletargs.UnknownGate, kubeletargs.ReservedLabel,
+	kubeletargs.Conflict, kubeletargs.Unused,
 }
 
 // ShownWords returns a copy of kubelet's arguments as people may see them.
