@@ -48,7 +48,7 @@ var mapSettings = []mapSetting{
 }
 
 func TestEachMapSettingIsPlantedIn(t *testing.T) {
-	for s := range kubelet.Setting(kubelet.NumSettings) {
+	for s := range kubelet.NumSettings {
 		isMap := strings.HasPrefix(s.FlagType(), "map")
 		for release := kubelet.Oldest; release <= kubelet.Newest; release++ {
 			field := s.Field(release)

@@ -49,7 +49,7 @@ func (s Setting) isMap() bool {
 // namesSecret reports whether a key is the name of a secret flag or field, in any spelling.
 func namesSecret(key string) bool {
 	key = chars.Fold(key)
-	for s := range Setting(NumSettings) {
+	for s := range NumSettings {
 		if s.Row().Secret && key != "" && (key == chars.Fold(s.FlagName()) || key == chars.Fold(s.FieldPath())) {
 			return true
 		}
