@@ -1,9 +1,12 @@
 package formats
 
 import (
+	"strings"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
@@ -63,8 +66,9 @@ func writeClusterAPI(o output) (string, error) {
 	var r report.Report
 	n := o.registration(&r)
 	o.unmask(n).checkLimits(&r)
-	for _, pair := range n.KubeletExtraArgs {
-		if p, altered := installer.AlteredByClusterctl(installer.Arg{Name: pair.Name, Value: pair.Value}); altered {
+	o.checkMarshalling(n, &r)
+	for _, arg := range o.set.Args() {
+		if p, altered := installer.AlteredByClusterctl(installer.Arg{Name: arg.Name, Value: o.forClusterctl(arg.Value)}); altered {
 			r.Add(p)
 		}
 	}
@@ -74,6 +78,16 @@ func writeClusterAPI(o output) (string, error) {
 	}
 	text := n.yaml(api, &r)
 	return text, r.Err()
+}
+
+// forClusterctl returns a value without the variables that clusterctl is meant to fill in. Each keeps
+// its length and its dollar sign, which one before it would escape. Clusterctl knows nothing of
+// Jinja, so that stays as it is, but for such variables within it.
+func (o output) forClusterctl(value hole.Text) string {
+	return value.Spell(func(placeholder string) string {
+		found, _ := hole.Kinds(o.kinds & Variables).Find(placeholder) // what is not a plain ${NAME} stays
+		return found.Spell(func(variable string) string { return "$" + strings.Repeat("_", len(variable)-1) })
+	})
 }
 
 func (n NodeRegistration) yaml(api string, r *report.Report) string {

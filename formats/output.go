@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -19,6 +20,7 @@ const fence = "*"
 type output struct {
 	set    setting.Set
 	option string
+	kinds  Placeholders
 	mask   *hole.Mask // nil if there are no placeholders
 }
 
@@ -84,7 +86,7 @@ func (t Template) output(f Format, target flags.Target) (route, output, error) {
 	if err := check.Run(input).Err(); err != nil {
 		return r, output{}, err
 	}
-	o := output{set: t.set}
+	o := output{set: t.set, kinds: t.kinds}
 	if t.kinds == 0 {
 		return r, o, nil
 	}
@@ -98,8 +100,11 @@ func (t Template) output(f Format, target flags.Target) (route, output, error) {
 	return r, o, problems.Err()
 }
 
-// checkPlaceholders refuses a variable that nothing would fill in, and text that Jinja would.
+// checkPlaceholders refuses a placeholder that nothing would fill in, and text that Jinja would.
 func (t Template) checkPlaceholders(arg setting.Arg, route route, r *report.Report) {
+	if p, refused := installer.RefusedByJinja(arg.Name, arg.Value); refused {
+		r.Add(p)
+	}
 	previous := ""
 	for part, isHole := range arg.Value.Parts() {
 		switch {

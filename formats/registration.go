@@ -28,13 +28,14 @@ type NodeRegistration struct {
 }
 
 // Registration returns the set as the Go values that [Kubeadm] and [ClusterAPI] write.
-// It refuses what [Format.Encode] refuses.
+// It refuses what [Format.Encode] refuses, but for what only clusterctl would change.
 func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, error) {
 	return Template{set: opaque.Open(s)}.Registration(f, t)
 }
 
 // Registration returns the template as the Go values that [Kubeadm] and [ClusterAPI]
-// write, with each placeholder as it was written.
+// write, with each placeholder as it was written. Go values are marshalled before Jinja
+// fills them in, so for both formats it refuses the Jinja that [ClusterAPI] refuses.
 func (t Template) Registration(f Format, target flags.Target) (NodeRegistration, error) {
 	route, o, err := t.output(f, target)
 	if err != nil {
@@ -44,7 +45,9 @@ func (t Template) Registration(f Format, target flags.Target) (NodeRegistration,
 		return NodeRegistration{}, report.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
 	}
 	var r report.Report
-	n := o.unmask(o.registration(&r))
+	masked := o.registration(&r)
+	o.checkMarshalling(masked, &r)
+	n := o.unmask(masked)
 	if route.name == ClusterAPI {
 		n.checkLimits(&r)
 	}
@@ -101,6 +104,27 @@ func (o output) taints(g *setting.Given, r *report.Report) *[]corev1.Taint {
 		all = append(all, corev1.Taint{Key: o.text(key), Value: o.text(value), Effect: corev1.TaintEffect(o.text(effect))})
 	}
 	return &all
+}
+
+// checkMarshalling reports the Jinja in a masked registration that would not survive being marshalled.
+func (o output) checkMarshalling(n NodeRegistration, r *report.Report) {
+	check := func(flag, masked string, keys ...string) {
+		if p, altered := installer.AlteredByMarshalling(flag, o.mask.Restore(masked), keys...); altered {
+			r.Add(p)
+		}
+	}
+	for _, pair := range n.KubeletExtraArgs {
+		check(pair.Name, pair.Value, "value", pair.Name)
+	}
+	if n.Taints == nil {
+		return
+	}
+	flag := kubelet.RegisterWithTaints.FlagName()
+	for _, t := range *n.Taints {
+		check(flag, t.Key, "key")
+		check(flag, t.Value, "value")
+		check(flag, string(t.Effect), "effect")
+	}
 }
 
 // unmask returns n with each placeholder as it was written.

@@ -16,7 +16,8 @@ type Placeholders uint8
 // The kinds of placeholder.
 const (
 	// Jinja is {{ expression }}, which cloud-init fills in before anything else
-	// reads the text. Every format can hold it.
+	// on the machine reads the text. Every format can hold it, but [ClusterAPI] refuses
+	// what its own YAML encoder would break before then, such as 102{{ x }}.
 	Jinja Placeholders = 1 << iota
 	// Variables is ${NAME}. [Shell] and [EKSBootstrap] leave it to the shell, [ExecStart]
 	// to systemd, and [ClusterAPI] to clusterctl. The other formats refuse it.
@@ -33,7 +34,8 @@ const _ = -((hole.Kinds(Jinja) ^ hole.Jinja) | (hole.Kinds(Variables) ^ hole.Var
 // no filling could mend, and its output, once filled, means what the filled input
 // means. So a list is sorted only up to an item that could have any key, and
 // the repeats of a flag stay apart. What is filled in is not checked: it must
-// suit its place, and have no space, quote, backslash or percent sign.
+// suit its place, and have no space, quote, backslash or percent sign. For
+// [ClusterAPI] it must not leave a colon at the end of a value.
 type Template struct {
 	set   setting.Set
 	kinds Placeholders
