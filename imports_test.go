@@ -24,14 +24,15 @@ var mayImport = map[string][]string{
 	"/internal/setting":    plus(facts, "/internal/configfile"),
 	"/internal/rootfs":     wording,
 	"/internal/configfile": plus(facts, "/internal/rootfs"),
-	"/internal/check":      plus(facts, "/internal/setting", "/internal/configfile"),
-	"/internal/effective":  plus(facts, "/internal/setting", "/internal/check", "/internal/configfile"),
-	"/config":              plus(middle, "/flags"),
+	"/internal/resolve":    plus(facts, "/internal/setting", "/internal/configfile"),
+	"/internal/check":      plus(facts, "/internal/setting", "/internal/configfile", "/internal/resolve"),
+	"/internal/move":       middle,
+	"/config":              plus(middle, "/internal/move", "/flags"),
 	"/labels":              values,
 	"/taints":              values,
 	"/sysctls":             values,
 	"/selector":            plus(values, "/labels"),
-	"/flags":               plus(middle, "/labels", "/taints", "/sysctls"),
+	"/flags":               plus(middle, "/internal/move", "/labels", "/taints", "/sysctls"),
 	"/shellquote":          wording,
 	"/shellquote/windows":  wording,
 	"/internal/units":      plus(wording, "/internal/rootfs"),
@@ -47,7 +48,7 @@ var (
 	wording         = []string{"/internal/chars", "/internal/report"}
 	values          = plus(wording, "/internal/list", "/internal/document", "/internal/opaque")
 	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet", "/internal/preset")
-	middle          = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/effective")
+	middle          = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/resolve")
 	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/internal/units", "/flags"}
 
 	impure      = []string{"os", "os/exec", "log", "log/slog", "net", "net/http", "math/rand", "math/rand/v2", "unsafe", "regexp", "C"}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
-	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -20,11 +20,11 @@ import (
 // If only one has a main file, and the other names one or has a Partial target, then the file
 // that was not shown is taken to set nothing.
 func Diff(from, to Effective) flags.Changes {
-	if from.kubelet == nil || to.kubelet == nil || from.refused || to.refused {
+	if from.table == nil || to.table == nil || from.refused || to.refused {
 		return flags.Changes{{Kind: flags.Failed}}
 	}
-	from, to = from.withFileLike(to), to.withFileLike(from)
 	changes := flags.Diff(from.flagsWithoutFields(), to.flagsWithoutFields())
+	from, to = from.withFileLike(to), to.withFileLike(from)
 	for s := range kubelet.WithFields("") {
 		changes = append(changes, diffField(s, from.parts(s), to.parts(s))...)
 	}
@@ -34,22 +34,23 @@ func Diff(from, to Effective) flags.Changes {
 // withFileLike gives e a main file that sets nothing, if the other has one and e's was only not shown. Otherwise
 // each default that a file changes, such as the closed read-only port, would seem to be a difference.
 func (e Effective) withFileLike(other Effective) Effective {
-	files, theirs := e.kubelet.Flags.FilesOnNode(), other.kubelet.Flags.FilesOnNode().Main
-	if files.Main != nil || theirs == nil || !e.target.Partial && e.kubelet.Flags.Text(kubelet.Config) == "" {
+	files, theirs := e.table.Files, other.table.Files.Main
+	if files.Main != nil || theirs == nil || !e.table.Partial && e.table.Set.Text(kubelet.Config) == "" {
 		return e
 	}
 	files.Main = &configfile.File{Root: configfile.Empty(), Preset: theirs.Preset}
-	k := effective.Of(e.kubelet.Flags, files, e.kubelet.Release, e.target.Windows)
-	e.kubelet = &k
+	e.table = e.table.With(e.table.Set, files)
 	return e
 }
 
+// flagsWithoutFields returns the flags whose effect is in no field, and in no file that was read.
 func (e Effective) flagsWithoutFields() flags.Set {
-	files := e.kubelet.Flags.FilesOnNode()
+	files := e.table.Files
 	var kept []setting.Given
-	for _, g := range e.kubelet.Flags.Given() {
+	for _, g := range e.table.Flags() {
 		isRead := g.Setting == kubelet.Config && files.Main != nil || g.Setting == kubelet.ConfigDir && files.HasDir
-		if !isRead && !g.IsIgnored() && e.kubelet.FlagOver(g.Setting) == nil && g.Setting != kubelet.SeccompDefault {
+		isInField := e.table.FlagOver(g.Setting) != nil || e.table.IsBesideFlag(g.Setting)
+		if !isRead && !isInField && !g.IsIgnored() {
 			kept = append(kept, g)
 		}
 	}
@@ -59,11 +60,8 @@ func (e Effective) flagsWithoutFields() flags.Set {
 // parts returns a field's value by key.
 func (e Effective) parts(s kubelet.Setting) map[string]string {
 	parts := map[string]string{}
-	for _, part := range effective.Parts(s, e.kubelet.Field(s)) {
+	for _, part := range resolve.Parts(s, e.table.Effect(s)) {
 		parts[part.Key] = part.Value
-	}
-	if s == kubelet.SeccompDefault && e.kubelet.Flags.Text(s) == "true" {
-		parts[""] = "true" // kubelet acts if either the flag or the field is true
 	}
 	return parts
 }

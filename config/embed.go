@@ -5,8 +5,8 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
-	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/move"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -41,22 +41,21 @@ type Embedded struct {
 func Embed(s flags.Set, t flags.Target, how Embedding) (Embedded, error) {
 	partial := check.Target(t)
 	partial.Partial = true // the installer has flags of its own
-	move, problems := effective.IntoNewFile(opaque.Open(s), partial)
+	plan, problems := move.IntoNewFile(opaque.Open(s), partial, how != InMainFile)
 	if err := problems.Err(); err != nil {
 		return Embedded{Flags: opaque.As[flags.Set](setting.Failed(err))}, err
 	}
-	move.Target = check.Target(t)
-	move.Files.HasDir = how != InMainFile
-	move.AsDropIn = how == InDropIn
-	move.Keeps = func(g *setting.Given) bool {
-		_, isMap := g.Setting.Field(move.Release).Type.Entry()
+	plan.Target = check.Target(t)
+	plan.AsDropIn = how == InDropIn
+	plan.Keeps = func(g *setting.Given) bool {
+		_, isMap := g.Setting.Field(plan.Table.Release).Type.Entry()
 		if how == InDropIn && isMap {
 			return g.Setting != kubelet.FeatureGates
 		}
 		return how != InMainFile && g.Setting == kubelet.EnforceNodeAllocatable && g.Value == ""
 	}
-	root, rest := move.Do()
+	root, rest := plan.Do()
 	root.Children = root.Children[len(configfile.Empty().Children):]
-	fields, _ := effective.Plain(root).(map[string]any)
+	fields, _ := plain(root).(map[string]any)
 	return Embedded{Fields: fields, Flags: opaque.As[flags.Set](rest), Warnings: problems}, nil
 }

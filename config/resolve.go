@@ -9,10 +9,10 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -25,30 +25,20 @@ type Effective struct {
 	// Problems are those of [flags.Set.Check].
 	Problems kubeletargs.Problems
 
-	kubelet *effective.Kubelet
-	target  flags.Target
+	table   *resolve.Table
 	refused bool // kubelet cannot read its flags or files
-	whole   bool // everything that gives a field was seen
 }
 
 // Resolve works out what the target's kubelet makes of s's flags, over the files that s carries.
 func Resolve(s flags.Set, t flags.Target) Effective {
 	set := opaque.Open(s)
-	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
-	files := set.FilesOnNode()
-	withInstallers := setting.Merge(set.Derived(), set)
-	k := effective.Of(withInstallers, files, release, t.Windows)
-
+	problems, table := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
 	isFatal := func(p kubeletargs.Problem) bool { return !p.Warning && !p.Strict }
-	isEmbedded := func(f configfile.File) bool { return f.IsEmbedded() }
-	lacksFile := set.Text(kubelet.Config) != "" && files.Main == nil || set.Text(kubelet.ConfigDir) != "" && !files.HasDir
 	return Effective{
-		Release:  kubelet.ReleaseName(release),
+		Release:  kubelet.ReleaseName(table.Release),
 		Problems: problems,
-		kubelet:  &k,
-		target:   t,
-		refused:  k.Config.Refused || slices.ContainsFunc(set.Problems(), isFatal),
-		whole:    !t.Partial && !lacksFile && !k.Config.Incomplete && !slices.ContainsFunc(files.All(), isEmbedded),
+		table:    table,
+		refused:  table.Config.Refused || slices.ContainsFunc(set.Problems(), isFatal),
 	}
 }
 
@@ -58,20 +48,20 @@ func Resolve(s flags.Set, t flags.Target) Effective {
 // It returns nil if that is not known: kubelet cannot read its flags or files, a file
 // was not seen, or an installer adds flags or fields of its own.
 func (e Effective) Configuration() map[string]any {
-	if !e.whole || e.refused {
+	if e.table == nil || e.refused || !e.table.IsWhole() {
 		return nil
 	}
 	root := configfile.Empty()
 	for s := range kubelet.WithFields("") {
-		value := e.kubelet.Field(s)
-		if g := e.kubelet.FlagOver(s); g != nil && g.Keyed() && value.Kind == document.List {
+		value := e.table.Node(s)
+		if g := e.table.FlagOver(s); g != nil && g.Keyed() && value.Kind == document.List {
 			value = inWrittenOrder(g, value)
 		}
 		if value.Kind != document.Null {
 			root = root.With(strings.Split(s.FieldPath(), "."), hidden(value, setting.FlagOf(s)))
 		}
 	}
-	fields, _ := effective.Plain(root).(map[string]any)
+	fields, _ := plain(root).(map[string]any)
 	return fields
 }
 
@@ -83,7 +73,7 @@ func inWrittenOrder(g *setting.Given, value document.Node) document.Node {
 	}
 	first := func(item document.Node) int {
 		for it := range setting.FieldItems(g.Grammar, document.Node{Kind: document.List, Children: []document.Node{item}}) {
-			return position[effective.KeyOf(it)]
+			return position[resolve.KeyOf(it)]
 		}
 		return 0
 	}

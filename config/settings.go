@@ -6,9 +6,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
-	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -53,19 +53,19 @@ func (s Setting) Name() string {
 // Settings returns each setting that was given, in order of name, with flags first. A
 // field that kubelet ignores is not among them, but among the Problems.
 func (e Effective) Settings() []Setting {
-	if e.kubelet == nil {
+	if e.table == nil {
 		return nil
 	}
 	var settings []Setting
-	given := e.kubelet.Flags.Given()
+	given := e.table.Flags()
 	for i := range given {
-		if g := &given[i]; e.kubelet.FlagOver(g.Setting) == nil {
+		if g := &given[i]; e.table.FlagOver(g.Setting) == nil {
 			values, overrode := flagValues(g)
 			settings = append(settings, shown(Setting{Flag: g.Name, Values: values, Overrode: overrode}, g.Flag))
 		}
 	}
 	for s := range kubelet.WithFields("") {
-		if v := e.kubelet.Config.Lookup(s); v != nil && v.Written != nil || e.kubelet.FlagOver(s) != nil {
+		if v := e.table.Config.Lookup(s); v != nil && v.Written != nil || e.table.FlagOver(s) != nil {
 			settings = append(settings, shown(e.setting(s), setting.FlagOf(s)))
 		}
 	}
@@ -75,27 +75,24 @@ func (e Effective) Settings() []Setting {
 
 // setting describes a setting that has a field.
 func (e Effective) setting(s kubelet.Setting) Setting {
-	k := e.kubelet
 	out := Setting{Field: s.FieldPath()}
-	if s.Flag(k.Release) != nil {
+	if s.Flag(e.table.Release) != nil {
 		out.Flag = s.FlagName()
 	}
-	inFiles := fileValues(s, k.Config.Node(s))
+	out.Values = fileValues(s, e.table.Kept(s))
 	var repeats []Value
-	if g := k.FlagOver(s); g == nil {
-		out.Values = inFiles
-	} else {
-		out.Values, repeats = flagValues(g)
-		if s == kubelet.FeatureGates || s == kubelet.Vmodule { // which add to their fields
-			out.Values = append(notNamed(inFiles, out.Values), out.Values...)
-		}
+	if flag := e.table.FlagOver(s); flag != nil {
+		var values []Value
+		values, repeats = flagValues(flag)
+		isDefault := func(v Value) bool { return v.From == FromDefault }
+		out.Values = append(slices.DeleteFunc(out.Values, isDefault), values...)
 	}
 
 	inEffect := map[Value]bool{}
 	for _, v := range out.Values {
 		inEffect[v.identity()] = true
 	}
-	if v := k.Config.Lookup(s); v != nil {
+	if v := e.table.Config.Lookup(s); v != nil {
 		for _, node := range v.Written {
 			for _, written := range fileValues(s, node) {
 				if !inEffect[written.identity()] {
@@ -114,20 +111,11 @@ func (v Value) identity() Value {
 	return v
 }
 
-// notNamed returns the values that were written in a file, and whose keys the others lack.
-func notNamed(values, others []Value) []Value {
-	named := map[string]bool{}
-	for _, v := range others {
-		named[v.Key] = v.Key != ""
-	}
-	return slices.DeleteFunc(values, func(v Value) bool { return named[v.Key] || v.From == FromDefault })
-}
-
 // fileValues returns a field's value. An empty one is one Value with no text.
 func fileValues(s kubelet.Setting, n document.Node) []Value {
-	parts := effective.Parts(s, n)
+	parts := resolve.Parts(s, n)
 	if parts == nil {
-		parts = []effective.Part{{Source: n.Source}}
+		parts = []resolve.Part{{Source: n.Source}}
 	}
 	values := make([]Value, len(parts))
 	for i, part := range parts {
@@ -154,7 +142,7 @@ func flagValues(g *setting.Given) (values, overrode []Value) {
 		lastWritten[part.Key] = i
 	}
 	for it := range g.Grammar.Items.Items(g.Value) {
-		v := Value{Key: effective.KeyOf(it), Text: it.Value, From: FromFlag, Source: last.Source}
+		v := Value{Key: resolve.KeyOf(it), Text: it.Value, From: FromFlag, Source: last.Source}
 		if i, found := lastWritten[v.Key]; found {
 			v.Source, written[i].Key = written[i].Source, ""
 		}
@@ -169,17 +157,17 @@ func flagValues(g *setting.Given) (values, overrode []Value) {
 }
 
 // writtenParts returns the items of a keyed flag in the order in which they were written, repeats included.
-func writtenParts(g *setting.Given) []effective.Part {
+func writtenParts(g *setting.Given) []resolve.Part {
 	separator := ","
 	if g.Grammar == &grammar.ReservedMemory {
 		separator = ";"
 	}
-	var parts []effective.Part
+	var parts []resolve.Part
 	for _, origin := range g.Origins {
 		for text := range strings.SplitSeq(origin.Value(), separator) {
 			canonical, _ := g.Grammar.Read(text) // what is at fault is among the problems
 			for it := range g.Grammar.Items.Items(canonical) {
-				parts = append(parts, effective.Part{Key: effective.KeyOf(it), Value: it.Value, Source: origin.Source()})
+				parts = append(parts, resolve.Part{Key: resolve.KeyOf(it), Value: it.Value, Source: origin.Source()})
 			}
 		}
 	}

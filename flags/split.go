@@ -8,10 +8,11 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
-	"github.com/kubeletargs/kubeletargs/internal/effective"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/move"
 	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -53,7 +54,7 @@ func (s Set) splitConfig(t Target, path string) (Config, error) {
 			"the new file may lie under --config-dir, where kubelet would read it again as a drop-in; do not end its name in .conf")
 	}
 	split := s.intoMainFile
-	if files := s.inner().FilesOnNode(); files.Main == nil || files.MainIsInstallers() && !files.HasDir {
+	if files := resolve.FilesOf(s.inner()); files.Main == nil || files.MainIsInstallers() && !files.HasDir {
 		split = s.intoNewFile
 	}
 	c, err := split(t, path)
@@ -81,17 +82,17 @@ func (s Set) intoNewFile(t Target, path string) (Config, error) {
 	}
 	// The new file takes the place of an installer's own.
 	alone := s.inner().Under(preset.Preset{}).WithFiles(configfile.Files{})
-	move, problems := effective.IntoNewFile(alone, check.Target(t))
+	plan, problems := move.IntoNewFile(alone, check.Target(t), false)
 	if err := problems.Err(); err != nil {
 		return Config{}, err
 	}
-	file, rest := move.Do()
+	file, rest := plan.Do()
 	return Config{File: []byte(file.YAML()), Flags: setOf(rest), Warnings: append(problems, s.fileWarnings(t)...)}, nil
 }
 
 func (s Set) intoMainFile(t Target, path string) (Config, error) {
 	set := s.inner()
-	files := set.FilesOnNode()
+	files := resolve.FilesOf(set)
 	switch {
 	case files.Main.IsEmbedded():
 		return Config{}, report.Errorf(kubeletargs.CannotCarry,
@@ -100,16 +101,16 @@ func (s Set) intoMainFile(t Target, path string) (Config, error) {
 		return Config{}, report.Errorf(kubeletargs.Unresolved,
 			"the folder of --config-dir was not shown, and a drop-in there could override a flag once it is in the file")
 	}
-	problems, release := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
+	problems, table := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
 	if err := problems.Err(); err != nil {
 		return Config{}, err
 	}
 
-	move := effective.Move{Flags: set, Target: check.Target(t), Release: release, Files: files, Into: *files.Main}
-	if err := move.Relocate(path); err != nil {
+	plan := move.Plan{Table: table, Target: check.Target(t), Into: *files.Main}
+	if err := plan.Relocate(path); err != nil {
 		return Config{}, err
 	}
-	root, rest := move.Do()
+	root, rest := plan.Do()
 	data, err := files.Main.Edited(root)
 	if err != nil {
 		return Config{}, err

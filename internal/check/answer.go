@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -24,45 +26,43 @@ type answer struct {
 	text string
 
 	byField bool // messages call the setting by its field
-	open    bool // it has a placeholder, so a rule that depends on it stays silent
+	open    bool // it is unknown or invalid, so a rule that depends on it stays silent
 	unseen  bool // flags or a file that were not shown may change it, so such a rule only warns
 }
 
 // get returns the answer for a setting.
 func (c *checker) get(s kubelet.Setting) answer {
-	a := answer{setting: s}
-	moreFlags := c.mayHaveMoreFlags(s)
-	if i := c.index[s]; i > 0 {
-		a.given = &c.given[i-1]
-		a.text = a.given.Value
-		a.open = a.given.Verbatim != nil
-		a.unseen = moreFlags && a.given.Keyed() // a flag replaces a file's field whole
-		if a.given.Name == "" {
-			a.byField = true
-			a.unseen = c.namesFile || c.config.Incomplete || c.isFromMachine(s)
-		}
-		return a
+	e := c.table.Get(s)
+	return answer{
+		setting: s,
+		given:   e.Given,
+		text:    e.Value,
+		byField: e.From == resolve.FromField || e.Given == nil && c.table.HasField(s),
+		open:    e.State == resolve.Unknown || e.State == resolve.Invalid, // the fault has been reported
+		unseen:  e.State == resolve.Unseen,
 	}
-	if c.config != nil && s.Field(c.release) != nil {
-		return c.fileDefault(s)
-	}
-	if flag := s.Flag(c.release); flag != nil {
-		a.text = flag.Default
-	}
-	// Files that no flag names come without the rest of the command line.
-	lacksCommand := c.config != nil && !c.gives(kubelet.Config) && !c.gives(kubelet.ConfigDir)
-	a.unseen = moreFlags || lacksCommand || c.namesFile && s.Field(c.release) != nil
-	return a
 }
 
 // gives reports whether the input gives a setting, and does not leave it to its default.
-func (c *checker) gives(s kubelet.Setting) bool { return c.index[s] > 0 }
+func (c *checker) gives(s kubelet.Setting) bool { return c.table.Gives(s) }
 
-// mayHaveMoreFlags reports whether flags that are not in the set may say more of a setting.
-func (c *checker) mayHaveMoreFlags(s kubelet.Setting) bool {
-	return c.Target.Partial || slices.ContainsFunc(c.unread, func(p kubeletargs.Problem) bool {
-		return p.Flag == "" || p.Flag == s.FlagName()
-	})
+// keys yields each key of a given list that has no placeholder, though its value may have one.
+func (c *checker) keys(a answer) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for key := range a.given.Keys {
+			if !yield(key) {
+				return
+			}
+		}
+		if !a.open || a.given.Open() { // whose pieces have those keys too
+			return
+		}
+		for _, key := range c.table.OpenKeys(a.setting) {
+			if !yield(key) {
+				return
+			}
+		}
+	}
 }
 
 // name returns what messages call the setting.
@@ -82,13 +82,16 @@ func (a answer) isEmpty() bool { return a.is("") }
 // isFilled reports whether the value is surely not empty.
 func (a answer) isFilled() bool { return a.text != "" || a.open && a.written().Literals() != "" }
 
+// anyValue spells a value of which no part is known. No rule can find fault with that, so it is in no message.
+const anyValue = "?"
+
 // written returns the value with its holes. Of repeats that are kept apart, it is the last.
 func (a answer) written() hole.Text {
-	if a.open && a.given == nil {
-		return hole.Of("...")
+	if a.given != nil && a.given.Verbatim != nil {
+		return a.given.Verbatim[len(a.given.Verbatim)-1].Value
 	}
 	if a.open {
-		return a.given.Verbatim[len(a.given.Verbatim)-1].Value
+		return hole.Of(anyValue)
 	}
 	return hole.Literal(a.text)
 }
@@ -133,7 +136,7 @@ func (c *checker) broken(subject answer, p kubeletargs.Problem, others ...answer
 		p.Warning = true
 		p.Cause += ", unless other flags or a config file see to that"
 	}
-	c.add(subject.given, p)
+	c.record(subject, p)
 }
 
 // conflict records a broken rule between settings.

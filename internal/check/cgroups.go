@@ -76,6 +76,7 @@ func (c *checker) checkEnforcement() {
 	onlyNone := c.release >= 31 && slices.Equal(levels, []string{"none"})
 	if perQOS := c.get(kubelet.CgroupsPerQOS); perQOS.is("false") && len(levels) > 0 && !onlyNone {
 		enforce.open = false // a filling can add levels, but not take these away
+		enforce.unseen = c.table.IsUnseen(enforce.setting)
 		c.conflict(perQOS, "", "false needs an empty "+enforce.name(), enforce)
 	}
 }
@@ -132,7 +133,7 @@ func (c *checker) checkCFSQuota() {
 // The root of the unified hierarchy has cgroup.controllers, and that of v1 a folder for each controller.
 func (c *checker) checkCgroupVersion() {
 	const mount = "sys/fs/cgroup"
-	lacks := c.files.Lacks
+	lacks := c.table.Files.Lacks
 	if lacks == nil || c.Target.Windows {
 		return
 	}

@@ -1,8 +1,7 @@
 // Package check holds the rules by which kubelet would refuse its settings.
 //
-// A rule asks for a setting, and gets an [answer]: a value that is known, with its
-// origin; the default; or unknown, because it has a placeholder or may come from
-// something that was not shown. Each rule names the upstream function that it mirrors.
+// A rule asks the table of package resolve for a setting, and gets an [answer]. It stays silent
+// if that is unknown, and only warns if it is unseen. Each rule names the upstream function that it mirrors.
 package check
 
 import (
@@ -10,10 +9,9 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -21,6 +19,10 @@ import (
 type Input struct {
 	Flags  setting.Set
 	Target Target
+
+	// Conditional says that the input is a template with conditions, all of whose branches were read as one.
+	// Each setting is then judged for itself. Nothing is concluded from another's value, or from an absence or a repeat.
+	Conditional bool
 
 	AsFile     bool // the flags are about to be moved into a new config file
 	ErrorsOnly bool // warnings are not wanted
@@ -32,42 +34,24 @@ func Run(in Input) kubeletargs.Problems {
 	return problems
 }
 
-// Judge is [Run], and also returns the release of the catalogue whose problems those are.
-func Judge(in Input) (problems kubeletargs.Problems, release int) {
-	problems, release = runForRelease(in)
-	beside := in.Flags.Derived().Given()
-	if len(beside) == 0 {
-		return problems, release
-	}
-	var r report.Report
-	own := Input{Flags: setting.Of(beside...), Target: in.Target, ErrorsOnly: in.ErrorsOnly}
-	own.Target.Partial = true
-	ownProblems, _ := runForRelease(own)
-	for _, p := range slices.Concat(problems, ownProblems) {
-		if !slices.Contains(r.Problems(), p) { // what is said of the target is said twice
-			r.Add(p)
-		}
-	}
-	return r.Problems(), release
-}
-
 // Errors returns the errors that Run finds in flags alone, or nil.
 func Errors(flags setting.Set, t Target) error {
 	return Run(Input{Flags: flags, Target: t, ErrorsOnly: true}).Err()
 }
 
-func runForRelease(in Input) (kubeletargs.Problems, int) {
+// Judge is [Run], and also returns the table of the release whose problems those are.
+func Judge(in Input) (kubeletargs.Problems, *resolve.Table) {
 	minor := kubelet.Newest
 	if in.Target.Version != "" {
 		var err error
 		if minor, err = kubelet.ParseRelease(in.Target.Version); err != nil {
-			return slices.Concat(in.Flags.Problems(), kubeletargs.ProblemsOf(err)), kubelet.Newest
+			return slices.Concat(in.Flags.Problems(), kubeletargs.ProblemsOf(err)), &newChecker(in, kubelet.Newest).table
 		}
 	}
 	best := newChecker(in, minor)
 	best.checkLengths()
 	if best.foundErrors() {
-		return best.Problems(), best.release // what is too long is not worth reading
+		return best.Problems(), &best.table // what is too long is not worth judging
 	}
 	best.run()
 	// With no version, the release that finds the fewest errors speaks for all.
@@ -78,7 +62,7 @@ func runForRelease(in Input) (kubeletargs.Problems, int) {
 			best = c
 		}
 	}
-	return best.Problems(), best.release
+	return best.Problems(), &best.table
 }
 
 // A checker judges one input for one release.
@@ -89,44 +73,51 @@ type checker struct {
 	minor   int // the release that was asked for
 	release int // the nearest one in the catalogue
 
-	given      []setting.Given
-	index      [kubelet.NumSettings]uint32 // of each setting in given, from 1
-	readErrors int                         // the errors that the input came with
-	unread     kubeletargs.Problems        // those of its problems that leave something unseen
-	namesFile  bool                        // the flags name a config file or folder, which is not seen
-
-	files  configfile.Files
-	config *configfile.Config // nil with no files
+	table      resolve.Table
+	readErrors int // the errors that the input came with
 }
 
 func newChecker(in Input, minor int) *checker {
-	c := &checker{Input: in, minor: minor, release: kubelet.Nearest(minor), given: in.Flags.Given()}
-	for i := range c.given {
-		c.index[c.given[i].Setting] = uint32(i + 1)
-	}
+	c := &checker{Input: in, minor: minor, release: kubelet.Nearest(minor)}
+	seen := in.Target.input(in.Flags, c.release)
+	seen.Conditional = in.Conditional
 	for _, p := range in.Target.Forgive(in.Flags) {
+		if c.dependsOnBranch(p) {
+			continue
+		}
 		c.Add(p)
 		if leavesUnseen(p) {
-			c.unread = append(c.unread, p)
+			seen.Unread = append(seen.Unread, p.Flag)
 		}
 	}
 	c.readErrors = c.Errors()
-	c.files = in.Flags.FilesOnNode()
-	lacksMain := !c.get(kubelet.Config).isEmpty() && c.files.Main == nil
-	lacksDir := !c.get(kubelet.ConfigDir).isEmpty() && !c.files.HasDir
-	c.namesFile = lacksMain || lacksDir
+	c.table = resolve.New(seen)
 	return c
+}
+
+// input returns what the target's kubelet is told by a set, in a release of the catalogue.
+func (t Target) input(s setting.Set, release int) resolve.Input {
+	return resolve.Input{Set: s, Files: resolve.FilesOf(s), Release: release, Windows: t.Windows, Partial: t.Partial}
 }
 
 // hasMainFile reports whether kubelet reads a main config file, be it shown or not.
 func (c *checker) hasMainFile() bool {
-	isInstallers := c.installerGives(kubelet.Config) && !c.gives(kubelet.Config)
-	return c.get(kubelet.Config).isFilled() || c.files.Main != nil || c.AsFile || isInstallers
+	return c.get(kubelet.Config).isFilled() || c.table.Files.Main != nil || c.AsFile || c.installerGives(kubelet.Config)
 }
 
-// installerGives reports whether the flags that were not shown include one of the installer's for a setting.
+// installerGives reports whether a setting's value is the installer's own.
 func (c *checker) installerGives(s kubelet.Setting) bool {
-	return c.Target.Partial && preset.Has(c.Flags.Preset().Flags, s, preset.Unseen)
+	return c.table.Get(s).From == resolve.FromInstaller
+}
+
+// betweenValues are the codes of the problems that lie between several values, or in the lack of one.
+var betweenValues = [...]kubeletargs.Code{
+	kubeletargs.Conflict, kubeletargs.DefaultsChanged, kubeletargs.Duplicate, kubeletargs.NeedsGate,
+}
+
+// dependsOnBranch reports whether a problem may be in none of the texts that a template with conditions gives.
+func (c *checker) dependsOnBranch(p kubeletargs.Problem) bool {
+	return c.Conditional && slices.Contains(betweenValues[:], p.Code)
 }
 
 // leavesUnseen reports whether a problem of reading means that some of the input is not in the set.
@@ -143,20 +134,52 @@ func (c *checker) foundErrors() bool { return c.Errors() > c.readErrors }
 
 func (c *checker) run() {
 	c.noteUnknownRelease()
-	c.loadFiles()
-	for _, p := range c.Target.Misspelt(c.given) {
+	c.noteUnseenFiles()
+	c.checkFiles()
+	c.checkWaivers()
+	c.checkValues()
+	for _, r := range rules {
+		if c.minor >= r.since && (c.table.HasFiles() || !r.needsFile) {
+			r.check(c)
+		}
+	}
+}
+
+func (c *checker) checkWaivers() {
+	if c.Target.Waive == nil {
+		return
+	}
+	given := slices.Clone(c.table.Flags())
+	for _, v := range c.table.Config.Values {
+		if a := c.get(v.Setting); a.given != nil {
+			given = append(given, *a.given)
+		}
+	}
+	for _, p := range c.Target.Misspelt(given) {
 		if !p.Warning || c.wantsWarnings() {
 			c.Add(p)
 		}
 	}
-	for i := 0; i < len(c.given) && !c.Full(); i++ {
-		if g := &c.given[i]; g.Name == "" || c.exists(g) {
-			c.checkValue(c.get(g.Setting))
+}
+
+// checkValues judges each flag, and then each field that is in effect, by itself.
+func (c *checker) checkValues() {
+	flags := c.table.Flags()
+	for i := 0; i < len(flags) && !c.Full(); i++ {
+		if !c.exists(&flags[i]) {
+			continue
+		}
+		if a := c.get(flags[i].Setting); a.given != nil && !a.byField {
+			c.checkValue(a)
 		}
 	}
-	for _, r := range rules {
-		if c.minor >= r.since && (c.config != nil || !r.needsFile) {
-			r.check(c)
+	fields := c.table.Config.Values
+	for i := 0; i < len(fields) && !c.Full(); i++ {
+		if fields[i].Default {
+			continue
+		}
+		if a := c.get(fields[i].Setting); a.given != nil && a.byField {
+			c.checkValue(a)
 		}
 	}
 }
@@ -177,8 +200,9 @@ func (c *checker) noteUnknownRelease() {
 }
 
 func (c *checker) checkLengths() {
-	for i := range c.given {
-		g := &c.given[i]
+	flags := c.table.Flags()
+	for i := range flags {
+		g := &flags[i]
 		if g.Verbatim == nil && len(g.Name)+len(g.Value) < report.MaxArg/2 {
 			continue
 		}
@@ -195,26 +219,27 @@ func (c *checker) checkLengths() {
 // wantsWarnings reports whether a warning would be kept, so that its words need not be found otherwise.
 func (c *checker) wantsWarnings() bool { return !c.ErrorsOnly && !c.FullOfWarnings() }
 
-// add records p, at the place where the setting was given. That is nil for a problem with no place.
-func (c *checker) add(g *setting.Given, p kubeletargs.Problem) {
-	if g != nil {
-		p.Flag = g.Name
+// add records p at a flag, which is nil for a problem that has a place of its own or none.
+func (c *checker) add(flag *setting.Given, p kubeletargs.Problem) { c.record(answer{given: flag}, p) }
+
+// record records p at the flag or field that gave the subject, as the waivers leave it.
+func (c *checker) record(subject answer, p kubeletargs.Problem) {
+	if subject.given != nil {
+		p.Flag = subject.given.Name
 	}
-	if g != nil && g.Name == "" {
-		// A waiver may name either. Locating the problem leaves only the field.
-		p.Flag, p.Field = g.Setting.FlagName(), g.Setting.FieldPath()
+	if subject.given != nil && subject.byField {
+		p.Field = subject.setting.FieldPath() // a waiver may name either, and locating the problem leaves only this
 	}
-	if c.Target.Waives(p) {
-		if !p.Strict {
-			return
-		}
-		p.Warning = true
-	}
-	if p.Warning && !c.wantsWarnings() || c.Full() {
+	if c.dependsOnBranch(p) {
 		return
 	}
-	if g != nil {
-		p = c.locate(g, p)
+	for _, p := range c.Target.Apply(kubeletargs.Problems{p}) {
+		if p.Warning && !c.wantsWarnings() || c.Full() {
+			return
+		}
+		if subject.given != nil {
+			p = c.locate(subject, p)
+		}
+		c.Add(p)
 	}
-	c.Add(p)
 }

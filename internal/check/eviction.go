@@ -23,11 +23,23 @@ func (c *checker) checkImageGC() {
 // checkGracePeriods mirrors ParseThresholdConfig, which wants a period for each soft threshold.
 func (c *checker) checkGracePeriods() {
 	soft := c.get(kubelet.EvictionSoft)
+	if soft.given == nil {
+		return
+	}
 	periods := c.get(kubelet.EvictionSoftGracePeriod)
-	for it := range soft.items {
-		if _, has := periods.lookup(it.Key); !has && !isSwitchedOff(it.Value) && !c.Full() {
-			c.conflict(soft, it.Key, "the threshold for "+report.Clip(it.Key)+" needs a period in "+periods.name(), periods)
+	needsPeriod := func(signal string) {
+		if _, has := periods.lookup(signal); !has && !c.Full() {
+			cause := "the threshold for " + report.Clip(signal) + " needs a period in " + periods.name()
+			c.conflict(soft, signal, cause, periods)
 		}
+	}
+	for it := range soft.items {
+		if !isSwitchedOff(it.Value) {
+			needsPeriod(it.Key)
+		}
+	}
+	for _, signal := range c.table.OpenKeys(kubelet.EvictionSoft) {
+		needsPeriod(signal)
 	}
 }
 
@@ -52,7 +64,7 @@ func (c *checker) checkHardThresholds() {
 	if hard.byField {
 		off = "the defaults"
 	}
-	overInstallers := hard.byField && c.files.MainIsInstallers() // whose own thresholds did that
+	overInstallers := hard.byField && c.table.Files.MainIsInstallers() // whose own thresholds did that
 	if lost != nil && !hard.open && !overInstallers {
 		c.warn(hard, kubeletargs.DefaultsChanged, "",
 			"any one hard threshold switches off "+off+", so there is none for "+report.Or(lost))

@@ -20,7 +20,7 @@ import (
 
 // entries returns the items of a list or map that has no flag.
 func (c *checker) entries(a answer) []document.Node {
-	if v := c.config.Lookup(a.setting); v != nil && !v.Invalid {
+	if v := c.table.Config.Lookup(a.setting); v != nil && !v.Invalid {
 		return v.Children
 	}
 	return nil
@@ -91,7 +91,7 @@ func (c *checker) checkPodLogsDir(a answer) {
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
 	// Kubelet makes a relative path in the main file absolute and clean, from a folder that may not be known.
-	inMain := c.files.Main != nil && c.config.Lookup(a.setting).File == c.files.Main.Root.File
+	inMain := c.table.Files.Main != nil && c.table.Config.Lookup(a.setting).File == c.table.Files.Main.Root.File
 	isAbsolute := strings.HasPrefix(name, "/") || c.Target.Windows && strings.Contains(name, ":/")
 	switch {
 	case strings.ContainsFunc(name, func(r rune) bool { return r > '\x7f' }):

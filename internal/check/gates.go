@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -19,13 +20,13 @@ import (
 func (c *checker) gate(name string) answer {
 	gates := c.get(kubelet.FeatureGates)
 	a := c.gateIn(gates, name)
-	a.unseen = a.unseen || (c.namesFile || c.files.IsPartial()) && !c.isSettled(gates, name)
+	a.unseen = a.unseen || (c.table.NamesUnseenFile() || c.table.Files.IsPartial()) && !c.isSettled(gates, name)
 	return a
 }
 
 // gatesOfFlags returns the answer for the gates before kubelet has read any config file.
 func (c *checker) gatesOfFlags() answer {
-	a := answer{setting: kubelet.FeatureGates, given: c.flag(kubelet.FeatureGates)}
+	a := answer{setting: kubelet.FeatureGates, given: c.table.Flag(kubelet.FeatureGates)}
 	if a.given != nil {
 		a.text, a.open = a.given.Value, a.given.Open()
 	}
@@ -51,7 +52,7 @@ func (c *checker) gateIn(gates answer, name string) answer {
 	if !hasGroup {
 		value = strconv.FormatBool(stage.On())
 	}
-	return answer{text: value, open: gates.open, unseen: c.mayHaveMoreFlags(kubelet.FeatureGates)}
+	return answer{text: value, open: gates.open || c.Conditional, unseen: c.table.MayHaveMoreFlags(kubelet.FeatureGates)}
 }
 
 // isSettled reports whether nothing else can change a gate: it is absent, locked or named.
@@ -76,7 +77,7 @@ func (c *checker) checkNamesIn(gates answer) {
 	if gates.given == nil {
 		return
 	}
-	for name := range gates.given.Keys {
+	for name := range c.keys(gates) {
 		if c.Full() {
 			return
 		}
@@ -131,16 +132,16 @@ func (c *checker) checkGateDependencies() {
 // checkFileGates mirrors SetDefaults_KubeletConfiguration, which panics at gates that SetFromMap refuses.
 // It runs on the main file and again on the drop-ins, and both times the files beat the flags.
 func (c *checker) checkFileGates() {
-	if c.config.Refused {
+	if c.table.Config.Refused {
 		return
 	}
-	for _, stage := range [...]document.Node{c.config.MainGates, c.config.Node(kubelet.FeatureGates)} {
-		text, _ := readField(&grammar.Gates, stage)
+	for _, stage := range [...]document.Node{c.table.Config.MainGates, c.table.Config.Node(kubelet.FeatureGates)} {
+		text, _ := resolve.ReadField(&grammar.Gates, stage)
 		text = grammar.Gates.Items.Merge(c.gatesOfFlags().text, text)
 		if len(stage.Children) == 0 || text == c.get(kubelet.FeatureGates).text {
 			continue
 		}
-		early := checker{Input: c.Input, minor: c.minor, release: c.release}
+		early := checker{Input: c.Input, minor: c.minor, release: c.release, table: c.table}
 		early.ErrorsOnly = true
 		given := setting.Given{Flag: setting.FlagOf(kubelet.FeatureGates), Value: text}
 		gates := answer{setting: kubelet.FeatureGates, given: &given, text: text, open: c.get(kubelet.FeatureGates).open}
@@ -193,15 +194,15 @@ func (c *checker) checkDependenciesIn(gates answer) {
 func (c *checker) checkDefaultingGates() {
 	gates := c.get(kubelet.FeatureGates)
 	file := c.get(kubelet.Config)
-	if gates.text == "" || !file.isEmpty() || c.hasMainFile() || c.config != nil {
+	if gates.text == "" || !file.isEmpty() || c.hasMainFile() || c.table.HasFiles() {
 		return
 	}
-	file.unseen = file.unseen || c.namesFile // a drop-in could give the field
+	file.unseen = file.unseen || c.table.NamesUnseenFile() // a drop-in could give the field
 	for _, name := range [...]string{"KubeletCrashLoopBackOffMax", "KubeletEnsureSecretPulledImages"} {
 		stage := kubelet.FindGate(name).At(c.release)
 		gate := c.gateIn(gates, name)
 		isChanged := stage != kubelet.Absent && gate.is(strconv.FormatBool(!stage.On()))
-		dropInsGiveDefault := (c.namesFile || c.installerGives(kubelet.ConfigDir)) && gate.is("true")
+		dropInsGiveDefault := (c.table.NamesUnseenFile() || c.installerGives(kubelet.ConfigDir)) && gate.is("true")
 		if isChanged && !dropInsGiveDefault {
 			c.conflict(gates, name, "kubelet "+kubelet.ReleaseName(c.release)+" fails if the gate "+name+
 				" is changed and there is no "+file.name(), file)

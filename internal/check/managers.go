@@ -81,7 +81,7 @@ func (c *checker) checkOptions(given answer, gatePrefix string, all []option) {
 		names = append(names, o.name)
 	}
 	c.checkKeys(given, kubeletargs.InvalidKey, "option", names)
-	for name := range given.given.Keys {
+	for name := range c.keys(given) {
 		i := slices.Index(names, name)
 		if i < 0 {
 			continue

@@ -71,7 +71,7 @@ func (c *checker) checkMemorySum(perNode answer, total resource.Quantity) {
 	ignoresEviction := c.get(kubelet.ExperimentalAllocatableIgnoreEviction)
 
 	threshold, _ := hard.lookup("memory.available")
-	hasUnseenFile := c.hasMainFile() && c.files.Main == nil
+	hasUnseenFile := c.hasMainFile() && c.table.Files.Main == nil
 	if hard.given == nil && (c.AsFile || hasUnseenFile || c.minor <= 25) { // up to 1.25, flags alone had the defaults too
 		threshold = c.defaultThreshold("memory.available")
 	}

@@ -10,37 +10,30 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-// override mirrors kubeletConfigFlagPrecedence, which parses the flags again over the files. A
-// flag replaces its field whole, but for gates, which merge by key, and --vmodule, which appends.
-func (c *checker) override(flag *setting.Given, v *configfile.Value) {
+// checkOverride reports what the user's flag for a field, if there is one, takes from it.
+func (c *checker) checkOverride(v *configfile.Value) {
+	flag := c.Flags.Get(v.Setting)
 	switch {
-	case v.Invalid || v.Setting.Flag(c.release) == nil:
-	case v.Setting == kubelet.FeatureGates:
-		c.warnOfHiddenEntries(flag, v, false)
-		field := c.givenBy(v)
-		merged := *flag
-		merged.Value = flag.Grammar.Items.Merge(field.Value, flag.Value)
-		if field.Open() && !flag.Open() {
-			merged.Verbatim = withUnknownRest(merged.Flag, merged.Value)
+	case flag == nil || v.Invalid || c.Conditional:
+	case c.table.IsBesideFlag(v.Setting):
+		if v.Text == "true" && flag.Value == "false" {
+			c.add(flag, kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true,
+				Cause: "false has no effect, since " + v.Setting.FieldPath() + " is true" + in(v.Source)})
 		}
-		c.set(merged)
-	case v.Setting == kubelet.Vmodule:
-		if field := c.givenBy(v); flag.Value == "" && !flag.Open() {
-			c.set(field)
+	case c.table.FlagOver(v.Setting) == nil:
+	case resolve.AddsToField(v.Setting):
+		if v.Kind == document.Map {
+			c.warnOfHiddenEntries(flag, v, false)
 		}
 	case v.Setting == kubelet.RegisterWithTaints:
 		if !c.Flags.Preset().TaintsByAPI {
 			c.checkLostTaints(flag, v)
 		}
 	case flag.Open() || !c.wantsWarnings():
-	case v.Setting.Field(c.release).Traits.Has(kubelet.BesideFlag):
-		if v.Text == "true" && flag.Value == "false" {
-			c.add(flag, kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true,
-				Cause: "false has no effect, since " + v.Setting.FieldPath() + " is true" + in(v.Source)})
-		}
 	case v.Kind == document.Map:
 		c.warnOfHiddenEntries(flag, v, true)
 	default:
@@ -64,7 +57,7 @@ func (c *checker) sameValue(flag *setting.Given, v *configfile.Value) bool {
 	if flag.Grammar.Items == nil || flag.Setting == kubelet.ReservedMemory {
 		return configfile.Decoded(v.Setting, c.release, flag.Field()).Equal(v.Node)
 	}
-	text, _ := readField(flag.Grammar, v.Node)
+	text, _ := resolve.ReadField(flag.Grammar, v.Node)
 	return text == flag.Value
 }
 
@@ -106,7 +99,7 @@ func (c *checker) checkLostTaints(flag *setting.Given, v *configfile.Value) {
 	for range flag.OpenKeys {
 		return // it may be any of them
 	}
-	inFile, _ := readField(flag.Grammar, v.Node)
+	inFile, _ := resolve.ReadField(flag.Grammar, v.Node)
 	for it, node := range setting.FieldItems(flag.Grammar, v.Node) {
 		value, stays := list.Taints.Find(flag.Value, it)
 		if c.Full() || stays && value == it.Value || flag.Open() && hasKey(flag, it.Key) {

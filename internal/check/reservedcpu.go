@@ -4,10 +4,9 @@ import (
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -18,12 +17,7 @@ func isBadCPU(g *grammar.Grammar, p kubeletargs.Problem) bool {
 	return setting.IsInValue(p) && p.Key == "cpu" && g == &grammar.Reservations
 }
 
-func reservesCPUs(flags setting.Set, config *configfile.Config) bool {
-	if g := flags.Get(kubelet.ReservedCPUs); g != nil {
-		return g.Value != ""
-	}
-	return config.Node(kubelet.ReservedCPUs).Text != ""
-}
+func reservesCPUs(t *resolve.Table) bool { return t.Get(kubelet.ReservedCPUs).Value != "" }
 
 // graded returns the problems of reading s, with those marked strict that its other settings make so.
 func (t Target) graded(s setting.Set) kubeletargs.Problems {
@@ -31,15 +25,13 @@ func (t Target) graded(s setting.Set) kubeletargs.Problems {
 	if !slices.ContainsFunc(s.Problems(), inFlag) {
 		return s.Problems()
 	}
-	files := s.FilesOnNode()
-	config := s.Load(files, kubelet.Newest, t.Windows, new(report.Report))
-	hasUnseen := t.Partial || s.Text(kubelet.Config) != "" && files.Main == nil ||
-		s.Text(kubelet.ConfigDir) != "" && !files.HasDir
+	table := resolve.New(t.input(s, kubelet.Newest))
+	hasUnseen := t.Partial || table.NamesUnseenFile()
 	problems := slices.Clone(s.Problems())
 	for i, p := range problems {
 		// A flag with no other item is not in the set, and so would no longer replace a file's map.
-		uncovers := s.Find(p.Flag) == nil && (hasUnseen || len(config.Node(kubelet.ByFlag(p.Flag)).Children) > 0)
-		problems[i].Strict = p.Strict || inFlag(p) && reservesCPUs(s, config) && !uncovers
+		uncovers := s.Find(p.Flag) == nil && (hasUnseen || len(table.Config.Node(kubelet.ByFlag(p.Flag)).Children) > 0)
+		problems[i].Strict = p.Strict || inFlag(p) && reservesCPUs(&table) && !uncovers
 	}
 	return problems
 }

@@ -81,7 +81,7 @@ func oneOf(a answer, choices ...string) *report.Fault {
 
 // checkKeys records each key of a list that is none of the choices, whatever is filled in.
 func (c *checker) checkKeys(a answer, code kubeletargs.Code, noun string, choices []string) {
-	for key := range a.given.Keys {
+	for key := range c.keys(a) {
 		if c.Full() {
 			return
 		}

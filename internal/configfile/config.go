@@ -49,6 +49,8 @@ type Value struct {
 	Invalid bool
 	// Open says that a part of the value is a placeholder, and was left out.
 	Open bool
+	// OpenEntries holds the entries of a map that were so left out, and whose keys are known. They have no value.
+	OpenEntries []document.Node
 	// Relative says that the value is a path that starts at the main file's folder.
 	Relative bool
 	// Written holds what each file said of the field, in order.
@@ -106,7 +108,7 @@ func (c *Config) loadMain(d *decoder) {
 	c.Values = make([]Value, 0, min(len(main.Root.Children), int(kubelet.NumSettings))+8)
 	d.readFile(main, func(a assignment) {
 		v := c.entry(a.setting)
-		v.Open = a.open
+		v.Open, v.OpenEntries = a.open, a.openEntries
 		v.Node = d.decodeField(v, a.node)
 		v.Written = append(v.Written, v.Node)
 	})

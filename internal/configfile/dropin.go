@@ -45,6 +45,9 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 		v.Written = append(v.Written, a.node)
 		v.Open = a.open || v.Open && a.node.Kind == document.Map
 	}
+	if !v.Open {
+		v.OpenEntries = nil
+	}
 	if v.Invalid {
 		return // kubelet has stopped at the main file
 	}
@@ -77,11 +80,33 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 	switch {
 	case v.Open:
 		v.Default = false
+		v.patchOpenEntries(patches)
 	case d.release < VersionedMerge:
 		d.warnOfOldMerge(v, base, patches)
 	case patches == nil && v.Kind == document.Null:
 		d.warn(v, base.Source, "with any --config-dir, kubelet replaces this empty list with the default, "+f.Default)
 	}
+}
+
+// patchOpenEntries leaves each key of a map either open or known, as the last file that names it does.
+func (v *Value) patchOpenEntries(patches []assignment) {
+	open := map[string]document.Node{}
+	for _, a := range slices.Concat([]assignment{{openEntries: v.OpenEntries}}, patches) {
+		if a.node.Kind != document.Map {
+			clear(open)
+		}
+		for _, entry := range a.node.Children {
+			delete(open, entry.Key)
+		}
+		for _, entry := range a.openEntries {
+			open[entry.Key] = entry
+		}
+	}
+	v.OpenEntries = slices.SortedFunc(maps.Values(open), compareKeys)
+	v.Children = slices.DeleteFunc(slices.Clone(v.Children), func(entry document.Node) bool {
+		_, isOpen := open[entry.Key]
+		return isOpen
+	})
 }
 
 // internalPath returns the key under which kubelet marshals a field from its internal type.

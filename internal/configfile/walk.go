@@ -33,9 +33,10 @@ type assignment struct {
 	setting kubelet.Setting
 	// spelling is the path as it was written. For a null that stands for a whole
 	// group of fields it is that of the group, and ends in a dot.
-	spelling string
-	node     document.Node
-	open     bool // the parts that have placeholders were taken out of node
+	spelling    string
+	node        document.Node
+	open        bool            // the parts that have placeholders were taken out of node
+	openEntries []document.Node // see [Value.OpenEntries]
 }
 
 func (d *decoder) refuse(p kubeletargs.Problem) {
@@ -126,8 +127,9 @@ func (d *decoder) walk(group document.Node, prefix, spelt string, found func(ass
 		spelling := spelt + child.Key
 		switch {
 		case !strings.HasSuffix(path, "."):
-			known, open := d.withoutHoles(child)
-			found(assignment{setting: kubelet.ByField(path), spelling: spelling, node: known, open: open})
+			a := assignment{setting: kubelet.ByField(path), spelling: spelling, openEntries: d.openEntries(child)}
+			a.node, a.open = d.withoutHoles(child)
+			found(a)
 		case d.hasHole(child.Text):
 			unknown := document.Node{Source: child.Source}
 			for s := range d.fieldsUnder(path) {
@@ -173,6 +175,19 @@ func (d *decoder) withoutHoles(n document.Node) (known document.Node, open bool)
 	}
 	n.Children = slices.DeleteFunc(slices.Clone(n.Children), d.holdsHole)
 	return n, true
+}
+
+// openEntries returns the entries of a map whose values hold a placeholder, and whose keys do not.
+func (d *decoder) openEntries(n document.Node) (entries []document.Node) {
+	if d.mask == nil || n.Kind != document.Map {
+		return nil
+	}
+	for i, entry := range n.Children {
+		if !d.hasHole(entry.Key) && d.holdsHole(entry) {
+			entries = append(entries, document.Node{Key: entry.Key, Source: inside(n, i).Source})
+		}
+	}
+	return entries
 }
 
 func (d *decoder) place(n document.Node, path string) kubeletargs.Source {

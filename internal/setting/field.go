@@ -14,8 +14,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
-	"github.com/kubeletargs/kubeletargs/internal/preset"
-	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // WithFiles returns s with the config files that lie under its flags, in place of any that it has.
@@ -41,44 +39,6 @@ func (s Set) Text(setting kubelet.Setting) string {
 		return g.Text()
 	}
 	return ""
-}
-
-// Load returns what a release makes of the files, which lie under s's flags.
-func (s Set) Load(files configfile.Files, release int, windows bool, r *report.Report) *configfile.Config {
-	in := configfile.Input{Files: files, Release: release, Windows: windows}
-	in.Flag = func(setting kubelet.Setting) document.Node {
-		if g := s.FlagOver(setting, release); g != nil && !g.Open() {
-			return g.Field()
-		}
-		return document.Node{}
-	}
-	if gates := s.Get(kubelet.FeatureGates); gates != nil {
-		in.Gates = func(name string) (on, given bool) {
-			value, given := gates.Grammar.Items.Lookup(gates.Value, name)
-			return value == "true", given
-		}
-	}
-	if files.Main != nil && files.Main.Preset != nil {
-		for _, row := range files.Main.Preset.Fields {
-			if row.State == preset.Known && row.Setting.Field(release) != nil {
-				g := Given{Flag: FlagOf(row.Setting), Value: row.Value}
-				in.Preset = append(in.Preset, configfile.Value{Setting: row.Setting, Node: g.Field()})
-			}
-		}
-	}
-	return configfile.Load(in, r)
-}
-
-// FlagOver returns the flag that changes a setting's field in a release, or nil.
-func (s Set) FlagOver(setting kubelet.Setting, release int) *Given {
-	field := setting.Field(release)
-	if field == nil || setting.Flag(release) == nil || field.Traits.Has(kubelet.BesideFlag) {
-		return nil
-	}
-	if g := s.Get(setting); g != nil && !g.IsIgnored() {
-		return g
-	}
-	return nil
 }
 
 // FieldItems yields the items of a list or map in a config file as its flag

@@ -182,6 +182,19 @@ func (g *Given) OpenKeys(yield func(grammar.Piece) bool) {
 	}
 }
 
+// KeysOfHoles returns each key of g's map that has no hole, while its value has one.
+func (g *Given) KeysOfHoles() (keys []string) {
+	if g.Grammar.InPieces() {
+		g.pieces(func(p grammar.Piece) bool {
+			if p.Key.Known() && !p.Text.Known() {
+				keys = append(keys, p.Key.String())
+			}
+			return true
+		})
+	}
+	return keys
+}
+
 func (g *Given) pieces(yield func(grammar.Piece) bool) {
 	for _, arg := range g.Verbatim {
 		for p := range g.Grammar.Pieces(arg.Value) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/preset"
 )
@@ -103,14 +102,4 @@ func (s Set) Derived() Set {
 	}
 	isOverridden := func(g Given) bool { return find(c.given, g.Name) != nil }
 	return Of(slices.DeleteFunc(slices.Clone(c.preset.derived), isOverridden)...)
-}
-
-// FilesOnNode returns [Set.Files], with the installer's own main file if kubelet reads that.
-func (s Set) FilesOnNode() configfile.Files {
-	files, own := s.Files(), s.Preset().Config
-	if files.Main == nil && own != nil && own.AsDropIns && s.Text(kubelet.Config) == "" {
-		main := configfile.OfInstaller(own)
-		files.Main = &main
-	}
-	return files
 }

@@ -1,4 +1,5 @@
-package effective
+// Package move takes flags into a config file, so that what kubelet ends up with does not change.
+package move
 
 import (
 	"slices"
@@ -9,17 +10,16 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-// A Move takes flags into a config file.
-type Move struct {
-	Flags   setting.Set // in which the check finds no error
-	Target  check.Target
-	Release int
+// A Plan says which flags may move into which file.
+type Plan struct {
+	// Table is the kubelet before the move. It has a main file, and the check finds no error in it.
+	Table  *resolve.Table
+	Target check.Target
 
-	// Files are what the kubelet reads now, and have a main file.
-	Files configfile.Files
 	// Into is the file that takes the fields: the main file, perhaps in another folder.
 	Into configfile.File
 	// AsDropIn says that Into is instead a new, last drop-in.
@@ -30,9 +30,9 @@ type Move struct {
 
 // Do returns the file's new tree, and the flags that remain. It moves every flag that
 // it can, reads the result as kubelet would, and takes back each move that changed a field.
-func (m Move) Do() (root document.Node, rest setting.Set) {
+func (m Plan) Do() (root document.Node, rest setting.Set) {
 	var moving []*setting.Given
-	given := m.Flags.Given()
+	given := m.Table.Set.Given()
 	for i := range given {
 		if m.isMovable(&given[i]) {
 			moving = append(moving, &given[i])
@@ -53,8 +53,8 @@ func (m Move) Do() (root document.Node, rest setting.Set) {
 	}
 }
 
-func (m Move) isMovable(g *setting.Given) bool {
-	flag := g.Setting.Flag(m.Release)
+func (m Plan) isMovable(g *setting.Given) bool {
+	flag := g.Setting.Flag(m.Table.Release)
 	switch {
 	case flag == nil || flag.Field == "" || m.Keeps != nil && m.Keeps(g):
 		return false
@@ -70,7 +70,7 @@ func (m Move) isMovable(g *setting.Given) bool {
 	return absolute || !flag.Traits.Has(kubelet.RelativeToFile)
 }
 
-func (m Move) apply(moving []*setting.Given) (root document.Node, rest setting.Set) {
+func (m Plan) apply(moving []*setting.Given) (root document.Node, rest setting.Set) {
 	root = m.Into.Root
 	names := make([]string, len(moving))
 	for i, g := range moving {
@@ -80,9 +80,9 @@ func (m Move) apply(moving []*setting.Given) (root document.Node, rest setting.S
 		for _, name := range path {
 			old = old.Get(name)
 		}
-		root = root.With(path, inOrderOf(old, g.Setting, over(g.Setting, old, g.Field())))
+		root = root.With(path, inOrderOf(old, g.Setting, resolve.Over(g.Setting, old, g.Field())))
 	}
-	return root, m.Flags.Without(names...).WithFiles(configfile.Files{})
+	return root, m.Table.Set.Without(names...).WithFiles(configfile.Files{})
 }
 
 // inOrderOf returns a list whose order has no meaning, such as the taints, with the items that the
@@ -93,7 +93,7 @@ func inOrderOf(old document.Node, s kubelet.Setting, list document.Node) documen
 	}
 	meaning := func(item document.Node) string {
 		var b strings.Builder
-		for _, part := range Parts(s, document.Node{Kind: document.List, Children: []document.Node{item}}) {
+		for _, part := range resolve.Parts(s, document.Node{Kind: document.List, Children: []document.Node{item}}) {
 			b.WriteString(part.Key + "=" + part.Value + ",")
 		}
 		return b.String()
@@ -114,16 +114,16 @@ func inOrderOf(old document.Node, s kubelet.Setting, list document.Node) documen
 
 // changedBy returns the fields that the move would change. With no release
 // named, drop-ins are tried in both the ways in which releases merge them.
-func (m Move) changedBy(moving []*setting.Given, root document.Node, rest setting.Set) []kubelet.Setting {
+func (m Plan) changedBy(moving []*setting.Given, root document.Node, rest setting.Set) []kubelet.Setting {
 	into := m.Into
 	into.Root = root
-	files := m.Files
+	files := m.Table.Files
 	if m.AsDropIn {
 		files.DropIns = append(slices.Clone(files.DropIns), into)
 	} else {
 		files.Main = &into
 	}
-	releases := []int{m.Release}
+	releases := []int{m.Table.Release}
 	if m.Target.Version == "" && files.HasDir {
 		releases = append(releases, configfile.VersionedMerge-1, configfile.VersionedMerge)
 	}
@@ -133,11 +133,11 @@ func (m Move) changedBy(moving []*setting.Given, root document.Node, rest settin
 	}
 	var changed []kubelet.Setting
 	for _, release := range releases {
-		before := Of(m.Flags, m.Files, release, m.Target.Windows)
-		after := Of(rest, files, release, m.Target.Windows)
+		before := m.Table.At(release)
+		after := before.With(rest, files)
 		for s := range kubelet.WithFields("") {
 			isTouched := before.Config.Lookup(s) != nil || after.Config.Lookup(s) != nil || isMoving[s]
-			if isTouched && !before.agrees(after, s) {
+			if isTouched && !agree(before, after, s) {
 				changed = append(changed, s)
 			}
 		}
@@ -145,10 +145,17 @@ func (m Move) changedBy(moving []*setting.Given, root document.Node, rest settin
 	return changed
 }
 
-// IntoNewFile returns the move of flags into a main file that has nothing else, and
-// the problems that they would have with such a file.
-func IntoNewFile(flags setting.Set, t check.Target) (Move, kubeletargs.Problems) {
-	problems, release := check.Judge(check.Input{Flags: flags, Target: t, AsFile: true})
+// agree reports whether two kubelets end up with the same value for a field.
+func agree(a, b *resolve.Table, s kubelet.Setting) bool {
+	same := func(x, y resolve.Part) bool { return x.Key == y.Key && x.Value == y.Value }
+	return slices.EqualFunc(resolve.Parts(s, a.Node(s)), resolve.Parts(s, b.Node(s)), same)
+}
+
+// IntoNewFile returns the plan to move flags into a main file that has nothing else, and the problems
+// that they would have with such a file. With hasDir, kubelet also has an empty --config-dir.
+func IntoNewFile(flags setting.Set, t check.Target, hasDir bool) (Plan, kubeletargs.Problems) {
+	problems, table := check.Judge(check.Input{Flags: flags, Target: t, AsFile: true})
 	empty := configfile.File{Root: configfile.Empty()}
-	return Move{Flags: flags, Target: t, Release: release, Files: configfile.Files{Main: &empty}, Into: empty}, problems
+	table = table.With(flags, configfile.Files{Main: &empty, HasDir: hasDir})
+	return Plan{Table: table, Target: t, Into: empty}, problems
 }

@@ -1,4 +1,4 @@
-package effective
+package move
 
 import (
 	"strings"
@@ -12,12 +12,12 @@ import (
 // Relocate prepares m for a main file that the node will have at path. If that may be another
 // folder, each relative path is written as kubelet resolves it in the old one. If the old folder
 // is not known, Relocate refuses each relative path that no flag overrides.
-func (m *Move) Relocate(path string) error {
-	from, to := m.Files.Main.Folder, configfile.FolderOf(path)
-	if path == "" || path == m.Flags.Text(kubelet.Config) || from != "" && from == to {
+func (m *Plan) Relocate(path string) error {
+	from, to := m.Table.Files.Main.Folder, configfile.FolderOf(path)
+	if path == "" || path == m.Table.Set.Text(kubelet.Config) || from != "" && from == to {
 		return nil
 	}
-	alone := Of(m.Flags, configfile.Files{Main: m.Files.Main}, m.Release, m.Target.Windows)
+	alone := m.Table.With(m.Table.Set, configfile.Files{Main: m.Table.Files.Main})
 	var r report.Report
 	for _, v := range alone.Config.Values {
 		switch {

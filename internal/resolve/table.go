@@ -1,0 +1,153 @@
+// Package resolve works out what one release of kubelet ends up with. Kubelet's defaults, the
+// installer's preset, the config files and the flags become one [Table], with an [Entry] for each setting.
+// Whether kubelet accepts those values is for package check to say.
+package resolve
+
+import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// An Input is what one kubelet is told, as far as that was shown.
+type Input struct {
+	Set     setting.Set      // the user's flags, and the installer's preset
+	Files   configfile.Files // as a rule, FilesOf(Set)
+	Release int              // one of the catalogue
+	Windows bool
+
+	// Partial says that kubelet has more flags than the set's. Those of the preset count only then.
+	Partial bool
+	// Unread names the flags of which a part could not be read. An empty name stands for text that may hold any flag.
+	Unread []string
+	// Conditional says that the input is a template with conditions, so that a setting
+	// that it lacks is [Unknown], and is not left to its default.
+	Conditional bool
+}
+
+// FilesOf returns the files that a set's kubelet reads: those that the set carries, and its
+// installer's own main file unless another takes its place.
+func FilesOf(s setting.Set) configfile.Files {
+	files := s.Files()
+	own := s.Preset().Config
+	if files.Main == nil && own != nil && own.AsDropIns && s.Text(kubelet.Config) == "" {
+		main := configfile.OfInstaller(own)
+		files.Main = &main
+	}
+	return files
+}
+
+// A Table holds what a kubelet ends up with for each setting. It does not change once it is made.
+type Table struct {
+	Input
+
+	// Config is what the files come to, before any flag. With no files, it has kubelet's defaults.
+	Config *configfile.Config
+	// Problems are those of reading the files. For those of their values, see [Table.Faults].
+	Problems kubeletargs.Problems
+
+	flags     setting.Set // the user's, over the installer's
+	given     []setting.Given
+	installer []preset.Row // those of the preset's flags that no other flag overrides
+	fields    []field
+
+	flagIndex  [kubelet.NumSettings]uint32 // into given, from 1
+	fieldIndex [kubelet.NumSettings]uint8  // into fields, from 1
+
+	namesUnseenFile bool
+}
+
+// New returns the table of an input.
+func New(in Input) Table {
+	t := Table{Input: in, flags: in.Set}
+	if derived := in.Set.Derived(); len(derived.Given()) > 0 {
+		t.flags = setting.Merge(derived, in.Set)
+	}
+	if in.Partial {
+		t.addInstallersFlags()
+	}
+	t.given = t.flags.Given()
+	for i := range t.given {
+		t.flagIndex[t.given[i].Setting] = uint32(i + 1)
+	}
+	lacksMain := t.names(kubelet.Config) && in.Files.Main == nil
+	lacksDir := t.names(kubelet.ConfigDir) && !in.Files.HasDir
+	t.namesUnseenFile = lacksMain || lacksDir
+	t.loadFiles()
+	return t
+}
+
+// With returns the table that the same kubelet would have with other flags and files.
+func (t *Table) With(s setting.Set, files configfile.Files) *Table {
+	in := t.Input
+	in.Set, in.Files = s, files
+	other := New(in)
+	return &other
+}
+
+// At returns the table that a release has for the same input.
+func (t *Table) At(release int) *Table {
+	if release == t.Release {
+		return t
+	}
+	in := t.Input
+	in.Release = release
+	other := New(in)
+	return &other
+}
+
+// addInstallersFlags lays the flags of the preset under the others.
+func (t *Table) addInstallersFlags() {
+	for _, row := range t.Set.Preset().Flags {
+		if t.flags.Get(row.Setting) != nil {
+			continue
+		}
+		t.installer = append(t.installer, row)
+		if row.State == preset.Known {
+			t.flags = setting.Merge(setting.Of(givenBy(row)), t.flags)
+		}
+	}
+}
+
+func givenBy(row preset.Row) setting.Given {
+	return setting.Given{Flag: setting.FlagOf(row.Setting), Value: row.Value}
+}
+
+// names reports whether a flag may name a file or a folder.
+func (t *Table) names(s kubelet.Setting) bool {
+	g := t.Flag(s)
+	return g != nil && (g.Value != "" || g.Open())
+}
+
+// Flags returns the flags that kubelet gets, in order of name: the user's, and under them
+// those that the installer is known to give. The caller must not change them.
+func (t *Table) Flags() []setting.Given { return t.given }
+
+// Flag returns the one of [Table.Flags] that gives a setting, or nil.
+func (t *Table) Flag(s kubelet.Setting) *setting.Given {
+	if i := t.flagIndex[s]; i > 0 {
+		return &t.given[i-1]
+	}
+	return nil
+}
+
+// HasFiles reports whether any config file, or a folder for them, was shown.
+func (t *Table) HasFiles() bool { return !t.Files.IsZero() }
+
+// NamesUnseenFile reports whether the flags name a config file or folder that was not shown.
+func (t *Table) NamesUnseenFile() bool { return t.namesUnseenFile }
+
+// MayHaveMoreFlags reports whether flags that are not in the table may say more of a setting.
+func (t *Table) MayHaveMoreFlags(s kubelet.Setting) bool {
+	return t.Partial || slices.Contains(t.Unread, "") || slices.Contains(t.Unread, s.FlagName())
+}
+
+// IsWhole reports whether everything that gives a field was seen.
+func (t *Table) IsWhole() bool {
+	isEmbedded := func(f configfile.File) bool { return f.IsEmbedded() }
+	return !t.Partial && !t.namesUnseenFile && !t.Config.Incomplete && !slices.ContainsFunc(t.Files.All(), isEmbedded)
+}
