@@ -127,7 +127,7 @@ func Example_keepANodeRunning() {
 
 func Example_validateInAWebhook() {
 	var pool struct {
-		Kubelet flags.Spec `json:"kubelet"`
+		Kubelet flags.Spec `json:"kubelet,omitempty,omitzero"`
 	}
 	object := `{"kubelet": {
 		"labels": {"tier": " web"},

@@ -68,7 +68,8 @@ func writeClusterAPI(o output) (string, error) {
 	o.unmask(n).checkLimits(&r)
 	o.checkMarshalling(n, &r)
 	for _, arg := range o.set.Args() {
-		if p, altered := installer.AlteredByClusterctl(installer.Arg{Name: arg.Name, Value: o.forClusterctl(arg.Value)}); altered {
+		written := installer.Arg{Name: arg.Name, Value: o.forClusterctl(arg.Value)}
+		if p, altered := installer.AlteredByClusterctl(written); altered {
 			r.Add(p)
 		}
 	}

@@ -20,11 +20,36 @@ import (
 // A NodeRegistration is the part of kubeadm's and Cluster API's
 // NodeRegistrationOptions that becomes kubelet flags.
 type NodeRegistration struct {
+	// KubeletExtraArgs holds kubelet's flags, each as a name and a value.
 	KubeletExtraArgs []flags.Pair `json:"kubeletExtraArgs,omitempty"`
 
-	// Taints is nil if unset, for which kubeadm taints a control-plane Node. Any
-	// list replaces that taint, an empty one too.
+	// Taints holds the Node's taints. If it is unset, kubeadm taints a control-plane
+	// Node. Any list replaces that taint, an empty one too.
 	Taints *[]corev1.Taint `json:"taints,omitempty"`
+}
+
+// DeepCopyInto copies n into out, which then shares nothing with it. It lets
+// a NodeRegistration be a field of a custom resource.
+func (n *NodeRegistration) DeepCopyInto(out *NodeRegistration) {
+	copied := NodeRegistration{KubeletExtraArgs: slices.Clone(n.KubeletExtraArgs)}
+	if n.Taints != nil {
+		taints := slices.Clone(*n.Taints)
+		for i := range taints {
+			taints[i].TimeAdded = taints[i].TimeAdded.DeepCopy()
+		}
+		copied.Taints = &taints
+	}
+	*out = copied
+}
+
+// DeepCopy returns a copy of n that shares nothing with it, or nil if n is nil.
+func (n *NodeRegistration) DeepCopy() *NodeRegistration {
+	if n == nil {
+		return nil
+	}
+	out := new(NodeRegistration)
+	n.DeepCopyInto(out)
+	return out
 }
 
 // Registration returns the set as the Go values that [Kubeadm] and [ClusterAPI] write.
@@ -137,20 +162,19 @@ func (o output) unmask(n NodeRegistration) NodeRegistration {
 
 // mapTexts returns a copy of n, with each value and each part of a taint as change leaves it.
 func (n NodeRegistration) mapTexts(change func(text string, at kubeletargs.Source) string) NodeRegistration {
-	n.KubeletExtraArgs = slices.Clone(n.KubeletExtraArgs)
+	n = *n.DeepCopy()
 	for i, pair := range n.KubeletExtraArgs {
 		n.KubeletExtraArgs[i].Value = change(pair.Value, argField(i))
 	}
 	if n.Taints == nil {
 		return n
 	}
-	all := slices.Clone(*n.Taints)
+	all := *n.Taints
 	for i, t := range all {
 		all[i].Key = change(t.Key, taintField(i))
 		all[i].Value = change(t.Value, taintField(i))
 		all[i].Effect = corev1.TaintEffect(change(string(t.Effect), taintField(i)))
 	}
-	n.Taints = &all
 	return n
 }
 

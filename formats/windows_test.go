@@ -35,7 +35,10 @@ func TestAWindowsServiceCarriesNoVariable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		texts := map[formats.Format]string{formats.Windows: `C:\k\kubelet.exe ` + c.line, formats.EKSWindows: "'" + c.line + "'"}
+		texts := map[formats.Format]string{
+			formats.Windows:    `C:\k\kubelet.exe ` + c.line,
+			formats.EKSWindows: "'" + c.line + "'",
+		}
 		for format, text := range texts {
 			_, writeErr := format.Encode(set, flags.Target{})
 			_, readErr := format.Decode("", []byte(text))

@@ -77,14 +77,16 @@ func (m machine) fill(text string, f filling) (string, error) {
 	}
 	// A variable's filling must not make Jinja of the text around it, so it goes in afterwards.
 	const standIn = "VARIABLE"
-	filled, err := m.ask(map[string]any{"action": "fill", "text": strings.ReplaceAll(text, "${A}", standIn), "data": f.data()})
+	text = strings.ReplaceAll(text, "${A}", standIn)
+	filled, err := m.ask(map[string]any{"action": "fill", "text": text, "data": f.data()})
 	return strings.ReplaceAll(filled, standIn, f.variable), err
 }
 
 // clusterctl returns the nodeRegistration that the API server gets from a cluster template.
 func clusterctl(template string, f filling) (bootstrapv1.NodeRegistrationOptions, error) {
 	var join bootstrapv1.JoinConfiguration
-	text, err := yamlprocessor.NewSimpleProcessor().Process([]byte(template), func(string) (string, error) { return f.variable, nil })
+	lookUp := func(string) (string, error) { return f.variable, nil }
+	text, err := yamlprocessor.NewSimpleProcessor().Process([]byte(template), lookUp)
 	if err == nil {
 		err = yaml.UnmarshalStrict(text, &join)
 	}
@@ -136,7 +138,8 @@ func contents(n bootstrapv1.NodeRegistrationOptions, change func(string) (string
 	}
 	if n.Taints != nil {
 		for _, taint := range *n.Taints {
-			all.Taints = append(all.Taints, corev1.Taint{Key: changed(taint.Key), Value: changed(taint.Value), Effect: taint.Effect})
+			taint.Key, taint.Value = changed(taint.Key), changed(taint.Value)
+			all.Taints = append(all.Taints, taint)
 		}
 	}
 	return all, errors.Join(errs...)

@@ -32,7 +32,8 @@ var (
 	expressions = []string{
 		`{{ x }}`, `{{ x }}`, `{{x}}`, `{{ d["x"] }}`, `{{ d['x'] }}`, `{{ x|default('') }}`, `{{ x*"'"|length }}`,
 		`{{ x*'"'|length }}`, `{{ {"a": x}.a }}`, `{{ {'a': x}.a }}`, `{{ x*(" #"|length-1) }}`,
-		`{{ x  *  ("a b"|length-2) }}`, `{{ x*('a b c d e f'|length-10) }}`, `{{ x*("$$"|length-1) }}`, `{{ .x }}`, `{{ x x }}`,
+		`{{ x  *  ("a b"|length-2) }}`, `{{ x*('a b c d e f'|length-10) }}`, `{{ x*("$$"|length-1) }}`,
+		`{{ .x }}`, `{{ x x }}`,
 	}
 	padding = []int{0, 0, 0, 0, 40, 50, 55, 60, 65, 70, 90}
 
@@ -47,14 +48,15 @@ var (
 func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
 
 // samples returns flags with awkward values, of which most have placeholders.
-func samples(n int) []flags.Pair {
+func samples() []flags.Pair {
 	random := rand.New(rand.NewPCG(18, 0))
 	all := []flags.Pair{
 		{Name: "node-ip", Value: `{{ d['x'] }}`},
 		{Name: "healthz-port", Value: `102{{ x }}`},
 		{Name: "resolv-conf", Value: ""},
+		{Name: "provider-id", Value: `a{{ "$" }}{{ x }}`},
 	}
-	for i := range n {
+	for i := range 400 {
 		value, name := "", "x"
 		for range 1 + random.IntN(2) {
 			for range random.IntN(3) {
@@ -72,8 +74,9 @@ func samples(n int) []flags.Pair {
 		all = append(all, flags.Pair{Name: fmt.Sprintf("f%d%s", i, strings.Repeat("z", random.IntN(3)*9)), Value: value})
 	}
 	for i, expression := range expressions {
+		head := pick(random, []string{"", "1", "a"})
 		all = append(all,
-			flags.Pair{Name: taintsFlag, Value: fmt.Sprintf("k%d=%s%s:NoSchedule", i, pick(random, []string{"", "1", "a"}), expression)},
+			flags.Pair{Name: taintsFlag, Value: fmt.Sprintf("k%d=%s%s:NoSchedule", i, head, expression)},
 			flags.Pair{Name: taintsFlag, Value: fmt.Sprintf("%s/k%d=010:NoExecute", expression, i)})
 	}
 	return all
@@ -168,7 +171,8 @@ func (m machine) allArrive(pairs []flags.Pair, write route, fillings []filling) 
 }
 
 // judged returns the samples that a format writes, and those that it refuses with their problems.
-func judged(t *testing.T, format formats.Format, pairs []flags.Pair) ([]flags.Pair, map[flags.Pair]kubeletargs.Problem) {
+func judged(t *testing.T, format formats.Format) ([]flags.Pair, map[flags.Pair]kubeletargs.Problem) {
+	pairs := samples()
 	var written []flags.Pair
 	refused := map[flags.Pair]kubeletargs.Problem{}
 	for _, pair := range pairs {
@@ -186,7 +190,7 @@ func judged(t *testing.T, format formats.Format, pairs []flags.Pair) ([]flags.Pa
 }
 
 func TestWhatIsWrittenForClusterAPIArrives(t *testing.T) {
-	written, _ := judged(t, formats.ClusterAPI, samples(400))
+	written, _ := judged(t, formats.ClusterAPI)
 	m := newMachine(t)
 	m.allArrive(written, func(pairs []flags.Pair, release string, f filling) (string, error) {
 		text, err := template(pairs...).Encode(formats.ClusterAPI, target)
@@ -201,7 +205,7 @@ func TestWhatIsWrittenForClusterAPIArrives(t *testing.T) {
 }
 
 func TestWhatIsRefusedForClusterAPIBreaks(t *testing.T) {
-	_, refused := judged(t, formats.ClusterAPI, samples(400))
+	_, refused := judged(t, formats.ClusterAPI)
 	m := newMachine(t)
 	unchecked := func(pairs []flags.Pair, release string, f filling) (string, error) {
 		return fromGoValues(asGiven(pairs...), release, f)
@@ -224,12 +228,13 @@ func TestWhatIsRefusedForClusterAPIBreaks(t *testing.T) {
 
 // Jinja fills in kubeadm's own file as we wrote it, so that format carries what Cluster API cannot.
 func TestWhatIsWrittenForKubeadmArrives(t *testing.T) {
-	written, _ := judged(t, formats.Kubeadm, samples(400))
+	written, _ := judged(t, formats.Kubeadm)
 	newMachine(t).allArrive(written, func(pairs []flags.Pair, release string, _ filling) (string, error) {
 		api := map[string]string{"1.30": "v1beta3", "1.34": "v1beta4"}[release]
 		text, err := template(pairs...).Encode(formats.Kubeadm.With(api), target)
 		check(t, err)
-		return "apiVersion: kubeadm.k8s.io/" + api + "\nkind: JoinConfiguration\ndiscovery: {file: {kubeConfigPath: /dev/null}}\n" +
+		return "apiVersion: kubeadm.k8s.io/" + api + "\nkind: JoinConfiguration\n" +
+			"discovery: {file: {kubeConfigPath: /dev/null}}\n" +
 			text + "  name: node-a\n  criSocket: unix:///run/cri.sock\n", nil
 	}, fillings[:3])
 }
@@ -237,7 +242,7 @@ func TestWhatIsWrittenForKubeadmArrives(t *testing.T) {
 func TestEachFixArrivesAsTheValueWasMeant(t *testing.T) {
 	var fixed []flags.Pair
 	m := newMachine(t)
-	for _, pair := range samples(400) {
+	for _, pair := range samples() {
 		if pair.Name == taintsFlag {
 			continue
 		}

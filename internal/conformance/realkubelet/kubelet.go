@@ -130,6 +130,9 @@ func Metrics(r programs.Release) (Result, error) { return runKubelet("metrics", 
 // and containerd. The Output is the Node named node-a, as JSON.
 func Register(command ...string) (Result, error) { return run("register", nil, command) }
 
+// Client runs a command whose kubectl reaches a real API server. The Output is the command's.
+func Client(files Files, command ...string) (Result, error) { return run("client", files, command) }
+
 func runKubelet(mode string, r programs.Release, files Files, argv []string) (Result, error) {
 	kubelet, err := Path(r)
 	if err != nil {

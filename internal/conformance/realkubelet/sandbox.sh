@@ -21,7 +21,7 @@ ip link set lo up
 containerd -c containerd.toml >containerd.log 2>&1 &
 until [[ -S cri.sock ]]; do sleep .02; done
 
-if [[ $mode == register ]]; then
+if [[ $mode == register || $mode == client ]]; then
   etcd --data-dir etcd --listen-client-urls http://127.0.0.1:2379 --advertise-client-urls http://127.0.0.1:2379 \
     --listen-peer-urls http://127.0.0.1:2380 >etcd.log 2>&1 &
   kube-apiserver --etcd-servers=http://127.0.0.1:2379 --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
@@ -31,6 +31,7 @@ if [[ $mode == register ]]; then
     --service-cluster-ip-range=198.51.100.0/24 >apiserver.log 2>&1 &
   until kubectl --kubeconfig=kubeconfig get --raw /readyz >/dev/null 2>&1; do sleep .3; done
 fi
+[[ $mode == client ]] && KUBECONFIG=/run/kubeconfig exec "$@"
 
 "$@" >kubelet.log 2>&1 &
 kubelet=$!
