@@ -16,6 +16,7 @@ type Preset struct {
 	Installer string
 
 	// Flags are those that it gives every kubelet. A user's flag of the same name wins.
+	// They count only for a partial target, since any other says that kubelet has no more flags.
 	Flags []Row
 	// Derived holds the arguments that it makes of the user's other keys, such as --hostname-override
 	// of a node's name, each with the place of its key. A user's flag of the same name wins.
