@@ -3,7 +3,7 @@
 package preset
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
@@ -12,12 +12,16 @@ import (
 // A Preset is what an installer adds to the user's settings. It is judged with them, but is
 // never written. The zero Preset stands for no installer.
 type Preset struct {
-	// Installer is the installer's name. Presets with the same name add up when their sets are merged.
+	// Installer is the name of the installer that starts kubelet. Presets with the same name add up
+	// when their sets are merged. One that lies over it is named in its rows: see [Preset.With].
 	Installer string
+	// Complete says that kubelet gets nothing but the rows and the user's settings in this input.
+	// What none of them gives is then kubelet's default, and is not unseen.
+	Complete bool
 
-	// Flags are those that it gives every kubelet. A user's flag of the same name wins.
-	// They count only for a partial target, since any other says that kubelet has no more flags.
-	Flags []Row
+	// Flags are those that it gives kubelet. They count only for a partial target, since any other says
+	// that kubelet has no more flags. A known --config or --config-dir names what Config describes.
+	Flags Rows
 	// Derived holds the arguments that it makes of the user's other keys, such as --hostname-override
 	// of a node's name, each with the place of its key. A user's flag of the same name wins.
 	Derived []kubeletargs.Word
@@ -32,30 +36,38 @@ type Preset struct {
 	TaintsByAPI bool
 }
 
-// A Row is one setting that an installer gives.
-type Row struct {
-	Setting kubelet.Setting
-	State   State
-	Value   string // if it is Known, as the canonical text of its flag
+// With returns p with the rows of another preset over its own. They are put down to the other's
+// Installer, if it has one. Everything else is p's, and p is not changed.
+func (p Preset) With(over Preset) Preset {
+	by := over.Installer
+	if by == p.Installer {
+		by = ""
+	}
+	p.Flags = p.Flags.with(over.Flags, by)
+	if over.Config == nil || over.Config == p.Config {
+		return p
+	}
+	both := *cmp.Or(p.Config, over.Config)
+	if p.Config == nil {
+		both.Fields, both.FirstDropIn, both.LastDropIn = nil, nil, nil
+	}
+	both.Fields = both.Fields.with(over.Config.Fields, by)
+	both.FirstDropIn = both.FirstDropIn.with(over.Config.FirstDropIn, by)
+	both.LastDropIn = both.LastDropIn.with(over.Config.LastDropIn, by)
+	p.Config = &both
+	return p
 }
-
-// A State says how much is known of a row's value.
-type State uint8
-
-// The states.
-const (
-	Known   State = iota // it is the same on every node
-	Unknown              // the installer works it out from the machine
-	Unseen               // it names something that we were not shown, such as the installer's own config file
-)
 
 // A Config says how an installer makes kubelet's config files of the fields in its input.
 type Config struct {
 	// AsDropIns says that it writes a main file of its own, and the user's fields as drop-ins over that.
 	// Otherwise the user's fields go into the main file.
 	AsDropIns bool
-	// Fields are those that it puts in the main file, where the user has given no value.
-	Fields []Row
+	// Fields are those that it puts in the main file. Each row's Rule says what becomes of the user's field there.
+	Fields Rows
+	// FirstDropIn and LastDropIn are its own drop-ins, before and after the user's. Kubelet's merge decides who
+	// wins, so their rows need no Rule. An installer that has a FirstDropIn and no Fields writes no main file.
+	FirstDropIn, LastDropIn Rows
 	// Losses are the user's values that never reach the main file.
 	Losses []Loss
 	// Refuses returns why the installer stops at a key that the release of kubelet would only
@@ -69,9 +81,4 @@ type Loss struct {
 	Value   string          // a scalar's text, or "" for an empty list or map
 	Unless  kubelet.Setting // a boolean field that makes the loss harmless while it is true
 	Cause   string          // the message, which says what kubelet gets instead
-}
-
-// Has reports whether one of the rows gives a setting in the state.
-func Has(rows []Row, s kubelet.Setting, state State) bool {
-	return slices.ContainsFunc(rows, func(r Row) bool { return r.Setting == s && r.State == state })
 }
