@@ -1,7 +1,6 @@
 package realconfig
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -104,12 +103,12 @@ func (n node) compareConfiguration(t *testing.T, result realkubelet.Result, ours
 		}
 		return false
 	}
-	data, err := json.Marshal(fields)
+	got, err := realkubelet.ConfigurationOf(fields)
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := fieldsOf(result.Configuration(), n.release.Minor)
-	if diff := cmp.Diff(want, fieldsOf(decodeConfiguration(t, data), n.release.Minor)); diff != "" {
+	want := result.Configuration().Fields(n.release.Minor)
+	if diff := cmp.Diff(want, got.Fields(n.release.Minor)); diff != "" {
 		t.Errorf("%v\n-kubelet +we:\n%s", n, diff)
 	}
 	return true
@@ -140,7 +139,7 @@ func (n node) compareAfterMove(t *testing.T, before realkubelet.Result) bool {
 	if err != nil || !result.OK {
 		t.Fatalf("%v\nafter the move:\n%v\n%v %s", n, after, err, result.Reason())
 	}
-	want, got := fieldsOf(before.Configuration(), n.release.Minor), fieldsOf(result.Configuration(), n.release.Minor)
+	want, got := before.Configuration().Fields(n.release.Minor), result.Configuration().Fields(n.release.Minor)
 	if diff := cmp.Diff(asSets(want), asSets(got)); diff != "" {
 		t.Errorf("%v\nafter the move:\n%v\n-before +after:\n%s", n, after, diff)
 	}
