@@ -35,6 +35,10 @@ type Node struct {
 	Bare     bool // the scalar is a number or a boolean to a typed reader
 	FromJSON bool // a YAML converter may already have respelt a bare scalar
 	Block    bool // the scalar was written after "|", so its lines are those that follow Line
+	Open     bool // the scalar is nothing but placeholders, so it may turn out to have any shape
+	OpenKey  bool // the key has a placeholder
+	// ID tells the node from all others of its file, if package source read it. It is 0 otherwise.
+	ID       uint32
 	Key      string
 	Text     string
 	Children []Node
@@ -96,12 +100,15 @@ func (n Node) Fields(r *report.Report, names ...string) iter.Seq[Node] {
 	known := func(key string) *report.Fault { return report.OneOf(kubeletargs.InvalidKey, "key", key, names...) }
 	return func(yield func(Node) bool) {
 		for child := range n.children(r, func(_ int, child Node) Node { return n.field(child) }) {
-			if names != nil && !slices.Contains(names, child.Key) {
+			switch {
+			case names != nil && child.OpenKey:
+				r.Add(report.NotJudged(child.Source, "a placeholder stands for this key, so its value was not judged"))
+			case names != nil && !slices.Contains(names, child.Key):
 				name := report.KeyName(child.Key)
 				p := known(name).Problem(name, known)
 				p.Source = child.Source
 				r.Add(p)
-			} else if !yield(child) {
+			case !yield(child):
 				return
 			}
 		}
@@ -128,7 +135,7 @@ func (n Node) children(r *report.Report, place func(int, Node) Node) iter.Seq[No
 	}
 }
 
-// Is reports whether n is one of the kinds, and reports to r if it is not.
+// Is reports whether n is one of the kinds, and reports to r if it is not. Of a placeholder it only warns.
 func (n Node) Is(r *report.Report, kinds ...Kind) bool {
 	if slices.Contains(kinds, n.Kind) {
 		return true
@@ -138,6 +145,10 @@ func (n Node) Is(r *report.Report, kinds ...Kind) bool {
 		if k != Null {
 			names = append(names, k.String())
 		}
+	}
+	if n.Open {
+		r.Add(report.NotJudged(n.Source, "a placeholder stands for "+report.Or(names)+" here, which was not judged"))
+		return false
 	}
 	r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: n.Source, Cause: "expected " + report.Or(names) + ", found " + n.Kind.String()})
 	return false

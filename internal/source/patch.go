@@ -1,0 +1,88 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+)
+
+// A Patch is what a JSON patch (RFC 6902) adds to an object that is not seen.
+type Patch struct {
+	// Adds is the object as it would be if it had had nothing else.
+	Adds document.Node
+	// Rest holds the operations that change the object in a way that Adds does not show.
+	Rest []document.Node
+	// KeyLines gives the line of an operation's path by that of its value. A key is typed in the first.
+	KeyLines map[int]int
+}
+
+// IsPatch reports whether a node is a list of a JSON patch's operations.
+func IsPatch(n document.Node) bool {
+	return n.Kind == document.List && slices.ContainsFunc(n.Children, func(item document.Node) bool {
+		return item.Peek("op").Text != "" && item.Peek("path").Text != ""
+	})
+}
+
+// ReadPatch returns what the operations, which were typed at the given place, add.
+func ReadPatch(operations []document.Node, at kubeletargs.Source) Patch {
+	const most = 1000 // operations; each looks through the keys of those before it
+	at.Path = ""
+	p := Patch{Adds: document.Node{Kind: document.Map, Source: at}, KeyLines: map[int]int{}}
+	for i, operation := range operations {
+		verb, pointer, value := operation.Peek("op").Text, operation.Peek("path"), operation.Peek("value")
+		steps, isWhole := stepsOf(pointer.Text)
+		switch {
+		case verb == "remove", verb == "test":
+		case i < most && (verb == "add" || verb == "replace") && isWhole && value.Line > 0:
+			graft(&p.Adds, steps, pointer.Line, value)
+			if !isIndex(steps[len(steps)-1]) && value.Kind == document.Scalar {
+				p.KeyLines[value.Line] = pointer.Line
+			}
+		default:
+			p.Rest = append(p.Rest, operation)
+		}
+	}
+	return p
+}
+
+// stepsOf returns the steps of a JSON pointer, and whether it leads to a whole
+// value. A part of a list's item is none, since the item's other parts are not seen.
+func stepsOf(pointer string) (steps []string, isWhole bool) {
+	const most = 20
+	steps = strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	isInItem := isIndex(steps[0]) || slices.ContainsFunc(steps[:len(steps)-1], isIndex)
+	return steps, len(steps) <= most && !isInItem
+}
+
+func isIndex(step string) bool { return step == "-" || strings.Trim(step, "0123456789") == "" }
+
+var unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
+
+// graft puts a value into a tree at the end of the steps, which were typed on a line. It changes no value that it was given.
+func graft(n *document.Node, steps []string, line int, value document.Node) {
+	for _, step := range steps {
+		shape, key := document.Map, unescapeStep.Replace(step)
+		if isIndex(step) {
+			shape, key = document.List, ""
+		}
+		if n.Kind != shape {
+			*n = document.Node{Kind: shape, Key: n.Key, Source: n.Source}
+		}
+		if n.ID != 0 { // it is an earlier operation's value
+			n.ID, n.Children = 0, slices.Clone(n.Children)
+		}
+		i := n.Find(key)
+		if i < 0 {
+			i = len(n.Children)
+			n.Children = append(n.Children, document.Node{Key: key, Source: kubeletargs.Source{Line: line}})
+		}
+		n = &n.Children[i]
+	}
+	if value.Kind == document.Map && len(value.Children) > 0 && n.Key == "" {
+		value.Line = value.Children[0].Line // where an item starts
+	}
+	value.Key, value.Source = n.Key, kubeletargs.Source{Line: value.Line}
+	*n = value
+}
