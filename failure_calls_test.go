@@ -120,10 +120,8 @@ func selectorCalls() []apiCall {
 func setCalls() []apiCall {
 	set := setOfArgs("--v=2", "--max-pods=60")
 	target := flags.Target{Version: "1.34"}
-	earlier := kubeletargs.Problem{Code: kubeletargs.Dropped, Cause: "a word was lost"}
 	return []apiCall{
 		fails(flags.Parse, []string{"--v=x"}),
-		fails(flags.ParseWords, []kubeletargs.Word{{Text: "--v=2"}}, earlier),
 		fails(flags.ParseSpec, "", []byte("taints: [a]")),
 		fails(flags.FromPairs, []flags.Pair{{Name: "v", Value: "x"}}),
 		fails(flags.FromMap[string], map[string]string{"v": "x"}),

@@ -37,19 +37,35 @@ var mayImport = map[string][]string{
 	"/shellquote/windows":  wording,
 	"/internal/units":      plus(wording, "/internal/rootfs"),
 	"/systemd":             {"/internal/units"},
-	"/internal/installer":  plus(middle, quotersAndFlags...),
-	"/formats":             plus(plus(middle, quotersAndFlags...), "/internal/installer"),
-	"/scan":                plus(plus(middle, quotersAndFlags...), "/internal/installer", "/formats"),
+	"/internal/source":     plus(wording, "/internal/hole", "/internal/document"),
+	"/internal/script":     plus(wording, "/internal/source"),
+	"/internal/installer":  readers,
+	anInstaller:            plus(readers, anInstaller),
+	"/internal/find":       readers,
+	"/formats":             plus(readers, anInstaller, "/internal/find", "/flags"),
+	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/script", "/flags", "/formats"),
+}
+
+// anInstaller stands for each folder under that of package installer.
+const anInstaller = "/internal/installer/"
+
+// rowOf returns the name by which mayImport knows a package.
+func rowOf(name string) string {
+	if strings.HasPrefix(name, anInstaller) {
+		return anInstaller
+	}
+	return name
 }
 
 func plus(packages []string, more ...string) []string { return slices.Concat(packages, more) }
 
 var (
-	wording         = []string{"/internal/chars", "/internal/report"}
-	values          = plus(wording, "/internal/list", "/internal/document", "/internal/opaque")
-	facts           = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet", "/internal/preset")
-	middle          = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/resolve")
-	quotersAndFlags = []string{"/shellquote", "/shellquote/windows", "/systemd", "/internal/units", "/flags"}
+	wording = []string{"/internal/chars", "/internal/report"}
+	values  = plus(wording, "/internal/list", "/internal/document", "/internal/opaque")
+	facts   = plus(values, "/internal/hole", "/internal/grammar", "/internal/kubelet", "/internal/preset")
+	middle  = plus(facts, "/internal/setting", "/internal/check", "/internal/configfile", "/internal/resolve")
+	quoters = []string{"/shellquote", "/shellquote/windows", "/systemd", "/internal/units"}
+	readers = slices.Concat(middle, quoters, []string{"/internal/source", "/internal/installer"})
 
 	impure      = []string{"os", "os/exec", "log", "log/slog", "net", "net/http", "math/rand", "math/rand/v2", "unsafe", "regexp", "C"}
 	staysSlight = []string{"", "/labels", "/sysctls", "/shellquote", "/shellquote/windows", "/systemd"}
@@ -63,7 +79,7 @@ func TestImportsGoOneWay(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		parts := strings.Split(line, ";")
 		name := strings.TrimPrefix(parts[0], module)
-		allowed, isLibrary := mayImport[name]
+		allowed, isLibrary := mayImport[rowOf(name)]
 		isCaller := strings.HasPrefix(name, "/cmd/") || strings.HasPrefix(name, "/examples/")
 		if !isLibrary && !isCaller && name != "/internal/testcases" {
 			t.Errorf("%s has no place in the layout", parts[0])
@@ -73,9 +89,13 @@ func TestImportsGoOneWay(t *testing.T) {
 			switch {
 			case strings.HasPrefix(name, "/examples/") && strings.HasPrefix(ours, "/internal"),
 				isLibrary && slices.Contains(impure, path),
-				isLibrary && isOurs && ours != "" && !slices.Contains(allowed, ours):
+				isLibrary && isOurs && ours != "" && !slices.Contains(allowed, rowOf(ours)):
 				t.Errorf("%s imports %s", parts[0], path)
 			}
+		}
+		readsScripts := name == "/scan" || name == "/internal/script"
+		if isLibrary && !readsScripts && strings.Contains(parts[2], "mvdan.cc/sh") {
+			t.Errorf("%s links the parser of a shell", parts[0])
 		}
 		if slices.Contains(staysSlight, name) && strings.Contains(parts[2], "k8s.io/api/") {
 			t.Errorf("%s links k8s.io/api", parts[0])

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/formats"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
@@ -53,10 +53,7 @@ func TestLongestArgument(t *testing.T) {
 }
 
 func TestCheckFindsTheLineOfAKey(t *testing.T) {
-	word := func(text string, line int) kubeletargs.Word {
-		return kubeletargs.Word{Text: text, Source: kubeletargs.Source{File: "f", Line: line}}
-	}
-	set, _ := flags.ParseWords([]kubeletargs.Word{word("--node-labels=a=b,k8s.io/x=", 1), word("--node-labels=c=k8s.io", 2)})
+	set, _ := formats.Shell.Decode("f", []byte("--node-labels=a=b,k8s.io/x= \\\n--node-labels=c=k8s.io"))
 	problems := flags.Merge(set, mustParse(t, "--node-labels=d=e")).Check(flags.Target{})
 	if len(problems) != 1 || problems[0].Line != 1 || problems[0].Text[problems[0].Offset:] != "k8s.io/x=" {
 		t.Errorf("got %#v", problems)

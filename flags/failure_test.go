@@ -10,6 +10,7 @@ import (
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/labels"
 	"github.com/kubeletargs/kubeletargs/sysctls"
 	"github.com/kubeletargs/kubeletargs/taints"
@@ -27,7 +28,7 @@ func failedSets() map[string]flags.Set {
 		"a value":           ignoring(parse("--v=x")),
 		"a stray word":      ignoring(parse("--v=2 taints")),
 		"failed labels":     flags.Set{}.WithLabels(ignoring(labels.ParseList("_"))),
-		"a reader's error":  ignoring(flags.ParseWords(nil, ka.Problem{Code: ka.Dropped, Flag: "v", Cause: "lost"})),
+		"a reader's error":  ignoring(formats.EnvFile.Decode("", []byte("export KUBELET_EXTRA_ARGS=--v=2"))),
 		"a spec":            ignoring(flags.ParseSpec("", []byte("taints: [a]"))),
 		"a spec's syntax":   ignoring(flags.ParseSpec("", []byte("taints: ["))),
 		"failed taints":     flags.Set{}.WithTaints(ignoring(taints.ParseList("a"))),

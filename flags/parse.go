@@ -3,7 +3,6 @@ package flags
 import (
 	"fmt"
 
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -14,16 +13,6 @@ import (
 func Parse(argv []string) (Set, error) {
 	var b setting.Builder
 	b.AddArgv(argv)
-	return finish(b.Finish())
-}
-
-// ParseWords reads arguments that know where they were written, so that problems,
-// those of [Set.Check] too, have a file and a line. Pass as earlier any problems of
-// finding the words, such as those of systemd.Resolve. The set lists them before its own.
-func ParseWords(words []kubeletargs.Word, earlier ...kubeletargs.Problem) (Set, error) {
-	var b setting.Builder
-	b.Note(earlier)
-	b.AddWords(words)
 	return finish(b.Finish())
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/installer/all"
 )
 
 // A finding is a problem's code and place.
@@ -93,7 +94,7 @@ var decodeCases = []struct {
 
 	{name: "a whole file", format: formats.Kubeadm, in: "kind: ClusterConfiguration\n---\n" + initConfig, flags: "--register-with-taints= --v=2"},
 	{name: "one phase", format: formats.Kubeadm.With("join"), in: initConfig + "---\n" + joinConfig, flags: "--v=3"},
-	{name: "phases that differ", format: formats.Kubeadm, in: initConfig + "---\n" + joinConfig, problems: errorAt(kubeletargs.Unresolved, 11), says: "kubeadm=init"},
+	{name: "phases that differ", format: formats.Kubeadm, in: initConfig + "---\n" + joinConfig, problems: errorAt(kubeletargs.Unresolved, 9), says: "kubeadm=init"},
 	{name: "no registration", format: formats.Kubeadm, in: "kind: JoinConfiguration\n"},
 	{name: "no configuration", format: formats.Kubeadm, in: "labels: {}", problems: errorAt(kubeletargs.Unresolved, 0)},
 	{name: "init keeps its taint", format: formats.Kubeadm, in: "kind: InitConfiguration\n" + extraArgs + "    register-with-taints: a:NoExecute", flags: withOurTaint},
@@ -156,7 +157,8 @@ var decodeCases = []struct {
 	{name: "a capital", format: formats.Nodeadm, in: nodeConfig + "spec: {Kubelet: {flags: [--v=2]}}", problems: errorAt(kubeletargs.Dropped, 3)},
 	{name: "a misspelt field", format: formats.Nodeadm, in: "flag: []", problems: errorAt(kubeletargs.InvalidKey, 1)},
 	{name: "config fields", format: formats.Nodeadm, in: "flags: []\nconfig: {maxPods: 3}"},
-	{name: "MIME", format: formats.Nodeadm, in: "MIME-Version: 1.0\n", problems: errorAt(kubeletargs.Syntax, 0)},
+	{name: "MIME", format: formats.Nodeadm, in: "Content-Type: application/node.eks.aws\n\n" + nodeConfig + "spec: {kubelet: {flags: [--v=2]}}", flags: "--v=2"},
+	{name: "MIME with no NodeConfig", format: formats.Nodeadm, in: "MIME-Version: 1.0\n", problems: errorAt(kubeletargs.Unresolved, 0)},
 	{name: "a space", format: formats.Nodeadm, in: "flags:\n- --v=2\n- --root-dir=/a b", problems: errorAt(kubeletargs.StrayWord, 3)},
 	{name: "a lone quote", format: formats.Nodeadm, in: "flags:\n- --root-dir='a", problems: errorAt(kubeletargs.Dropped, 2)},
 
@@ -186,7 +188,8 @@ func TestDecode(t *testing.T) {
 			set, err := c.format.Decode("f", []byte(c.in))
 			problems := kubeletargs.ProblemsOf(err)
 			if err == nil {
-				problems = set.Check(c.format.Target(flags.Target{Version: "1.34"}))
+				row, _ := all.Installers.Format(string(c.format))
+				problems = set.Check(flags.Target{Version: "1.34", Partial: row.Partial, Windows: row.Windows})
 			}
 			if diff := cmp.Diff(c.problems, findings(problems)); diff != "" || !strings.Contains(problems.Error(), c.says) {
 				t.Errorf("-want +got:\n%s%v", diff, problems)

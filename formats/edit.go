@@ -18,14 +18,14 @@ import (
 // [Format.Encode] quotes it, but flags that do not change keep their place and
 // their words. The rest of the file keeps every byte.
 func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
-	r, err := f.route()
-	if err == nil && r.name != EnvFile && r.name != KubeadmEnv {
+	row, err := f.row()
+	if err == nil && row.Name != string(EnvFile) && row.Name != string(KubeadmEnv) {
 		err = report.Errorf(kubeletargs.InvalidTarget, "only %s and %s can be edited", EnvFile, KubeadmEnv)
 	}
 	if err != nil {
 		return nil, err
 	}
-	argv, err := s.Argv(f.Target(t))
+	argv, err := s.Argv(flags.Target(row.Target(check.Target(t))))
 	if err != nil {
 		return nil, err
 	}
@@ -35,18 +35,18 @@ func (f Format) Edit(file []byte, s flags.Set, t flags.Target) ([]byte, error) {
 	case readable && slices.Equal(argvOf(old), argv):
 		return slices.Clone(file), nil
 	case readable:
-		argv = splice(r.read(string(file), r.option).Words, opaque.Open(old), opaque.Open(s))
+		argv = splice(row.Parse(string(file), row.Option).Words, opaque.Open(old), opaque.Open(s))
 	case !errors.Is(err, kubeletargs.Unresolved): // which says that the variable is not there yet
 		return nil, err
 	}
-	text, err := systemd.EditEnvironmentFile(string(file), r.option, argv)
+	text, err := systemd.EditEnvironmentFile(string(file), row.Option, argv)
 	if err != nil {
 		return nil, err
 	}
 	return []byte(text), nil
 }
 
-func argvOf(s flags.Set) []string { return output{set: opaque.Open(s)}.argv() }
+func argvOf(s flags.Set) []string { return setting.Argv(opaque.Open(s).Args()) }
 
 // splice returns the old words, with each flag that changed replaced by its
 // canonical arguments where it first stood, and new flags at the end.
@@ -55,7 +55,7 @@ func splice(words []kubeletargs.Word, old, wanted setting.Set) (argv []string) {
 	write := func(g *setting.Given) {
 		if g != nil && !written[g.Name] {
 			written[g.Name] = true
-			argv = append(argv, output{set: setting.Of(*g)}.argv()...)
+			argv = append(argv, setting.Argv(g.AppendArgs(nil))...)
 		}
 	}
 	for len(words) > 0 {

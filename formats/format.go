@@ -14,13 +14,14 @@
 package formats
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/find"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/installer/all"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -51,75 +52,28 @@ const (
 
 // All returns every format.
 func All() []Format {
-	all := make([]Format, len(routes))
-	for i, r := range routes {
-		all[i] = r.name
+	var names []Format
+	for f := range all.Installers.Formats() {
+		names = append(names, Format(f.Name))
 	}
-	return all
+	return names
 }
 
 // Parse returns the format with the name, which may have an option after "=".
 func Parse(name string) (Format, error) {
-	if _, err := Format(name).route(); err != nil {
+	if _, err := Format(name).row(); err != nil {
 		return "", err
 	}
 	return Format(name), nil
 }
 
+// row returns all that is known of f, with its option, which it checks.
+func (f Format) row() (installer.Format, error) { return all.Installers.Format(string(f)) }
+
 // With returns f with an option, as in EnvFile.With("KUBELET_ARGS").
 func (f Format) With(option string) Format {
 	name, _, _ := strings.Cut(string(f), "=")
 	return Format(name + "=" + option)
-}
-
-// Target returns t as f applies it: Partial if the format adds to an installer's
-// own flags, and Windows if it is for Windows. The methods of a Format do this
-// themselves. Use it for a call that takes no format, such as [flags.Set.SplitConfig].
-func (f Format) Target(t flags.Target) flags.Target {
-	r, _ := f.route() // Encode reports an unknown format
-	t.Partial = t.Partial || r.partial
-	t.Windows = t.Windows || r.windows
-	return t
-}
-
-// HasConfig reports whether f adds flags to an installer that configures kubelet itself.
-// If so, do not move flags into a config file of your own: its --config would replace the
-// installer's file, or lose to the installer's flags. For [DropIn] and [EnvFile] it is
-// true only of the variables of kubeadm and nodeadm, such as KUBELET_EXTRA_ARGS.
-func (f Format) HasConfig() bool {
-	r, _ := f.route() // Encode reports an unknown format
-	if r.name == DropIn || r.name == EnvFile {
-		return slices.Contains([]string{installer.ExtraArgs, installer.KubeadmArgs, installer.NodeadmArgs}, r.option)
-	}
-	return r.partial
-}
-
-// problemsOf returns the problems of the set on f's route: those of [flags.Set.Check] for
-// [Format.Target], and the installer's own. What the route cannot carry is found by writing.
-func (f Format) problemsOf(s flags.Set, t flags.Target) kubeletargs.Problems {
-	r, err := f.route()
-	if err != nil {
-		return kubeletargs.ProblemsOf(err)
-	}
-	problems := check.Run(f.input(opaque.Open(s), t))
-	if r.check == nil {
-		return problems
-	}
-	for _, p := range r.check(s) {
-		// A set that was read from the same installer has the problem already, with its place.
-		isKnown := slices.ContainsFunc(problems, func(known kubeletargs.Problem) bool { return known.Cause == p.Cause })
-		if !isKnown && !check.Target(t).Waives(p) {
-			problems = append(problems, p)
-		}
-	}
-	return problems
-}
-
-// input returns s over the config files that its kubelet would have on f's route. The
-// route decides that, and not the installer from whose input s may have been read.
-func (f Format) input(s setting.Set, t flags.Target) check.Input {
-	r, _ := f.route() // the caller reports an unknown format
-	return check.Input{Flags: s.Under(r.preset()), Target: check.Target(f.Target(t))}
 }
 
 // Encode returns the text that gives the target's kubelet exactly the set. It refuses
@@ -129,23 +83,25 @@ func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
 	return Template{set: opaque.Open(s)}.Encode(f, t)
 }
 
+// finder has no reader of scripts, so that no importer of this package links a shell's parser.
+var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, nil) })
+
 // Decode returns the flags that kubelet would get from data. Problems, those of
 // a later [flags.Set.Check] too, name the file, which may be "".
 func (f Format) Decode(file string, data []byte) (flags.Set, error) {
-	r, err := f.route()
+	_, err := f.row()
+	if err == nil {
+		err = report.CheckSize(len(data))
+	}
 	if err != nil {
-		return opaque.As[flags.Set](setting.Failed(err)), err
+		return finish(installer.Failed(err).Place(func(kubeletargs.Source) kubeletargs.Source {
+			return kubeletargs.Source{File: file}
+		}).Flags(nil))
 	}
-	reading := installer.Reading{Problems: kubeletargs.ProblemsOf(report.CheckSize(len(data)))}
-	if reading.Problems == nil {
-		reading = r.read(string(data), r.option)
-	}
-	set := reading.Place(func(inner kubeletargs.Source) kubeletargs.Source {
-		return report.Within(kubeletargs.Source{File: file}, inner)
-	}).Flags(nil)
-	return opaque.As[flags.Set](set), set.Err()
+	only, apart := finder().InText(file, data, find.Options{Format: string(f)}).Only()
+	only.Reading.Problems = append(only.Reading.Problems, find.LeftOut(apart)...)
+	return finish(only.Exact(kubeletargs.CannotCarry))
 }
 
-func cannotCarry(flag, cause string) kubeletargs.Problem {
-	return kubeletargs.Problem{Code: kubeletargs.CannotCarry, Flag: flag, Cause: cause}
-}
+// finish returns a set together with its error.
+func finish(s setting.Set) (flags.Set, error) { return opaque.As[flags.Set](s), s.Err() }

@@ -10,7 +10,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
-	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/installer/unit"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -32,7 +32,7 @@ type Node struct {
 // ReadNode resolves kubelet.service on the machine whose files are under root.
 // With an error, it still returns what it could read.
 func ReadNode(root fs.FS) (Node, error) {
-	reading := installer.ReadNode(root)
+	reading := unit.ReadNode(root)
 	node := Node{Words: setting.ShownWords(reading.Words)}
 	for _, p := range reading.Problems {
 		if p.Warning {
@@ -43,10 +43,10 @@ func ReadNode(root fs.FS) (Node, error) {
 	if errors.Is(reading.Problems, kubeletargs.Unresolved) {
 		reading.Words = slices.DeleteFunc(reading.Words, hasSpecifier) // whose value would be misjudged
 	}
-	workDir := sync.OnceValue(func() string { return installer.WorkingDirectory(root) })
+	workDir := sync.OnceValue(func() string { return unit.WorkingDirectory(root) })
 	set := reading.Flags(nil).WithFilesFrom(root, workDir)
 	files := set.Files()
-	files.Sets = func(variable string) bool { return installer.Sets(root, variable) }
+	files.Sets = func(variable string) bool { return unit.Sets(root, variable) }
 	node.Flags = opaque.As[flags.Set](set.WithFiles(files))
 	return node, node.Flags.Err()
 }

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -16,92 +17,55 @@ import (
 // quotes the word that holds it, and no grammar respells it.
 const fence = "*"
 
-// An output is what a writer is given: a set that has passed its check.
-type output struct {
-	set    setting.Set
-	option string
-	kinds  Placeholders
-	mask   *hole.Mask // nil if there are no placeholders
-}
-
-// text returns a value as a string that any quoter can take.
-func (o output) text(value hole.Text) string {
-	if value.Known() {
-		return value.String()
-	}
-	return o.mask.Hide(value)
-}
-
-// argv returns the canonical arguments, with placeholders masked.
-func (o output) argv() []string {
-	args := o.set.Args()
-	for i := range args {
-		args[i].Value = hole.Literal(o.text(args[i].Value))
-	}
-	return setting.Argv(args)
-}
-
-// unmaskProblem returns a problem that was found in masked text, as if in the text as written.
-func (o output) unmaskProblem(p kubeletargs.Problem) kubeletargs.Problem {
-	if o.mask != nil && p.Text != "" {
-		p.Offset = len(o.mask.Restore(p.Text[:p.Offset]).String())
-		p.Text = o.mask.Restore(p.Text).String()
-		p.Fix = o.mask.Restore(p.Fix).String()
-	}
-	return p
-}
-
-// Encode returns the text that gives the target's kubelet exactly the template, with
-// each placeholder in the format's own syntax. It refuses a template in which
-// [Template.Check] finds an error.
-func (t Template) Encode(f Format, target flags.Target) (string, error) {
-	route, o, err := t.output(f, target)
+// output runs the rules on t, once, for a format's route. It returns what the writer needs, and the warnings if they are wanted.
+func (t Template) output(f Format, target flags.Target, wantsWarnings bool) (installer.Format, installer.Output, kubeletargs.Problems, error) {
+	row, err := f.row()
 	if err != nil {
-		return "", err
+		return row, installer.Output{}, nil, err
 	}
-	if o.option, err = route.optionToWrite(target); err != nil {
-		return "", err
+	// The route decides what an installer adds, and not the one from whose input the set may have been read.
+	set := t.set.Under(row.Preset)
+	problems := check.Run(check.Input{Flags: set, Target: row.Target(check.Target(target)), ErrorsOnly: !wantsWarnings})
+	warnings := slices.DeleteFunc(slices.Clone(problems), func(p kubeletargs.Problem) bool { return !p.Warning })
+	if wantsWarnings {
+		warnings = append(warnings, check.Target(target).Apply(installersWarnings(row, t.set))...)
 	}
-	text, err := route.write(o)
-	if err != nil {
-		return "", err
+	if len(warnings) == 0 {
+		warnings = nil
 	}
-	if o.mask != nil {
-		text = route.withPlaceholders(o.mask.Restore(text))
+	o := installer.Output{Set: t.set, Version: target.Version, Option: row.Option, HasOption: row.HasOption, Kinds: hole.Kinds(t.kinds)}
+	if err := problems.Err(); err != nil || t.kinds == 0 {
+		return row, o, warnings, err
 	}
-	if err := report.CheckSize(len(text)); err != nil {
-		return "", err
-	}
-	return text, nil
-}
 
-// output checks t for a format's route, and returns what its writer needs.
-func (t Template) output(f Format, target flags.Target) (route, output, error) {
-	r, err := f.route()
-	if err != nil {
-		return r, output{}, err
-	}
-	input := f.input(t.set, target)
-	input.ErrorsOnly = true
-	if err := check.Run(input).Err(); err != nil {
-		return r, output{}, err
-	}
-	o := output{set: t.set, kinds: t.kinds}
-	if t.kinds == 0 {
-		return r, o, nil
-	}
-	var problems report.Report
+	var r report.Report
 	var all strings.Builder
 	for _, arg := range t.set.Args() {
 		all.WriteString(arg.String())
-		t.checkPlaceholders(arg, r, &problems)
+		t.checkPlaceholders(arg, row, &r)
 	}
-	o.mask = hole.NewMask(all.String()+r.option, fence)
-	return r, o, problems.Err()
+	o.Mask = hole.NewMask(all.String()+row.Option, fence)
+	return row, o, warnings, r.Err()
+}
+
+// installersWarnings returns those of the format's own warnings that the set lacks. One
+// that was read from the same installer has them already, with their places.
+func installersWarnings(row installer.Format, set setting.Set) kubeletargs.Problems {
+	if row.Check == nil {
+		return nil
+	}
+	var words []kubeletargs.Word
+	for _, arg := range set.Args() {
+		words = append(words, kubeletargs.Word{Text: arg.String()})
+	}
+	return slices.DeleteFunc(row.Check(words), func(p kubeletargs.Problem) bool {
+		isSame := func(known kubeletargs.Problem) bool { return known.Code == p.Code && known.Flag == p.Flag }
+		return slices.ContainsFunc(set.Problems(), isSame)
+	})
 }
 
 // checkPlaceholders refuses a placeholder that nothing would fill in, and text that Jinja would.
-func (t Template) checkPlaceholders(arg setting.Arg, route route, r *report.Report) {
+func (t Template) checkPlaceholders(arg setting.Arg, row installer.Format, r *report.Report) {
 	if p, refused := installer.RefusedByJinja(arg.Name, arg.Value); refused {
 		r.Add(p)
 	}
@@ -110,26 +74,26 @@ func (t Template) checkPlaceholders(arg setting.Arg, route route, r *report.Repo
 		switch {
 		case !isHole && t.kinds&Jinja != 0 && hole.IndexJinja(part) >= 0,
 			isHole && hole.IsJinja(part) && strings.HasSuffix(previous, "{"):
-			r.Add(cannotCarry(arg.Name, "Jinja would act on a brace in the value that is no placeholder"))
-		case isHole && !hole.IsJinja(part) && route.variable == "":
-			r.Add(cannotCarry(arg.Name, "nothing on the route "+string(route.name)+" would fill in "+report.Clip(part)))
+			r.Add(installer.CannotCarry(arg.Name, "Jinja would act on a brace in the value that is no placeholder"))
+		case isHole && !hole.IsJinja(part) && row.Variable == "":
+			r.Add(installer.CannotCarry(arg.Name, "nothing on the route "+row.Name+" would fill in "+report.Clip(part)))
 		}
 		previous = part
 	}
 }
 
 // withPlaceholders returns a writer's text with each placeholder in the route's own syntax.
-func (r route) withPlaceholders(text hole.Text) string {
+func withPlaceholders(text hole.Text, row installer.Format) string {
 	written := text.Spell(func(placeholder string) string {
 		switch {
 		case !hole.IsJinja(placeholder):
-			return strings.Replace(r.variable, "${NAME}", placeholder, 1)
-		case r.parsedFirst:
+			return strings.Replace(row.Variable, "${NAME}", placeholder, 1)
+		case row.IsParsedFirst:
 			return strings.ReplaceAll(placeholder, `"`, `\"`)
 		}
 		return placeholder
 	})
-	if r.variable == shellVariable {
+	if row.Variable == installer.ShellVariable {
 		return strings.ReplaceAll(written, `}"''`, `}"`) // the empty string after a variable that ends a word
 	}
 	return written

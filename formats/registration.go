@@ -10,11 +10,11 @@ import (
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/installer/clusterapi"
+	"github.com/kubeletargs/kubeletargs/internal/installer/kubeadm"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
-	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // A NodeRegistration is the part of kubeadm's and Cluster API's
@@ -62,118 +62,36 @@ func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, err
 // write, with each placeholder as it was written. Go values are marshalled before Jinja
 // fills them in, so for both formats it refuses the Jinja that [ClusterAPI] refuses.
 func (t Template) Registration(f Format, target flags.Target) (NodeRegistration, error) {
-	route, o, err := t.output(f, target)
+	row, o, _, err := t.output(f, target, false)
 	if err != nil {
 		return NodeRegistration{}, err
 	}
-	if route.name != Kubeadm && route.name != ClusterAPI {
+	if row.Name != kubeadm.Format && row.Name != clusterapi.Format {
 		return NodeRegistration{}, report.Errorf(kubeletargs.InvalidTarget, "only %s and %s have a node registration", Kubeadm, ClusterAPI)
 	}
 	var r report.Report
-	masked := o.registration(&r)
-	o.checkMarshalling(masked, &r)
-	n := o.unmask(masked)
-	if route.name == ClusterAPI {
-		n.checkLimits(&r)
+	masked := kubeadm.RegistrationOf(o, &r)
+	clusterapi.CheckMarshalling(masked, &r)
+	if row.Name == clusterapi.Format {
+		clusterapi.CheckLimits(masked, &r)
 	}
 	if r.Failed() {
 		return NodeRegistration{}, r.Err()
 	}
-	return n, nil
+	return nodeRegistrationOf(masked.Unmasked()), nil
 }
 
-// registration returns o's flags as kubeadm takes them, with placeholders masked.
-func (o output) registration(r *report.Report) (n NodeRegistration) {
-	for _, g := range o.set.Given() {
-		if g.Setting == kubelet.RegisterWithTaints && !g.Marks.Has(setting.ExtraArgument) {
-			n.Taints = o.taints(&g, r)
-			continue
+func nodeRegistrationOf(from kubeadm.Registration) NodeRegistration {
+	var n NodeRegistration
+	for _, arg := range from.Args {
+		n.KubeletExtraArgs = append(n.KubeletExtraArgs, flags.Pair{Name: arg.Name, Value: arg.Value})
+	}
+	if from.Taints != nil {
+		taints := []corev1.Taint{}
+		for _, t := range from.Taints.List {
+			taints = append(taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
 		}
-		previous := ""
-		for _, arg := range g.FoldedArgs() {
-			value := o.text(arg.Value)
-			switch {
-			case arg.Bare:
-				r.Add(cannotCarry(g.Name, `kubeadm would add "=" to a flag that has no value`))
-			case previous > arg.Value.Head():
-				r.Add(cannotCarry(g.Name, "kubeadm would sort the repeats of this flag by value"))
-			}
-			if p, altered := installer.AlteredByKubeadm(installer.Arg{Name: g.Name, Value: value}); altered {
-				r.Add(o.unmaskProblem(p))
-			}
-			n.KubeletExtraArgs = append(n.KubeletExtraArgs, flags.Pair{Name: g.Name, Value: value})
-			previous = lastPossible(arg.Value)
-		}
-	}
-	return n
-}
-
-// lastPossible returns a text that no filling of a value sorts after.
-func lastPossible(value hole.Text) string {
-	if value.Known() {
-		return value.String()
-	}
-	return value.Head() + "\xff"
-}
-
-// taints returns the taints of g in Kubernetes' shape, with placeholders masked.
-func (o output) taints(g *setting.Given, r *report.Report) *[]corev1.Taint {
-	all := []corev1.Taint{}
-	for piece := range g.Grammar.Pieces(g.FoldedArgs()[0].Value) {
-		pair, effect, hasEffect := piece.Text.Cut(':')
-		key, value, _ := pair.Cut('=')
-		mayHoldMore := !effect.Known() && list.Effect(effect.Head()) == nil
-		if !hasEffect || mayHoldMore {
-			r.Add(cannotCarry(g.Name, "in kubeadm's list a placeholder can stand for a part of a taint, but not for a whole taint"))
-		}
-		all = append(all, corev1.Taint{Key: o.text(key), Value: o.text(value), Effect: corev1.TaintEffect(o.text(effect))})
-	}
-	return &all
-}
-
-// checkMarshalling reports the Jinja in a masked registration that would not survive being marshalled.
-func (o output) checkMarshalling(n NodeRegistration, r *report.Report) {
-	check := func(flag, masked string, keys ...string) {
-		if p, altered := installer.AlteredByMarshalling(flag, o.mask.Restore(masked), keys...); altered {
-			r.Add(p)
-		}
-	}
-	for _, pair := range n.KubeletExtraArgs {
-		check(pair.Name, pair.Value, "value", pair.Name)
-	}
-	if n.Taints == nil {
-		return
-	}
-	flag := kubelet.RegisterWithTaints.FlagName()
-	for _, t := range *n.Taints {
-		check(flag, t.Key, "key")
-		check(flag, t.Value, "value")
-		check(flag, string(t.Effect), "effect")
-	}
-}
-
-// unmask returns n with each placeholder as it was written.
-func (o output) unmask(n NodeRegistration) NodeRegistration {
-	if o.mask == nil {
-		return n
-	}
-	return n.mapTexts(func(text string, _ kubeletargs.Source) string { return o.mask.Restore(text).String() })
-}
-
-// mapTexts returns a copy of n, with each value and each part of a taint as change leaves it.
-func (n NodeRegistration) mapTexts(change func(text string, at kubeletargs.Source) string) NodeRegistration {
-	n = *n.DeepCopy()
-	for i, pair := range n.KubeletExtraArgs {
-		n.KubeletExtraArgs[i].Value = change(pair.Value, argField(i))
-	}
-	if n.Taints == nil {
-		return n
-	}
-	all := *n.Taints
-	for i, t := range all {
-		all[i].Key = change(t.Key, taintField(i))
-		all[i].Value = change(t.Value, taintField(i))
-		all[i].Effect = corev1.TaintEffect(change(string(t.Effect), taintField(i)))
+		n.Taints = &taints
 	}
 	return n
 }
@@ -185,28 +103,27 @@ func (n NodeRegistration) mapTexts(change func(text string, at kubeletargs.Sourc
 // Taints that are an extra argument are written back as one, since beside such an
 // argument kubeadm still taints a control-plane Node.
 func (n NodeRegistration) Flags() (flags.Set, error) {
-	set := n.registration().Read().Flags(nil)
-	return opaque.As[flags.Set](set), set.Err()
+	return finish(n.registration().Read().Flags(nil))
 }
 
 // Template returns the flags that n gives kubelet, where values and taints may
 // have Jinja placeholders. It judges the rest as [NodeRegistration.Flags] does.
 func (n NodeRegistration) Template() (Template, error) {
 	var all strings.Builder
-	n.mapTexts(func(text string, _ kubeletargs.Source) string {
+	n.registration().MapTexts(func(text string, _ kubeletargs.Source) string {
 		all.WriteString(text)
 		return text
 	})
 	mask := hole.NewMask(all.String(), "")
 	var r report.Report
-	masked := n.mapTexts(func(written string, at kubeletargs.Source) string {
+	masked := n.registration().MapTexts(func(written string, at kubeletargs.Source) string {
 		text, f := hole.Jinja.Find(written)
 		if f != nil {
 			r.Add(kubeletargs.Problem{Code: f.Code, Source: at, Cause: f.Cause})
 			text = hole.Of(written) // so that nothing more is said of it
 		}
 		return mask.Hide(text)
-	}).registration()
+	})
 	masked.Mask = mask
 	reading := masked.Read()
 	reading.Problems = append(r.Problems(), reading.Problems...)
@@ -215,35 +132,26 @@ func (n NodeRegistration) Template() (Template, error) {
 }
 
 // registration returns n for its reader, with the path of each part.
-func (n NodeRegistration) registration() installer.Registration {
-	registration := installer.Registration{Literal: true}
-	for i, pair := range n.KubeletExtraArgs {
-		registration.Args = append(registration.Args, installer.Arg{Name: pair.Name, Value: pair.Value, Source: argField(i)})
+func (n NodeRegistration) registration() kubeadm.Registration {
+	at := func(field string, i int) kubeletargs.Source {
+		return kubeletargs.Source{Path: field + report.Index(i).Path}
 	}
-	if n.Taints != nil {
-		registration.Taints = &installer.Taints{List: *n.Taints, At: kubeletargs.Source{Path: "taints"}}
-		for i := range *n.Taints {
-			registration.Taints.Places = append(registration.Taints.Places, taintField(i))
+	registration := kubeadm.Registration{Literal: true}
+	for i, pair := range n.KubeletExtraArgs {
+		registration.Args = append(registration.Args, kubeadm.Arg{Name: pair.Name, Value: pair.Value, Source: at("kubeletExtraArgs", i)})
+	}
+	if n.Taints == nil {
+		return registration
+	}
+	registration.Taints = &installer.Taints{At: kubeletargs.Source{Path: "taints"}}
+	for i, t := range *n.Taints {
+		taint := installer.Taint{Item: list.Item{Key: t.Key, Value: t.Value, Effect: string(t.Effect)}, At: at("taints", i)}
+		registration.Taints.List = append(registration.Taints.List, taint)
+		if t.TimeAdded != nil {
+			p := installer.CannotCarry(installer.TaintsFlag, "taint "+report.Quote(t.Key)+" has a timeAdded, which kubelet cannot register")
+			p.Source, p.Key = taint.At, t.Key
+			registration.Derived.Problems = append(registration.Derived.Problems, p)
 		}
 	}
 	return registration
-}
-
-func argField(i int) kubeletargs.Source {
-	return kubeletargs.Source{Path: "kubeletExtraArgs" + report.Index(i).Path}
-}
-
-func taintField(i int) kubeletargs.Source {
-	return kubeletargs.Source{Path: "taints" + report.Index(i).Path}
-}
-
-// checkLimits reports what Cluster API would refuse of a registration that we
-// built. The problems have no path, since the caller wrote no such list.
-func (n NodeRegistration) checkLimits(r *report.Report) {
-	var found report.Report
-	n.registration().CheckLimits(&found)
-	for _, p := range found.Problems() {
-		p.Source = kubeletargs.Source{}
-		r.Add(p)
-	}
 }

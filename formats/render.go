@@ -4,6 +4,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // Render returns the text that gives the target's kubelet exactly the set, together with
@@ -17,20 +18,31 @@ func (f Format) Render(s flags.Set, t flags.Target) (text string, warnings kubel
 // with any warnings, which come beside an error too. It refuses what that kubelet would
 // refuse whatever is filled in, and what the format cannot carry.
 func (t Template) Render(f Format, target flags.Target) (text string, warnings kubeletargs.Problems, err error) {
-	if warnings, err = f.judge(opaque.As[flags.Set](t.set), target); err != nil {
-		return "", warnings, err
-	}
-	text, err = t.Encode(f, target)
-	return text, warnings, err
+	return t.render(f, target, true)
 }
 
-// judge returns the problems of the set on f's route, with the warnings apart from the errors.
-func (f Format) judge(s flags.Set, t flags.Target) (warnings kubeletargs.Problems, err error) {
-	problems := f.problemsOf(s, t)
-	for _, p := range problems {
-		if p.Warning {
-			warnings = append(warnings, p)
-		}
+// Encode returns the text that gives the target's kubelet exactly the template, with
+// each placeholder in the format's own syntax. It refuses a template in which
+// [Template.Check] finds an error.
+func (t Template) Encode(f Format, target flags.Target) (string, error) {
+	text, _, err := t.render(f, target, false)
+	return text, err
+}
+
+func (t Template) render(f Format, target flags.Target, wantsWarnings bool) (string, kubeletargs.Problems, error) {
+	row, o, warnings, err := t.output(f, target, wantsWarnings)
+	if err != nil {
+		return "", warnings, err
 	}
-	return warnings, problems.Err()
+	text, err := row.Write(o)
+	if err == nil && o.Mask != nil {
+		text = withPlaceholders(o.Mask.Restore(text), row)
+	}
+	if err == nil {
+		err = report.CheckSize(len(text))
+	}
+	if err != nil {
+		return "", warnings, err
+	}
+	return text, warnings, nil
 }

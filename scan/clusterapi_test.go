@@ -107,7 +107,7 @@ ${MORE} #?unresolved
   - path: /etc/motd
     content: Welcome
   postKubeadmCommands:
-  - echo "KUBELET_EXTRA_ARGS=$X" | sponge -a /etc/default/kubelet #?unresolved
+  - echo "KUBELET_EXTRA_ARGS=$X" | sponge -a /etc/default/kubelet
 `},
 	{name: "flags over the config file that they name", places: 1, text: worker + `        config: /etc/k.yaml
         register-with-taints: a:NoSchedule,node.cluster.x-k8s.io/uninitialized:NoSchedule #!dropped
@@ -146,7 +146,7 @@ spec:
   initConfiguration: {nodeRegistration: {kubeletExtraArgs: {planted: "{{ x }}"}}} #!unknown-flag
   joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {planted: x}}}
 `},
-	{name: "a chart", text: `
+	{name: "a chart", places: 1, text: `
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
 kind: KubeadmConfig
 spec:
@@ -162,7 +162,7 @@ spec:
   kubeletExtraArgs: {v: "2"} #?unresolved
   kubelet: {enabled: true}
   other:
-    kubelet: {anonymousAuth: false} #?unresolved
+    kubelet: {anonymousAuth: false}
 `},
 	{name: "EKSConfig", places: 1, text: `
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
@@ -229,11 +229,11 @@ var patchCases = []scanCase{
               value: {{ .planted }}
             {{- end }}
 `},
-	{name: "a loop", text: class + `        path: ` + joinArgs + ` #?unresolved
+	{name: "a loop", places: 1, text: class + `        path: ` + joinArgs + `
         valueFrom:
           template: |
             {{ range .args }}
-            - {{ . }}
+            - {{ . }} #?unresolved
             {{ end }}
 `},
 	{name: "a variable", places: 1, text: class + `        path: ` + joinArgs + `

@@ -74,11 +74,11 @@ nodeRegistration:
   criSocket: {{ socket }}
   kubeletExtraArgs: {planted: x} #!unknown-flag
 `},
-	{name: "a loop hides only its own document", file: "cluster.yaml.j2", places: 1, text: `
+	{name: "a loop, and another document", file: "cluster.yaml.j2", places: 2, text: `
 machine:
-  kubelet: #?unresolved
+  kubelet:
     {% for name in names %}
-    {{ name }}: a
+    {{ name }}: a #?unresolved
     {% endfor %}
 ---
 apiVersion: v1alpha1
@@ -98,10 +98,9 @@ spec:
     template: "{{ .a }}"
     b: c: d #!syntax
 `},
-	{name: "a chart with a statement after a block", text: worker[:len(worker)-1] + ` #?unresolved
-        a: |
-          b
-        {{- toYaml .Values.args | nindent 8 }}
+	{name: "a chart with a statement after a block", places: 1, text: worker + `        v: |-
+          2
+        {{- toYaml .Values.args | nindent 8 }} #?unresolved
 `},
 	{name: "Jinja in a node's commands", places: 2, text: worker + `        v: "2"
   preKubeadmCommands:
@@ -141,7 +140,7 @@ spec:
 `},
 	{name: "a chart that writes Jinja", places: 1, text: worker + `        node-ip: '{{ "{{" }} ds.ip {{ "}}" }}'
 `},
-	{name: "an EC2NodeClass for envsubst", places: 1, text: `
+	{name: "an EC2NodeClass for envsubst", places: 2, text: `
 apiVersion: karpenter.k8s.aws/v1
 kind: EC2NodeClass
 spec:
@@ -151,7 +150,7 @@ spec:
     kind: NodeConfig
     spec: {kubelet: {flags: ["--node-labels=a=${CLUSTER}"]}}
 `},
-	{name: "an EC2NodeClass that nothing fills in", places: 1, text: `
+	{name: "an EC2NodeClass that nothing fills in", places: 2, text: `
 apiVersion: karpenter.k8s.aws/v1
 kind: EC2NodeClass
 spec:
@@ -175,15 +174,15 @@ ExecStart=/usr/bin/podman run --name kubelet \ #?unresolved
   --volume /var/lib/kubelet:/var/lib/kubelet $IMAGE \
   --bootstrap-kubeconfig=/a
 ExecStartPre=/bin/mkdir /var/lib/kubelet -p
-ExecStartPre=/usr/bin/docker run -d $IMAGE --register-with-taints=a:NoSchedule #?unresolved
+ExecStartPre=/usr/bin/docker run -d $IMAGE --register-with-taints=a:NoSchedule
 `},
 	{name: "the unit of k3s", file: "k3s.service", places: 1, text: `
 [Service]
 ExecStart=/bin/k3s agent --kubelet-arg=v=2 '--node-taint' 'a=b:Nope' #!invalid-value
 `},
-	{name: "a unit of k3s with variables", file: "k3s.service", text: `
+	{name: "a unit of k3s with variables", file: "k3s.service", places: 1, text: `
 [Service]
-ExecStart=/bin/k3s agent $OPTIONS '--node-taint' a=b:Nope #?unresolved
+ExecStart=/bin/k3s agent $OPTIONS '--node-taint' a=b:NoSchedule #?unresolved
 `},
 	{name: "a unit with only variables", file: "kubelet.service", text: "[Service]\nExecStart=/bin/kubelet \\\n $KUBELET_EXTRA_ARGS\n"},
 	{name: "a template of an environment file", file: "env.j2", text: "{% set a %}\nKUBELET_ARGS={{ a }} #?unresolved\n"},

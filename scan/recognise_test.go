@@ -51,13 +51,6 @@ write_files:
   encoding: b64
   content: ` + inBase64("kubelet-arg: [max-pods=x]") + ` #!invalid-value
 `},
-	{name: "a command that is valid YAML", places: 1, text: `
-apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-kind: KThreesConfig
-spec:
-  preK3sCommands:
-  - 'echo "kubelet-arg: max-pods=x" >> /etc/rancher/k3s/config.yaml' #?unresolved
-`},
 	{name: "values that SOPS has encrypted", places: 1, text: `
 machine:
   kubelet:
@@ -79,11 +72,11 @@ flags: {v: 2}
 ---
 labels: {a: b} #!syntax
 `},
-	{name: "commands within a word, and an option with one dash", file: "a.sh", places: 1, text: `
-k3s agent --node-label a=b -node-taint a=b:Nope #?unresolved
+	{name: "commands within a word, and an option with one dash", file: "a.sh", places: 2, text: `
+k3s agent --node-label a=b -node-taint a=b:Nope #!invalid-value
 eval "kubelet --max-pods=x" #?unresolved
-ssh host '/usr/bin/kubelet --max-pods x' #?unresolved
-k3s agent -node-taint a=b:Nope #?unresolved
+ssh host '/usr/bin/kubelet --max-pods x'
+k3s agent -node-taint a=b:Nope #!invalid-value
 ssh host 'kubelet --version'
 ssh host 'journalctl -u kubelet --no-pager'
 `},
@@ -96,7 +89,7 @@ write_files:
 `},
 	{name: "another program names k3s", file: "a.sh", places: 1, text: `
 k3sup install --ssh-key ~/.ssh/k3s --k3s-extra-args "--node-label a=b --disable traefik" #?unresolved
-./my-install.sh --node-label 'any text' #?unresolved
+./my-install.sh --node-label 'any text'
 sudo -E A=b k3s agent --node-label a=b
 `},
 	{name: "options for k3s that are read, beside some that are not", file: "a.sh", places: 2, text: `
@@ -151,15 +144,15 @@ func TestFlagsThatAreNotReadGetAWarning(t *testing.T) {
 		"logs.sh":      {text: "#!/bin/sh\njournalctl -u kubelet --no-pager\n", want: ""},
 		"node.service": {text: "[Service]\nExecStart=/bin/docker run image kubelet \\\n --v=2\n", want: "node.service:2 #?unresolved"},
 		"flags.json": {text: `{"--node-labels": "a=b", "--pod-infra-container-image": "pause", "--max-pods": "3", "--v": "2",
-			"--bootstrap-kubeconfig": "/a"}`, want: "flags.json:2 #?unresolved"},
+			"--bootstrap-kubeconfig": "/a"}`, want: "flags.json:1 #?unresolved"},
 		"jq.sh":       {text: "#!/bin/sh\nC=/etc/kubernetes/kubelet/kubelet-config.json\necho \"$(jq .a=1 $C)\" >$C\n", want: "jq.sh:3 #?unresolved"},
 		"mv.sh":       {text: "#!/bin/sh\nmv /tmp/a /var/lib/kubelet/config.yaml\n", want: "mv.sh:2 #?unresolved"},
 		"sed.sh":      {text: "#!/bin/sh\nsudo sed -i s/a/b/ /etc/default/kubelet\n", want: "sed.sh:2 #?unresolved"},
 		"tee.sh":      {text: "#!/bin/sh\nyq . a |\n tee /var/lib/kubelet/config.yaml\n", want: "tee.sh:2 #?unresolved"},
 		"sed-E.sh":    {text: "#!/bin/sh\nsudo -E sed -Ei s/a/b/ /var/lib/kubelet/config.yaml\n", want: "sed-E.sh:2 #?unresolved"},
 		"tee-file.sh": {text: "#!/bin/sh\ntee /var/lib/kubelet/config.yaml <a\n", want: "tee-file.sh:2 #?unresolved"},
-		"append.sh":   {text: "#!/bin/sh\ncat >>/var/lib/kubelet/config.yaml <<E\nmaxPods: x\nE\n", want: "append.sh:2 #?unresolved"},
-		"huge.sh":     {text: "#!/bin/sh\nD=" + strings.Repeat("a", 2000) + strings.Repeat("\na >$D", 600) + "\nwhich kubelet\n", want: "huge.sh:1 #?unresolved"},
+		"append.sh":   {text: "#!/bin/sh\ncat >>/var/lib/kubelet/config.yaml <<E\nmaxPods: x\nE\n", want: "append.sh:3 #?unresolved"},
+		"huge.sh":     {text: "#!/bin/sh\nD=" + strings.Repeat("a", 2000) + strings.Repeat("\na >$D", 2000) + "\nwhich kubelet\n", want: "huge.sh:1 #!limit"},
 		"no-flags.sh": {text: "#!/bin/sh\ncat >/etc/systemd/system/kubelet.service.d/a.conf <<E\n[Service]\nNice=1\nE\n", want: ""},
 		"dump.sh":     {text: "#!/bin/sh\njournalctl -u kubelet >logs/kubelet.service\n", want: ""},
 		"yq.sh":       {text: "#!/bin/sh\nyq --indent 2 . /var/lib/kubelet/config.yaml\n", want: ""},

@@ -1,15 +1,20 @@
 package scan
 
 import (
-	"cmp"
 	"io/fs"
-	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/installer/all"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/script"
+	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
 // Options say how to judge what is found. The zero Options judge each place for
@@ -40,8 +45,8 @@ type Place struct {
 	Line int    `json:"line"`
 	Name string `json:"name"` // for people to read: "KubeadmConfigTemplate pool-a, join"
 
-	// Flags and Target are what was judged, and for which kubelet. If a value has a
-	// placeholder, Flags holds only an error that says so.
+	// Flags and Target are what was judged, and for which kubelet. If the flags depend on
+	// a placeholder, a variable's default or a template's conditions, Flags has failed, and says so.
 	Flags  flags.Set    `json:"-"`
 	Target flags.Target `json:"-"`
 
@@ -62,20 +67,11 @@ type Result struct {
 // Problems returns the problems of all places and those that belong to none, in
 // order of file and line. One that several places share is listed once.
 func (r Result) Problems() kubeletargs.Problems {
-	all := slices.Clone(r.Unjudged)
+	problems := slices.Clone(r.Unjudged)
 	for _, place := range r.Places {
-		all = append(all, place.Problems...)
+		problems = append(problems, place.Problems...)
 	}
-	seen := map[kubeletargs.Problem]bool{}
-	all = slices.DeleteFunc(all, func(p kubeletargs.Problem) bool {
-		isRepeat := seen[p]
-		seen[p] = true
-		return isRepeat
-	})
-	slices.SortStableFunc(all, func(a, b kubeletargs.Problem) int {
-		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-	})
-	return all
+	return find.InOrder(problems)
 }
 
 // Err returns the errors among [Result.Problems], or nil if there are none.
@@ -88,48 +84,38 @@ func (r Result) Err() error { return r.Problems().Err() }
 // follows no symbolic link. It reads several files at a time, so fsys must be safe
 // for concurrent use, as [os.DirFS], [embed.FS] and [testing/fstest.MapFS] are.
 func Check(fsys fs.FS, name string, options Options) Result {
-	info, err := fs.Stat(fsys, name)
-	var result Result
-	switch {
-	case err != nil:
-		result.Unjudged = kubeletargs.Problems{unreadable(options.show(name), err)}
-	case !info.IsDir():
-		result = checkNamedFile(fsys, name, &options)
-	case options.Format != "":
-		result.Unjudged = kubeletargs.Problems{{
-			Code:   kubeletargs.Unreadable,
-			Source: kubeletargs.Source{File: options.show(name)},
-			Cause:  "a format is for one file, and this is a folder",
-		}}
-	default:
-		result = checkFolder(fsys, name, &options)
-	}
-	return result.orNothingFound(options.show(name))
+	return options.judge(finder().In(fsys, name, options.forFinder()))
 }
 
 // CheckText judges each place that configures a kubelet in the contents of one
 // file, whose name is for messages. It is an error if there is no such place.
 func CheckText(name string, data []byte, options Options) Result {
-	s := scanner{options: &options}
-	s.readNamedFile(options.show(name), data)
-	return s.result().orNothingFound(options.show(name))
+	return options.judge(finder().InText(name, data, options.forFinder()))
 }
 
-func (r Result) orNothingFound(name string) Result {
-	if len(r.Places) == 0 && r.Unjudged.Err() == nil {
-		r.Unjudged = append(r.Unjudged, kubeletargs.Problem{
-			Code:   kubeletargs.Unresolved,
-			Source: kubeletargs.Source{File: name},
-			Cause:  "there are no kubelet settings here that can be judged",
+// MaxFile is the size in bytes of the largest file that is read. Each document in
+// it has the smaller limit of [kubeletargs.MaxText].
+const MaxFile = find.MaxFile
+
+var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, script.Read) })
+
+func (o Options) forFinder() find.Options {
+	fills := source.SyntaxOf(hole.Kinds(o.Placeholders))
+	return find.Options{Release: o.Target.Version, Format: string(o.Format), Fills: fills, Folder: o.Folder}
+}
+
+func (o Options) judge(found find.Result) Result {
+	target := check.Target(o.Target)
+	result := Result{Unjudged: found.Unjudged(target)}
+	for _, p := range found.Places {
+		result.Places = append(result.Places, Place{
+			File:     p.At.File,
+			Line:     p.At.Line,
+			Name:     p.Name,
+			Flags:    flags.Merge(opaque.As[flags.Set](p.Exact(kubeletargs.Unresolved)), o.Over),
+			Target:   flags.Target(p.Target(target)),
+			Problems: p.Judge(target, opaque.Open(o.Over)),
 		})
 	}
-	return r
-}
-
-// show returns a file's name as the result has it.
-func (o *Options) show(name string) string {
-	if o.Folder == "" {
-		return name
-	}
-	return path.Join(o.Folder, name)
+	return result
 }

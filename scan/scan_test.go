@@ -14,6 +14,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/scan"
 )
 
@@ -84,6 +85,17 @@ var savings = map[string]func(string) []byte{
 	},
 }
 
+// isForNode reports whether a text is one that a shell or systemd reads, and no YAML or MIME, whose readers take any saving.
+func isForNode(text string) bool {
+	root, err := document.ParseYAML(text)
+	return !strings.HasPrefix(text, "MIME") && (err != nil || len(root) == 0 || root[0].Kind != document.Map || strings.HasPrefix(text, "#!"))
+}
+
+// namesTheSaving reports whether a problem says what a shell or systemd would misread in how a file was saved.
+func namesTheSaving(problems kubeletargs.Problems) bool {
+	return strings.Contains(problems.Error(), "byte-order mark") || strings.Contains(problems.Error(), "UTF-16")
+}
+
 func allCases() map[string][]scanCase {
 	return map[string][]scanCase{
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
@@ -109,6 +121,9 @@ func TestCheck(t *testing.T) {
 				}
 				for how, save := range savings {
 					result := scan.Check(fstest.MapFS{file: {Data: save(text)}}, file, c.options())
+					if isForNode(text) && how != "as written" && namesTheSaving(result.Problems()) {
+						continue
+					}
 					if diff := cmp.Diff(want, marks(result.Problems())); diff != "" || len(result.Places) != c.places {
 						t.Fatalf("%s: %d places; -want +got:\n%s%v", how, len(result.Places), diff, result.Problems())
 					}

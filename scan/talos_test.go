@@ -27,14 +27,14 @@ var talosCases = []scanCase{
       max-pods: many #!invalid-value
       {{- end }}
 `},
-	{name: "a template with a choice", text: `
+	{name: "a template with a choice", places: 2, text: `
 machine:
-  kubelet: #?unresolved
+  kubelet:
     extraArgs:
       {{- if .A }}
-      v: 1
+      v: x #!invalid-value
       {{- else }}
-      v: 2
+      v: y #!invalid-value
       {{- end }}
 `},
 	{name: "a variable in a JSON patch", places: 1, text: `

@@ -58,7 +58,7 @@ spec:
         flags: [--planted=x] #!unknown-flag
     --B--
 `},
-	{name: "Bottlerocket", text: `
+	{name: "Bottlerocket", places: 1, text: `
 apiVersion: karpenter.k8s.aws/v1
 kind: EC2NodeClass
 spec:
@@ -66,7 +66,7 @@ spec:
     [settings.kubernetes] #?unresolved
     "max-pods" = 3
 `},
-	{name: "Windows", file: "user-data", places: 3, text: `
+	{name: "Windows", file: "user-data", places: 4, text: `
 <powershell>
 & $Script -EKSClusterName a -KubeletExtraArgs '--windows-service --planted=x' 3>&1 #!unknown-flag
 & $Script -KubeletExtraArgs "--node-labels=a=$env:ZONE --max-pods=x" #!invalid-value
@@ -149,7 +149,7 @@ echo 'KUBELET_EXTRA_ARGS=--planted=x' | sudo tee -a /etc/sysconfig/kubelet >/dev
 echo 'KUBELET_EXTRA_ARGS=--planted=x' 2>/dev/null >/etc/default/kubelet #!unknown-flag
 echo 'KUBELET_EXTRA_ARGS=--v=N' | sed s/N/2/ | tee /etc/default/kubelet #?unresolved
 `},
-	{name: "kubelet with flags that only running would give", file: "u.sh", text: `
+	{name: "kubelet with flags that only running would give", file: "u.sh", places: 2, text: `
 flags=(--v=2)
 exec /usr/bin/kubelet "${flags[@]}" #?unresolved
 A=--planted

@@ -1,6 +1,6 @@
 package scan_test
 
-// In each script, "x" is no number of pods, and so an error where it is surely the value, and a warning where it likely is.
+// In each script, "x" is no number of pods, and so an error where it is surely the value. Where it only may be, the value is unknown.
 var variableCases = []scanCase{
 	{name: "a function uses what is set again later", file: "a.sh", places: 1, text: `
 PODS=""
@@ -9,7 +9,7 @@ PODS=110
 start
 `},
 	{name: "a function uses what is set only later", file: "a.sh", places: 1, text: `
-start() { kubelet --max-pods=$PODS; } #?unresolved
+start() { kubelet --max-pods=$PODS; }
 PODS=x
 start
 `},
@@ -26,7 +26,7 @@ A=x
 mysql -p$A
 `},
 	{name: "a function is called by another", file: "a.sh", places: 1, text: `
-start() { kubelet --max-pods=$PODS; } #?unresolved
+start() { kubelet --max-pods=$PODS; }
 main() { start; main; }
 PODS=x
 main
@@ -44,7 +44,7 @@ PODS=110 start
 `},
 	{name: "a function uses a fault that is set again later", file: "a.sh", places: 1, text: `
 PODS=110
-start() { kubelet --max-pods=$PODS; } #?unresolved
+start() { kubelet --max-pods=$PODS; }
 PODS=x
 start
 `},
@@ -73,21 +73,21 @@ kubelet --max-pods=$PODS
 	{name: "a function sets a fault that is used later", file: "a.sh", places: 1, text: `
 choose() { PODS=x; }
 choose
-kubelet --max-pods=$PODS #?unresolved
+kubelet --max-pods=$PODS
 `},
 	{name: "a function sets a fault that another uses", file: "a.sh", places: 1, text: `
 choose() { export PODS=x; }
-start() { kubelet --max-pods=$PODS; } #?unresolved
+start() { kubelet --max-pods=$PODS; }
 choose
 start
 `},
 	{name: "the caller's local variable is a fault", file: "a.sh", places: 1, text: `
-start() { kubelet --max-pods=$PODS; } #?unresolved
+start() { kubelet --max-pods=$PODS; }
 main() { local PODS=x; start; }
 main
 `},
 	{name: "the call sets a fault", file: "a.sh", places: 1, text: `
-start() { kubelet --max-pods=$PODS; } #?unresolved
+start() { kubelet --max-pods=$PODS; }
 PODS=x start
 `},
 	{name: "a local variable ends with its function", file: "a.sh", places: 1, text: `
@@ -100,7 +100,7 @@ kubelet --max-pods=$PODS
 choose() { local PODS=110; }
 PODS=x
 choose || exit 1
-kubelet --max-pods=$PODS #?unresolved
+kubelet --max-pods=$PODS
 `},
 	{name: "a program's argument that names a function", file: "a.sh", places: 1, text: `
 start() { PODS=x; }
@@ -121,11 +121,11 @@ kubelet --max-pods=$PODS #!invalid-value
 	{name: "a file is sourced before the use", file: "a.sh", places: 1, text: `
 PODS=x
 . /etc/node.env
-kubelet --max-pods=$PODS #?unresolved
+kubelet --max-pods=$PODS
 `},
 	{name: "a file is sourced before a function is called", file: "a.sh", places: 1, text: `
 PODS=x
-start() { kubelet --max-pods=$PODS; } #?unresolved
+start() { kubelet --max-pods=$PODS; }
 source /etc/node.env
 start
 `},

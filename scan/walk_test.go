@@ -120,7 +120,7 @@ func TestALargeFileOfNoKnownKindIsNotPassedOver(t *testing.T) {
 
 func TestADeepScriptIsRefusedAndDoesNotExhaustTheStack(t *testing.T) {
 	script := "#!/bin/sh\n" + strings.Repeat("a|", 500_000) + "\n" + call + "--kubelet-extra-args --v=2"
-	want := []string{"a:0 #!unresolved", "a:3 #?unresolved"}
+	want := []string{"a:1 #!limit", "a:3 #?unresolved"}
 	if diff := cmp.Diff(want, marks(scan.CheckText("a", []byte(script), scan.Options{}).Problems())); diff != "" {
 		t.Error(diff)
 	}

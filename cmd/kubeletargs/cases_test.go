@@ -10,14 +10,8 @@ import (
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
-// areas are those of commands.jsonl that are run.
-var areas = []string{"safety", "config", "files"}
-
 func TestCommandCases(t *testing.T) {
 	for _, c := range tc.Commands(t) {
-		if !slices.Contains(areas, c.Area) {
-			continue
-		}
 		t.Run(c.Area+"/"+c.Why, func(t *testing.T) {
 			t.Parallel()
 			f := newFolder(t, c.Files)

@@ -6,15 +6,26 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
-	"github.com/kubeletargs/kubeletargs/scan"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/installer/spec"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 )
 
 // A verdict is what check found in all its inputs.
 type verdict struct {
 	words    []kubeletargs.Word // that nodes give their kubelets
-	places   []scan.Place       // that were found in files and folders
+	places   []judged           // that were found in files and folders
 	scanned  bool
 	problems kubeletargs.Problems
+}
+
+// A judged is a place, and the kubelet that it was judged for.
+type judged struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Name   string `json:"name"`
+	target check.Target
 }
 
 // check judges each input alone, or with --merge all as one, under the flags after "--".
@@ -32,7 +43,7 @@ func (c *command) check() (int, error) {
 		return code, c.printJSON(struct {
 			OK       bool               `json:"ok"`
 			Argv     []kubeletargs.Word `json:"argv,omitempty"`
-			Judged   []scan.Place       `json:"judged,omitempty"`
+			Judged   []judged           `json:"judged,omitempty"`
 			Problems []jsonProblem      `json:"problems"`
 		}{code == fine, v.words, v.places, forJSON(v.problems)})
 	}
@@ -47,21 +58,38 @@ func (c *command) judge() (verdict, error) {
 		c.judgeLayers(&v, layers)
 		return v, err
 	}
-	over, _ := flags.Parse(c.argv) // the set remembers its errors
 	for _, input := range c.inputs {
-		l, found, err := c.openInput(input, scan.Options{Target: c.target, Over: over, Placeholders: c.placeholders})
+		l, found, err := c.openInput(input)
 		switch {
 		case err != nil:
 			return v, err
 		case found == nil:
 			c.judgeLayers(&v, []layer{l})
 		default:
-			v.scanned = true
-			v.places = append(v.places, found.Places...)
-			v.problems = append(v.problems, found.Problems()...)
+			c.judgePlaces(&v, *found)
 		}
 	}
 	return v, nil
+}
+
+// judgePlaces adds the verdict on each place of an input. A spec, or a file that is only flags, is not listed as one.
+func (c *command) judgePlaces(v *verdict, found finding) {
+	target := check.Target(c.target)
+	over, _ := flags.Parse(c.argv) // the set remembers its errors
+	problems := found.Unjudged(target)
+	for _, place := range found.Places {
+		problems = append(problems, place.Judge(target, opaque.Open(over))...)
+	}
+	isOneSet := len(found.Places) == 1 && (found.Places[0].IsAllOfFile || found.Places[0].Format == spec.Format)
+	if isOneSet && !found.isFolder {
+		v.problems = append(v.problems, problems...)
+		return
+	}
+	v.scanned = true
+	v.problems = append(v.problems, find.InOrder(problems)...)
+	for _, place := range found.Places {
+		v.places = append(v.places, judged{File: place.At.File, Line: place.At.Line, Name: place.Name, target: place.Target(target)})
+	}
 }
 
 // judgeLayers adds the verdict on layers that make one set.
@@ -90,14 +118,14 @@ func (c *command) targetOf(layers []layer) flags.Target {
 }
 
 // listPlaces returns a line for each place that was judged, with the kubelet that it was judged for.
-func listPlaces(places []scan.Place) []string {
+func listPlaces(places []judged) []string {
 	var lines []string
 	for _, place := range places {
 		line := fmt.Sprintf("judged %s:%d: %s", place.File, place.Line, place.Name)
-		if place.Target.Version != "" {
-			line += ", for " + place.Target.Version
+		if place.target.Version != "" {
+			line += ", for " + place.target.Version
 		}
-		if place.Target.Windows {
+		if place.target.Windows {
 			line += ", on Windows"
 		}
 		lines = append(lines, line)

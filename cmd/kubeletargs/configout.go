@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/internal/check"
 )
 
 // readConfigOut reads the file that --config-out names. That comes before the inputs, which may
@@ -26,7 +27,7 @@ func (c *command) renderWithConfigOut(layers []layer, set flags.Set) (int, error
 		return misuse, err
 	}
 	var text string
-	moved, err := config.At(set, from).SplitConfig(c.to.Target(c.target), to)
+	moved, err := config.At(set, from).SplitConfig(flags.Target(rowOf(c.to).Target(check.Target(c.target))), to)
 	if err == nil {
 		text, err = c.to.Encode(moved.Flags, c.target)
 	}

@@ -17,6 +17,7 @@ func (c *command) diff() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
+	layers = []layer{layers[0].withDerived(), layers[1].withDerived()}
 	target := c.targetOf(layers)
 	var ofReading kubeletargs.Problems
 	for _, l := range layers {

@@ -9,11 +9,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/installer/all"
+	"github.com/kubeletargs/kubeletargs/internal/script"
+	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/scan"
 )
 
@@ -31,6 +37,8 @@ type layer struct {
 	root     string
 	words    []kubeletargs.Word // that the node gives its kubelet
 	warnings kubeletargs.Problems
+
+	unknownKeys []kubeletargs.Word // the flags that its installer makes of keys that have placeholders
 }
 
 // readInputs returns a layer for each input.
@@ -66,11 +74,11 @@ func warningsOf(layers []layer) kubeletargs.Problems {
 
 // readInput returns the one set of flags that an input gives.
 func (c *command) readInput(input string) (layer, error) {
-	l, found, err := c.openInput(input, scan.Options{Target: c.target})
+	l, found, err := c.openInput(input)
 	if err != nil || found == nil {
 		return l, err
 	}
-	return onlyPlace(*found), nil
+	return c.layerOf(*found), nil
 }
 
 // hasPrefix reports whether an input says what it is before a colon.
@@ -80,8 +88,17 @@ func hasPrefix(input string) bool {
 	return hasColon && (prefix == "node" || prefix == "config" || formatErr == nil)
 }
 
-// openInput returns an input's layer or, if it may hold many places, what a scan finds in it.
-func (c *command) openInput(input string, options scan.Options) (layer, *scan.Result, error) {
+// A finding is what an input holds that may have any number of places.
+type finding struct {
+	find.Result
+	isFolder  bool
+	hasFormat bool // the input named one, and so asked for the flags that the file holds in it
+}
+
+var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, script.Read) })
+
+// openInput returns an input's layer or, if it may hold many places, what is found in it.
+func (c *command) openInput(input string) (layer, *finding, error) {
 	prefix, rest, hasColon := strings.Cut(input, ":")
 	if hasColon && prefix == "node" {
 		l, err := readNode(rest)
@@ -91,21 +108,26 @@ func (c *command) openInput(input string, options scan.Options) (layer, *scan.Re
 		l, err := c.readConfig(rest)
 		return l, nil, err
 	}
+
 	file := input
-	format, formatErr := formats.Parse(prefix)
+	options := find.Options{Release: c.target.Version}
+	_, formatErr := formats.Parse(prefix)
 	if hasColon && formatErr == nil {
-		file, options.Format = rest, format
+		file, options.Format = rest, prefix
+	}
+	if c.name == "check" {
+		options.Fills = source.SyntaxOf(hole.Kinds(c.placeholders))
 	}
 	info, statErr := os.Stat(file)
-	if file != "-" && statErr == nil && info.IsDir() && options.Format == "" {
+	exists := file != "-" && statErr == nil
+	if exists && info.IsDir() && options.Format == "" {
 		options.Folder = filepath.ToSlash(file)
-		found := scan.Check(os.DirFS(file), ".", options)
-		return layer{}, &found, nil
+		return layer{}, &finding{Result: finder().In(machineFS(file), ".", options), isFolder: true}, nil
 	}
-
-	if file != "-" && isSameFile(file, c.replaced.path) {
+	if exists && isSameFile(file, c.replaced.path) {
 		return layer{}, nil, fmt.Errorf("--config-out would overwrite the input %s; to move flags into it, give it as config:%[1]s", file)
 	}
+
 	data, err := c.readFile(file)
 	if errors.Is(err, fs.ErrNotExist) && hasColon && formatErr != nil {
 		err = fmt.Errorf("%w, and %w", err, formatErr)
@@ -113,86 +135,21 @@ func (c *command) openInput(input string, options scan.Options) (layer, *scan.Re
 	if err != nil {
 		return layer{}, nil, err
 	}
-	isRegular := file != "-" && statErr == nil && info.Mode().IsRegular()
 	if file == "-" {
 		file = "stdin"
 	}
-	if l, ok := c.decode(file, data, options.Format); ok {
-		return l, nil, nil
-	}
-	var found scan.Result
-	if isRegular { // which may have drop-ins beside it
+	found := finding{hasFormat: options.Format != ""}
+	switch {
+	case c.name == "render" && c.placeholders != 0 && !found.hasFormat:
+		template, _ := formats.ParseSpecTemplate(file, data, c.placeholders) // the template remembers its errors
+		return layer{template: template}, nil, nil
+	case exists && info.Mode().IsRegular(): // which may have drop-ins beside it
 		options.Folder = filepath.ToSlash(filepath.Dir(file))
-		found = scan.Check(os.DirFS(filepath.Dir(file)), filepath.Base(file), options)
-	} else {
-		found = scan.CheckText(file, data, options)
+		found.Result = finder().In(machineFS(filepath.Dir(file)), filepath.Base(file), options)
+	default:
+		found.Result = finder().InText(file, data, options)
 	}
 	return layer{}, &found, nil
-}
-
-// decode returns the layer of a spec or of a file in a format, unless the file is
-// for a scan. Only check takes many objects, and so placeholders, from one in a format.
-func (c *command) decode(file string, data []byte, format formats.Format) (layer, bool) {
-	if format == "" && c.placeholders != 0 && c.judgesAlone() {
-		return layer{}, false
-	}
-	if format == "" && c.placeholders != 0 {
-		template, _ := formats.ParseSpecTemplate(file, data, c.placeholders) // the template remembers its errors
-		return layer{template: template}, true
-	}
-	if format == "" {
-		set, err := flags.ParseSpec(file, data)
-		holdsNothing := c.judgesAlone() && len(set.Names()) == 0 // which a scan may refuse
-		return layer{set: set}, err == nil && !holdsNothing
-	}
-	name, _, _ := strings.Cut(string(format), "=")
-	switch formats.Format(name) {
-	case formats.K3s:
-		return layer{}, false
-	case formats.Kubeadm, formats.ClusterAPI, formats.Nodeadm, formats.EKSBootstrap, formats.EKSWindows:
-		if c.judgesAlone() {
-			return layer{}, false
-		}
-	}
-	set, _ := format.Decode(file, data) // the set remembers its errors
-	return layer{set: set, target: format.Target(flags.Target{}), isFlags: true}, true
-}
-
-func (c *command) judgesAlone() bool { return c.name == "check" && !c.merge }
-
-// onlyPlace returns the layer of an input whose places all give the same flags.
-func onlyPlace(found scan.Result) layer {
-	var l layer
-	var faults kubeletargs.Problems
-	for _, p := range found.Unjudged {
-		if p.Warning {
-			l.warnings = append(l.warnings, p)
-		} else {
-			faults = append(faults, p)
-		}
-	}
-	for i, place := range found.Places {
-		if i == 0 {
-			l.set, l.target = place.Flags, place.Target
-			continue
-		}
-		faults = append(faults, kubeletargs.ProblemsOf(place.Flags.Err())...)
-		// A fault that kubelet starts with may yet be waived, and must not hide that the places differ.
-		a, b := asKubeletReads(l.set, l.target), asKubeletReads(place.Flags, place.Target)
-		if a.Err() == nil && b.Err() == nil && !a.Equal(b) {
-			first := fmt.Sprintf("%s:%d", found.Places[0].File, found.Places[0].Line)
-			faults = append(faults, kubeletargs.Problem{
-				Code:   kubeletargs.Unresolved,
-				Source: kubeletargs.Source{File: place.File, Line: place.Line},
-				Cause:  place.Name + " gives other settings than " + first + "; only check without --merge takes several at once",
-			})
-		}
-	}
-	if faults != nil {
-		failed, _ := flags.ParseWords(nil, faults...) // the set remembers its errors
-		l.set = flags.Merge(l.set, failed)
-	}
-	return l
 }
 
 // readFile reads one byte past the library's limit, for the library to refuse.

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -266,10 +267,25 @@ func TestDocsShowRealOutput(t *testing.T) {
 	}
 }
 
-func TestImportingDoesNoWork(t *testing.T) {
+// Importing the library only sets up the installers' values, which takes less than Kubernetes's own validation does.
+func TestImportingDoesLittleWork(t *testing.T) {
 	t.Setenv("GODEBUG", "inittrace=1")
-	if _, trace, _ := newFolder(t, nil).run("--version", ""); !strings.Contains(trace, "init k8s.io/") || strings.Contains(trace, "kubeletargs") {
-		t.Errorf("got the initialisations:\n%s", trace)
+	_, trace, _ := newFolder(t, nil).run("--version", "")
+	ours, theirs := 0, 0
+	for line := range strings.Lines(trace) {
+		fields := strings.Fields(line)
+		bytes, _ := strconv.Atoi(fields[len(fields)-4])
+		switch name := fields[1]; {
+		case name == "k8s.io/apimachinery/pkg/util/validation":
+			theirs = bytes
+		case strings.Contains(name, "kubeletargs/internal/installer/"):
+			ours += bytes
+		case strings.Contains(name, "kubeletargs") && bytes > 2<<10:
+			t.Error(line)
+		}
+	}
+	if ours == 0 || ours > theirs {
+		t.Errorf("the installers allocate %d bytes, and Kubernetes's validation %d", ours, theirs)
 	}
 }
 

@@ -102,7 +102,7 @@ func (c *command) checkOptions(name string) error {
 	case name == "check" && c.placeholders != 0 && (c.merge || c.argv != nil || slices.ContainsFunc(c.inputs, hasPrefix)):
 		return errors.New("check takes --placeholders only for plain files and folders, " +
 			"with no prefix, no --merge and no flags after --")
-	case c.configOut != "" && c.to.HasConfig():
+	case c.configOut != "" && rowOf(c.to).Preset.Installer != "":
 		return fmt.Errorf("--config-out would add a second --config to the installer behind %s, and kubelet reads only one; "+
 			"leave it out, or write a whole command line, as with --to exec-start", c.to)
 	}

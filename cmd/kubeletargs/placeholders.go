@@ -30,6 +30,7 @@ func (c *command) renderTemplate() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
+	layers = forFormat(layers, c.to)
 	var templates []formats.Template
 	for _, l := range layers {
 		templates = append(templates, l.template.Over(l.set))

@@ -27,6 +27,7 @@ func (c *command) render() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
+	layers = forFormat(layers, c.to)
 	set := c.merged(layers)
 	set = flags.Merge(set, c.leftOut(layers, set))
 	if c.configOut != "" {
@@ -82,8 +83,7 @@ func (c *command) leftOut(layers []layer, output fmt.Stringer) flags.Set {
 		}
 		problems = append(problems, p)
 	}
-	set, _ := flags.ParseWords(nil, problems...) // the set remembers its errors
-	return set
+	return setWith(problems)
 }
 
 // ownerOf returns the first layer that carries the named config file.

@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/find"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
@@ -43,18 +44,7 @@ func (c *command) settled(problems kubeletargs.Problems) kubeletargs.Problems {
 			kept = append(kept, p)
 		}
 	}
-	return withoutRepeats(kept)
-}
-
-// withoutRepeats keeps the first of equal problems. One in the flags after "--" is
-// found again with each input.
-func withoutRepeats(problems kubeletargs.Problems) kubeletargs.Problems {
-	seen := map[kubeletargs.Problem]bool{}
-	return slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
-		isRepeat := seen[p]
-		seen[p] = true
-		return isRepeat
-	})
+	return find.WithoutRepeats(kept)
 }
 
 // unwaived returns the problems that no waiver has accepted.

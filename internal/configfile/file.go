@@ -20,7 +20,8 @@ import (
 
 // What a config file calls itself.
 const (
-	APIVersion = "kubelet.config.k8s.io/v1beta1"
+	Group      = "kubelet.config.k8s.io"
+	APIVersion = Group + "/v1beta1"
 	Kind       = "KubeletConfiguration"
 )
 

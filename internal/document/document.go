@@ -102,7 +102,7 @@ func (n Node) Fields(r *report.Report, names ...string) iter.Seq[Node] {
 		for child := range n.children(r, func(_ int, child Node) Node { return n.field(child) }) {
 			switch {
 			case names != nil && child.OpenKey:
-				r.Add(report.NotJudged(child.Source, "a placeholder stands for this key, so its value was not judged"))
+				r.Add(report.StandsFor(child.Source, "a key"))
 			case names != nil && !slices.Contains(names, child.Key):
 				name := report.KeyName(child.Key)
 				p := known(name).Problem(name, known)
@@ -147,7 +147,7 @@ func (n Node) Is(r *report.Report, kinds ...Kind) bool {
 		}
 	}
 	if n.Open {
-		r.Add(report.NotJudged(n.Source, "a placeholder stands for "+report.Or(names)+" here, which was not judged"))
+		r.Add(report.StandsFor(n.Source, report.Or(names)))
 		return false
 	}
 	r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: n.Source, Cause: "expected " + report.Or(names) + ", found " + n.Kind.String()})

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -17,9 +17,14 @@ import (
 // nil, is the one that hid the placeholders of the text that was read.
 func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	b := setting.Masked(mask)
-	b.Note(unmasked(r.Problems, mask))
-	b.AddWords(knownWords(r.Words, mask, b))
+	b.Note(Unmasked(slices.Concat(r.Problems, r.Clashes), mask))
+	known, unknown := r.Arguments(mask)
+	for _, word := range unknown {
+		b.Add(report.StandsFor(word.Source, "whole flags"))
+	}
+	b.AddWords(slices.Concat(known...))
 	set := b.Finish()
+
 	if r.Marks != nil {
 		set = set.Edit(func(g *setting.Given) bool {
 			g.Marks = r.Marks[g.Name]
@@ -44,43 +49,34 @@ func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	return set
 }
 
-// knownWords returns the words without those in which a placeholder may be any flag,
-// and warns of each.
-func knownWords(words []kubeletargs.Word, mask *hole.Mask, b *setting.Builder) []kubeletargs.Word {
-	if mask == nil {
-		return words
-	}
-	var known []kubeletargs.Word
+// Arguments returns r's words by flag, each with the words that follow it, and apart
+// from those each word in which a placeholder may be any flag.
+func (r Reading) Arguments(mask *hole.Mask) (known [][]kubeletargs.Word, unknown []kubeletargs.Word) {
 	wantsValue, mayWantValue := false, false
-	for _, word := range words {
-		name, _, hasValue := cutArgument(word.Text)
+	for i, word := range r.Words {
+		name, _, hasValue := CutArgument(word.Text)
 		isFlag := strings.HasPrefix(word.Text, "-")
-		switch {
-		case mayWantValue && !isFlag:
+		switch last := len(known) - 1; {
+		case mayWantValue && !isFlag && !mask.Hides(name):
 			mayWantValue = false
+			continue
 		case !wantsValue && mask.Hides(name):
-			b.Add(NotJudged(word.Source, "a placeholder stands for whole flags here, which were not judged"))
+			unknown = append(unknown, word)
 			mayWantValue = !hasValue
+			continue
+		case last >= 0 && (wantsValue || !isFlag):
+			known[last] = append(known[last], word)
 		default:
-			known = append(known, word)
-			wantsValue = !wantsValue && isFlag && !hasValue && setting.Lookup(setting.PlainName(name)).NeedsValue()
-			mayWantValue = false
+			known = append(known, r.Words[i:i+1:i+1])
 		}
+		wantsValue = !wantsValue && isFlag && !hasValue && setting.Lookup(setting.PlainName(name)).NeedsValue()
+		mayWantValue = false
 	}
-	return known
+	return known, unknown
 }
 
-// givesTheSame reports whether r and other give kubelet the same flags and taints, so that
-// to judge r is to judge both.
-func (r Reading) givesTheSame(other Reading) bool {
-	a, b := r.Flags(nil), other.Flags(nil)
-	same := func(x, y setting.Given) bool { return x.Same(&y) }
-	sameWords := slices.Equal(textsOf(r.Words), textsOf(other.Words))
-	return slices.EqualFunc(a.Given(), b.Given(), same) && (b.Err() == nil || a.Err() != nil && sameWords)
-}
-
-// addingTaints returns a set whose taints add to kubeadm's even if they are empty,
-// since MarkControlPlane applies those through the API whatever kubelet was given.
+// addingTaints returns a set whose taints add to those of the installer's own
+// field even if they are empty, since it applies those whatever kubelet was given.
 func addingTaints(set setting.Set) setting.Set {
 	return set.Edit(func(g *setting.Given) bool {
 		g.Replaces = g.Replaces && g.Setting != kubelet.RegisterWithTaints
@@ -92,28 +88,41 @@ func addingTaints(set setting.Set) setting.Set {
 func (t *Taints) flag(mask *hole.Mask) setting.Set {
 	b := setting.Masked(mask)
 	l := b.List(setting.FlagOf(kubelet.RegisterWithTaints), t.At)
-	for i, taint := range t.List {
-		if taint.TimeAdded != nil {
-			b.Add(kubeletargs.Problem{Code: kubeletargs.CannotCarry, Source: t.Places[i], Flag: taintsFlag, Key: taint.Key,
-				Cause: "taint " + report.Quote(taint.Key) + " has a timeAdded, which kubelet cannot register"})
-		}
-		l.AddItem(list.Item{Key: taint.Key, Value: taint.Value, Effect: string(taint.Effect)}, t.Places[i])
+	for _, taint := range t.List {
+		l.AddItem(taint.Item, taint.At)
 	}
 	l.Finish()
 	return b.Finish()
 }
 
-// unmasked returns the problems with each placeholder as it was written.
-func unmasked(problems kubeletargs.Problems, mask *hole.Mask) kubeletargs.Problems {
+// files returns the config files that the installer makes of the reading's fields.
+func (r Reading) files(mask *hole.Mask) configfile.Files {
+	asDropIn := r.Preset.Config != nil && r.Preset.Config.AsDropIns
+	if r.Config.Kind == document.Null || asDropIn && len(r.Config.Children) == 0 {
+		return configfile.Files{}
+	}
+	file := configfile.Embedded(r.Config)
+	file.Mask, file.Preset = mask, r.Preset.Config
+	if asDropIn {
+		return configfile.Files{HasDir: true, DropIns: []configfile.File{file}}
+	}
+	return configfile.Files{Main: &file}
+}
+
+// Unmasked returns the problems with each placeholder as it was written.
+func Unmasked(problems kubeletargs.Problems, mask *hole.Mask) kubeletargs.Problems {
 	if mask == nil {
 		return problems
 	}
-	var restored kubeletargs.Problems
-	for _, p := range problems {
-		for _, text := range []*string{&p.Cause, &p.Fix, &p.Key, &p.Path} {
+	problems = slices.Clone(problems)
+	for i := range problems {
+		p := &problems[i]
+		if mask.Hides(p.Text) {
+			p.Offset = len(mask.Restore(p.Text[:min(p.Offset, len(p.Text))]).String())
+		}
+		for _, text := range []*string{&p.Path, &p.Key, &p.Text, &p.Cause, &p.Fix} {
 			*text = mask.Restore(*text).String()
 		}
-		restored = append(restored, p)
 	}
-	return restored
+	return problems
 }

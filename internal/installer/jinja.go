@@ -22,7 +22,7 @@ func RefusedByJinja(flag string, value hole.Text) (kubeletargs.Problem, bool) {
 			Cause:  "the placeholder is not a Jinja expression, so cloud-init would run none of the user data",
 			Fix:    withoutGoDots(value),
 		}
-		return aboutValue(p, flag, value), true
+		return AboutValue(p, flag, value), true
 	}
 	return kubeletargs.Problem{}, false
 }
@@ -60,8 +60,8 @@ func jinjaPlaceholders(value hole.Text) iter.Seq2[int, string] {
 	}
 }
 
-// jinjaStrings returns the strings in a value's Jinja, each with its quotes and its offset.
-func jinjaStrings(value hole.Text) iter.Seq2[int, string] {
+// JinjaStrings returns the strings in a value's Jinja, each with its quotes and its offset.
+func JinjaStrings(value hole.Text) iter.Seq2[int, string] {
 	return func(yield func(offset int, literal string) bool) {
 		for start, placeholder := range jinjaPlaceholders(value) {
 			for at, token := range hole.JinjaTokens(placeholder) {
@@ -73,8 +73,8 @@ func jinjaStrings(value hole.Text) iter.Seq2[int, string] {
 	}
 }
 
-// aboutValue returns p as the problem of a flag's value. Of one that may be secret it has no text and no fix.
-func aboutValue(p kubeletargs.Problem, flag string, value hole.Text) kubeletargs.Problem {
+// AboutValue returns p as the problem of a flag's value. Of one that may be secret it has no text and no fix.
+func AboutValue(p kubeletargs.Problem, flag string, value hole.Text) kubeletargs.Problem {
 	p.Flag = flag
 	p.Text = value.String()
 	if setting.Lookup(flag).Shown(p.Text) != p.Text {

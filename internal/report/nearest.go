@@ -73,3 +73,9 @@ func distance(a, b []byte, limit int) int {
 	}
 	return above[len(b)]
 }
+
+// Slips returns how many slips make name of what was meant, if it [IsNear].
+func Slips(name, meant string) int {
+	n, _ := slips(name, meant, maxSlips)
+	return n
+}

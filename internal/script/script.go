@@ -106,7 +106,7 @@ func (r *reader) compound(command syntax.Command) {
 			endBranch()
 		case *syntax.BinaryCmd:
 			if node.Op == syntax.Pipe {
-				r.pipes[node.X] = node.Y
+				r.pipes[lastOf(node.X)] = node.Y
 			}
 		case *syntax.Stmt:
 			r.statement(node)
@@ -116,6 +116,14 @@ func (r *reader) compound(command syntax.Command) {
 		return true
 	})
 	endBranch()
+}
+
+// lastOf returns the last statement of a pipeline, or else the statement.
+func lastOf(statement *syntax.Stmt) *syntax.Stmt {
+	if pipe, isPipe := statement.Cmd.(*syntax.BinaryCmd); isPipe && pipe.Op == syntax.Pipe {
+		return lastOf(pipe.Y)
+	}
+	return statement
 }
 
 // call records a simple command, and what it writes.

@@ -26,10 +26,10 @@ func (r *reader) writes(call source.Call, statement *syntax.Stmt) []source.Write
 	}
 
 	args := source.Words(call.Args)
-	if file != "" && len(args) == 2 && path.Base(args[0].Text) == "echo" {
+	if file != "" && len(args) == 2 && path.Base(args[0].Text) == "echo" && !r.text.IsUnknown(args[1].Text) {
 		text := r.text.Of(inOrder(call.Args[1], args[1].Line)).Named(file)
 		typed := append(source.Assignments(call.Args[1]), call.Typed)
-		return []source.Write{{Text: text, Appends: appends, Typed: typed}}
+		return []source.Write{{Text: text, Appends: appends, IsArgument: true, Typed: typed}}
 	}
 
 	if edited := editedFile(call); edited != "" {

@@ -19,12 +19,16 @@ type Call struct {
 	Env map[string]Value
 	// Typed is where the command stands in the script.
 	Typed Span
+	// IsService says that it is a unit's command.
+	IsService bool
 }
 
 // A Write is a text that a script puts into a file or gives a command. It is unseen if a command makes it.
 type Write struct {
 	Text    Text // whose name is the file's path, if there is one
 	Appends bool
+	// IsArgument says that it is an argument of echo, and no here-document.
+	IsArgument bool
 	// Typed holds where the text, and the variables in it, stand in the script.
 	Typed []Span
 }
@@ -74,6 +78,15 @@ func Words(values []Value) []kubeletargs.Word {
 		words[i] = v.Word()
 	}
 	return words
+}
+
+// ValuesOf returns each word as a value.
+func ValuesOf(words []kubeletargs.Word) []Value {
+	values := make([]Value, len(words))
+	for i, word := range words {
+		values[i] = Value{{Text: word.Text, Line: word.Line}}
+	}
+	return values
 }
 
 // Locate gives each word that was made of v the line on which its name was typed.

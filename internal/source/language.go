@@ -22,6 +22,7 @@ const (
 	Unit                        // a systemd unit or drop-in
 	Environment                 // an environment file of systemd's
 	Foreign                     // one in which people configure machines, and that is not parsed here
+	Binary                      // it is no text
 	Prose                       // documentation, a program's source or a diff, which configure nothing
 )
 

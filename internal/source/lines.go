@@ -47,13 +47,12 @@ type Lines struct{ First, Last int }
 
 // LinesOf returns the lines on which a node of t's tree was typed.
 func (t Text) LinesOf(n document.Node) Lines {
-	last := n
-	for len(last.Children) > 0 {
-		last = last.Children[len(last.Children)-1]
+	lines := Lines{First: n.Line, Last: n.Line}
+	if n.Block {
+		lines.Last = t.lines.after(n.Line).at(strings.Count(n.Text, "\n"))
 	}
-	lines := Lines{First: n.Line, Last: max(n.Line, last.Line)}
-	if last.Block {
-		lines.Last = t.lines.after(last.Line).at(strings.Count(last.Text, "\n"))
+	for _, child := range n.Children {
+		lines.Last = max(lines.Last, t.LinesOf(child).Last)
 	}
 	return lines
 }
@@ -87,6 +86,9 @@ func (t Text) GuessesIn(lines Lines) []Guess {
 	end := sort.Search(len(t.guesses), func(i int) bool { return t.guesses[i].Near > lines.Last })
 	return t.guesses[start:max(start, end)]
 }
+
+// Including returns t with the guesses about a text within it.
+func (t Text) Including(inner Text) Text { return t.withGuesses(inner.guesses) }
 
 // withGuesses returns t with further guesses.
 func (t Text) withGuesses(more []Guess) Text {

@@ -12,7 +12,7 @@ import (
 type Patch struct {
 	// Adds is the object as it would be if it had had nothing else.
 	Adds document.Node
-	// Rest holds the operations that change the object in a way that Adds does not show.
+	// Rest holds a tree for each operation that changes the object in a way that Adds does not show.
 	Rest []document.Node
 	// KeyLines gives the line of an operation's path by that of its value. A key is typed in the first.
 	KeyLines map[int]int
@@ -26,7 +26,7 @@ func IsPatch(n document.Node) bool {
 }
 
 // ReadPatch returns what the operations, which were typed at the given place, add.
-func ReadPatch(operations []document.Node, at kubeletargs.Source) Patch {
+func (t Text) ReadPatch(operations []document.Node, at kubeletargs.Source) Patch {
 	const most = 1000 // operations; each looks through the keys of those before it
 	at.Path = ""
 	p := Patch{Adds: document.Node{Kind: document.Map, Source: at}, KeyLines: map[int]int{}}
@@ -41,19 +41,39 @@ func ReadPatch(operations []document.Node, at kubeletargs.Source) Patch {
 				p.KeyLines[value.Line] = pointer.Line
 			}
 		default:
-			p.Rest = append(p.Rest, operation)
+			if value.Line == 0 {
+				value = pointer
+			}
+			rest := document.Node{Source: kubeletargs.Source{File: at.File, Line: pointer.Line}}
+			value.Line = pointer.Line
+			graft(&rest, steps[:min(len(steps), maxSteps)], pointer.Line, value)
+			p.Rest = append(p.Rest, rest)
 		}
 	}
+	t.number(&p.Adds)
 	return p
 }
+
+// number gives an ID to each node that was made on the way to a value.
+func (t Text) number(n *document.Node) {
+	if n.ID != 0 {
+		return
+	}
+	t.nodes++
+	n.ID = t.nodes
+	for i := range n.Children {
+		t.number(&n.Children[i])
+	}
+}
+
+const maxSteps = 20
 
 // stepsOf returns the steps of a JSON pointer, and whether it leads to a whole
 // value. A part of a list's item is none, since the item's other parts are not seen.
 func stepsOf(pointer string) (steps []string, isWhole bool) {
-	const most = 20
 	steps = strings.Split(strings.TrimPrefix(pointer, "/"), "/")
 	isInItem := isIndex(steps[0]) || slices.ContainsFunc(steps[:len(steps)-1], isIndex)
-	return steps, len(steps) <= most && !isInItem
+	return steps, len(steps) <= maxSteps && !isInItem
 }
 
 func isIndex(step string) bool { return step == "-" || strings.Trim(step, "0123456789") == "" }

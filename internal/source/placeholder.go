@@ -26,6 +26,18 @@ const (
 	Template = Variables | Actions
 )
 
+// SyntaxOf returns the syntax of the placeholders that a formats.Template may have.
+func SyntaxOf(kinds hole.Kinds) Syntax {
+	var syntax Syntax
+	if kinds&hole.Variables != 0 {
+		syntax |= Variables
+	}
+	if kinds&hole.Jinja != 0 {
+		syntax |= Actions
+	}
+	return syntax
+}
+
 // A mark is something in a text that a tool replaces.
 type mark struct {
 	start, end int

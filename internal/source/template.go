@@ -14,15 +14,21 @@ func (t Text) Rendered() Text {
 	if rest, hasHeader := cutJinjaHeader(t.Content); hasHeader {
 		t = t.Part(2, rest).Fill(Actions)
 	}
-	if hasExtension(t.Name, templateExtensions...) {
-		t = t.Named(strings.TrimSuffix(t.Name, path.Ext(t.Name))).Fill(Template)
-	} else if isInAnsibleTemplates(t.Name) {
-		t = t.Fill(Template)
+	if name := WithoutTemplateEnding(t.Name); name != t.Name || isInAnsibleTemplates(name) {
+		t = t.Named(name).Fill(Template)
 	}
 	if t.IsFile() && usesHelm(t.Content) {
 		t = t.Fill(Actions)
 	}
 	return t.deciphered()
+}
+
+// WithoutTemplateEnding returns the name of the file that a template gives. Any other name stays.
+func WithoutTemplateEnding(name string) string {
+	if hasExtension(name, templateExtensions...) {
+		return strings.TrimSuffix(name, path.Ext(name))
+	}
+	return name
 }
 
 // cutJinjaHeader returns a text without the first line by which it has cloud-init fill in Jinja, if it has that.
@@ -75,9 +81,10 @@ func (t Text) deciphered() Text {
 	isInOwnKey := false
 	for number, line := range Numbered(filled.Content) {
 		isInOwnKey = strings.HasPrefix(line, "sops:") || isInOwnKey && strings.HasPrefix(line, " ")
-		if !isInOwnKey {
-			w.write(number, line)
+		if isInOwnKey {
+			line = "\n"
 		}
+		w.write(number, line)
 	}
 	return w.text()
 }

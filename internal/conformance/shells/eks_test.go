@@ -15,7 +15,7 @@ func TestEKSWindowsReachesTheProgram(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		argv, err := set.Argv(formats.EKSWindows.Target(flags.Target{}))
+		argv, err := set.Argv(flags.Target{Partial: true, Windows: true})
 		if err != nil {
 			continue
 		}

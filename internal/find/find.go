@@ -1,0 +1,178 @@
+// Package find finds the places in files that configure a kubelet. It is the one way from a file to a
+// verdict, for package scan, for the decoders of package formats and for every command.
+//
+// Each text is parsed for what it says it is. Its objects, calls and variables are offered to the list
+// of installers, whose readers return places and the texts within, which are read in turn. One last
+// pass, in rest.go, names what no reader used. No installer is known here by name.
+package find
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/source"
+)
+
+// A Finder finds the input of some installers. It is safe for concurrent use.
+type Finder struct {
+	installers installer.List
+	readScript ScriptReader
+	variables  []string // of the environment, that some program takes arguments from
+	names      names
+	signs      *signs
+}
+
+// A ScriptReader is script.Read. It is passed in, so that only the programs that read scripts link a shell's parser.
+type ScriptReader func(t source.Text, variables []string) (source.Script, error)
+
+// New returns a finder. If readScript is nil, what a script says of kubelet is only named.
+func New(installers installer.List, readScript ScriptReader) *Finder {
+	f := &Finder{installers: installers, readScript: readScript, names: namesOf(installers), signs: signsOf(installers)}
+	for program := range installers.Programs() {
+		f.variables = append(f.variables, program.Variables...)
+	}
+	return f
+}
+
+// Options are what the caller knows of the files.
+type Options struct {
+	// Release is the kubelet's, in place of any that a file names.
+	Release string
+	// Format, if set, says what a single file is, in place of its contents.
+	Format string
+	// Fills is what a tool of the caller's own fills in in each file of YAML.
+	Fills source.Syntax
+	// Folder is put before each file's name.
+	Folder string
+	// ReadsAll has a folder's files parsed though they have no sign of any installer. That changes no result.
+	ReadsAll bool
+}
+
+// A Result is what was found, in order of file and line.
+type Result struct {
+	Name   string // of the file or folder
+	Places []Place
+	// Problems are those that belong to no place. No waiver has been applied to them.
+	Problems kubeletargs.Problems
+	// IsBlank says that the file holds nothing but comments.
+	IsBlank bool
+
+	format installer.Format // the caller's, if it gave one
+}
+
+// A search reads one file, or one file with its drop-ins.
+type search struct {
+	*Finder
+	options Options
+	isNamed bool // the caller named the file, and so expects it to be about kubelet
+
+	places   []Place
+	problems kubeletargs.Problems
+	unread   []unread
+}
+
+// read returns what a file gives. The files after it are those in the folder of its drop-ins.
+func (f *Finder) read(files []source.File, options Options, isNamed bool) Result {
+	s := search{Finder: f, options: options, isNamed: isNamed}
+	texts := source.Open(files...)
+	site := installer.Site{Release: options.Release, IsPinned: options.Release != ""}
+	result := Result{Name: files[0].Name, IsBlank: texts[0].FirstStatement() == ""}
+
+	if options.Format == "" {
+		s.withDropIns(site, texts)
+		s.tryLastResorts(site, texts[0])
+	} else if format, err := f.installers.Format(options.Format); err != nil {
+		s.problems = kubeletargs.ProblemsOf(err)
+	} else {
+		result.format = format
+		s.inFormat(site, texts, format)
+	}
+
+	if p, isExceeded := texts[0].Exceeded(); isExceeded && (isNamed || texts[0].IsPacked() || f.mayMatter(files)) {
+		s.problems = append(s.problems, p)
+	}
+	slices.SortStableFunc(s.places, func(a, b Place) int {
+		return cmp.Or(strings.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Line, b.At.Line))
+	})
+	result.Places = s.places
+	result.Problems = installer.Unmasked(append(s.problems, warningsOf(s.unread)...), texts[0].Mask())
+	return result
+}
+
+// inFormat reads a file that the caller says has a format.
+func (s *search) inFormat(site installer.Site, texts []source.Text, format installer.Format) {
+	t := texts[0]
+	site.Option, site.Windows = format.Option, format.Windows
+	if format.Open != nil {
+		if inner, ok := format.Open(t); ok {
+			inner.Site = site
+			s.inner(inner, dropInsOf(inner.DropIns, texts)...)
+			return
+		}
+	}
+	reading := installer.Failed(report.CheckSize(len(t.AsSaved())))
+	if reading.Problems == nil {
+		reading = format.Parse(t.AsSaved(), format.Option)
+	}
+	if format.Check != nil {
+		reading.Problems = append(reading.Problems, format.Check(reading.Words)...)
+	}
+	reading.Add(installer.Reading{Preset: format.Preset})
+	reading = reading.Place(func(at kubeletargs.Source) kubeletargs.Source {
+		return report.Within(kubeletargs.Source{File: t.Name}, at)
+	})
+	place := installer.Place{Site: site.Called(format.Name), At: t.At(1), Reading: reading, Format: format.Name}
+	place.IsWhole = !format.Partial
+	s.places = append(s.places, Place{Place: place, text: t, IsAllOfFile: format.Open == nil})
+}
+
+// tryLastResorts reads a named file in which nothing was found as whatever it is like.
+func (s *search) tryLastResorts(site installer.Site, t source.Text) {
+	isYAML := t.Language() == source.YAML || t.Language() == source.Unknown
+	for _, i := range s.installers {
+		if !s.isNamed || !isYAML || i.LastResort == nil || len(s.places) > 0 || s.problems.Err() != nil {
+			continue
+		}
+		filled := t.Fill(s.options.Fills)
+		if found := i.LastResort(site, filled); len(found.Places) > 0 {
+			s.problems, s.unread = nil, nil
+			s.follow(found, filled, filled.Guesses())
+		}
+	}
+}
+
+// follow records a reader's places, about which there are the given guesses, and reads what it found within them.
+func (s *search) follow(found installer.Findings, t source.Text, guesses []source.Guess) {
+	for _, place := range found.Places {
+		s.places = append(s.places, Place{Place: place, text: t, guesses: guesses})
+	}
+	s.note(found.Problems...)
+	for _, o := range found.Objects {
+		s.object(o, nil)
+	}
+	for _, group := range byMainFile(found.Texts, func(inner installer.Inner) string { return inner.Text.Name }) {
+		if len(group) == 1 {
+			s.inner(group[0])
+			continue
+		}
+		texts := make([]source.Text, len(group))
+		for i, inner := range group {
+			texts[i] = inner.Text
+		}
+		s.withDropIns(group[0].Site, texts)
+	}
+}
+
+// note records problems that belong to no place. Their text may be another program's, so none of it is kept.
+func (s *search) note(problems ...kubeletargs.Problem) {
+	for _, p := range problems {
+		s.problems = append(s.problems, report.Foreign(p))
+	}
+}
+
+// progress returns a number that grows with each thing that is found or named.
+func (s *search) progress() int { return len(s.places) + len(s.problems) + len(s.unread) }

@@ -1,0 +1,150 @@
+package find
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/source"
+	"github.com/kubeletargs/kubeletargs/internal/units"
+	"github.com/kubeletargs/kubeletargs/systemd"
+)
+
+// unit reads a unit file or drop-in: its command if that is known in full, and otherwise each of kubelet's variables too.
+func (s *search) unit(site installer.Site, t source.Text) {
+	statements := t.Statements()
+	var used []source.Span
+	isWhole := false
+	commands := slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool {
+		key, value, _ := strings.Cut(st.Text, "=")
+		return strings.TrimSpace(key) != "ExecStart" || strings.TrimSpace(value) == ""
+	})
+	for _, branch := range branchesOf(t, commands) {
+		isRead, isKnown := s.execStart(site, branch.text, branch.statements[len(branch.statements)-1])
+		isWhole = isRead && isKnown
+		if isRead {
+			used = append(used, spansOf(branch.statements)...)
+		}
+	}
+	for _, st := range statements {
+		if isWhole && strings.HasPrefix(strings.TrimSpace(st.Text), "Environment=") {
+			used = append(used, st.Typed)
+		}
+	}
+	if !isWhole {
+		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), systemd.ParseEnvironment)...)
+	}
+	s.restOfText(site, t.Blanked(used))
+}
+
+// execStart reads the command of a unit, which stands in the statement. It reports whether that is one
+// of an installer's programs, and whether the unit itself gives all of its variables.
+func (s *search) execStart(site installer.Site, t source.Text, statement source.Statement) (isRead, isKnown bool) {
+	// A placeholder for the program's folder becomes an absolute path, as systemd needs it.
+	_, command, _ := strings.Cut(statement.Text, "=")
+	command = strings.TrimLeft(command, " -@:+!")
+	parse := func(t source.Text) ([]kubeletargs.Word, error) {
+		if folder, _, _ := strings.Cut(command, "/"); t.IsUnknown(folder) {
+			return systemd.ParseExecStart(strings.Replace(t.AsSaved(), folder+"/", "/"+folder+"/", 1))
+		}
+		return systemd.ParseExecStart(t.AsSaved())
+	}
+	words, err := parse(t)
+	isKnown = err == nil
+	if errors.Is(err, kubeletargs.Unresolved) { // the node's other files may give the variables
+		t = t.FillWithoutDefaults(source.Variables | source.BareVariables)
+		words, err = parse(t)
+		if len(words) > 1 && !slices.ContainsFunc(words[1:], func(w kubeletargs.Word) bool { return !t.IsUnknown(w.Text) }) {
+			return false, false // so it has no settings of its own
+		}
+	}
+	if err == nil {
+		return len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit), isKnown
+	}
+
+	if _, isOurs := s.invocationOf(t, roughCall(command), source.Unit); !isOurs || errors.Is(err, kubeletargs.Unresolved) {
+		return false, false
+	}
+	s.note(installer.Failed(err).Place(t.Place).Problems...)
+	return true, false
+}
+
+// environment reads each of kubelet's variables in an environment file.
+func (s *search) environment(site installer.Site, t source.Text) {
+	used := s.variablesIn(site, t, units.FileFlagVariables(t.Content), systemd.ParseEnvironmentFile)
+	s.restOfText(site, t.Blanked(used))
+}
+
+// variablesIn reads each variable alone that an installer gives kubelet, and returns where they were typed.
+// Those that hold flags are given, since a variable that is known only by a pattern must be one of them.
+func (s *search) variablesIn(
+	site installer.Site, t source.Text, withFlags []kubeletargs.Word,
+	parse func(name, text string) ([]kubeletargs.Word, error),
+) (used []source.Span) {
+	names := installer.TextsOf(withFlags)
+	for v := range s.installers.Variables() {
+		if !slices.Contains(names, v.Name) {
+			names = append(names, v.Name)
+		}
+	}
+	statements := t.Statements()
+	for _, name := range names {
+		variable, _ := s.installers.Variable(name)
+		if variable == nil || !strings.Contains(t.Content, name+"=") || !t.Spend(len(t.Content)) { // each is a pass over the text
+			continue
+		}
+		assignments := slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool { return !assigns(st.Text, name) })
+		for _, branch := range branchesOf(t, assignments) {
+			words, err := parse(name, branch.text.AsSaved())
+			reading := variable.Read(installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)})
+			at := t.At(branch.statements[0].Line)
+			place := installer.Place{Site: site.Called(name), At: at, Reading: reading.Place(branch.text.Place)}
+
+			typed := spansOf(branch.statements)
+			if len(words) > 0 && branch.text.Content == t.Content { // a quoted value may go on over more lines
+				typed = append(typed, t.SpanOf(words[0].Line, words[len(words)-1].Line))
+			}
+			s.follow(installer.Findings{Places: []installer.Place{place}}, t, t.GuessesAt(typed))
+			used = append(used, typed...)
+		}
+	}
+	return used
+}
+
+// assigns reports whether a statement has "name=", with nothing of another name before it.
+func assigns(statement, name string) bool {
+	before, _, found := strings.Cut(statement, name+"=")
+	return found && (before == "" || !chars.Name.Has(before[len(before)-1]))
+}
+
+// A branch is a text in which some statements count together.
+type branch struct {
+	text       source.Text
+	statements []source.Statement
+}
+
+// branchesOf returns the text with the statements or, if it is a template that may write only one of them, each alone.
+func branchesOf(t source.Text, statements []source.Statement) []branch {
+	if len(statements) == 0 {
+		return nil
+	}
+	if len(statements) == 1 || !isConditional(t.Guesses()) {
+		return []branch{{text: t, statements: statements}}
+	}
+	branches := make([]branch, len(statements))
+	for i, st := range statements {
+		branches[i] = branch{text: t.Part(st.Line, st.Text), statements: statements[i : i+1]}
+	}
+	return branches
+}
+
+func spansOf(statements []source.Statement) []source.Span {
+	spans := make([]source.Span, len(statements))
+	for i, st := range statements {
+		spans[i] = st.Typed
+	}
+	return spans
+}

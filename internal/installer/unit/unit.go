@@ -1,0 +1,133 @@
+// Package unit describes a systemd unit that starts kubelet, with its drop-ins and environment files.
+package unit
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/source"
+	"github.com/kubeletargs/kubeletargs/internal/units"
+	"github.com/kubeletargs/kubeletargs/systemd"
+)
+
+// ExtraArgs is the variable that most units leave to the user.
+const ExtraArgs = "KUBELET_EXTRA_ARGS"
+
+// Installer is systemd.
+var Installer = installer.Installer{
+	Name: "systemd",
+	Files: []installer.File{
+		{Paths: []string{"kubelet.service", "kubelet.service.d/*"}, Language: source.Unit},
+		{Paths: []string{debFile, rpmFile}, Is: startsWithVariable, Language: source.Environment},
+	},
+	Variables: []installer.Variable{{Name: "*KUBELET*"}},
+	Formats: []installer.Format{
+		{
+			Name: "exec-start", Write: writeExecStart, Parse: parseExecStart, Variable: "${NAME}",
+			Option: "/usr/bin/kubelet", CheckOption: installer.Writable(writeExecStart),
+		},
+		{
+			Name: "drop-in", Write: writeDropIn, Parse: parseDropIn, Partial: true,
+			Option: ExtraArgs, CheckOption: installer.Writable(writeDropIn), IsVariable: true,
+		},
+		{
+			Name: "env-file", Write: WriteEnvFile, Parse: ParseEnvFile, Partial: true,
+			Option: ExtraArgs, CheckOption: installer.Writable(writeDropIn), IsVariable: true,
+		},
+	},
+}
+
+// The environment files that the units of upstream's packages read.
+const (
+	debFile = "etc/default/kubelet"
+	rpmFile = "etc/sysconfig/kubelet"
+)
+
+// startsWithVariable reports whether a text starts with an assignment, and that or the text is named for kubelet.
+func startsWithVariable(t source.Text) bool {
+	first := t.FirstStatement()
+	return strings.HasPrefix(first, "KUBELET_") || path.Base(t.Name) == "kubelet" && strings.Contains(first, "=")
+}
+
+func writeExecStart(o installer.Output) (string, error) {
+	return systemd.ExecStart(slices.Concat([]string{o.Option}, o.Argv()))
+}
+
+// parseExecStart reads the command of a unit file or drop-in. The program is one that is known to be kubelet, whatever its name.
+func parseExecStart(text, program string) installer.Reading {
+	command, err := systemd.ParseExecStart(text)
+	if err != nil {
+		return installer.Failed(err)
+	}
+	reading := installer.ReadCommand(command, program)
+	if strings.Contains(text, "$") { // or else no variable can count
+		reading.Problems = append(reading.Problems, otherSettings(text, "EnvironmentFile")...)
+	}
+	return reading
+}
+
+func writeDropIn(o installer.Output) (string, error) {
+	if !o.HasOption { // an environment file beats Environment=, even with an empty value
+		return "", report.Errorf(kubeletargs.InvalidTarget,
+			"kubeadm's packages set %s in an environment file, which cancels it in any drop-in; "+
+				"use the format env-file, or name the variable that your unit expands, as in drop-in=KUBELET_ARGS", o.Option)
+	}
+	line, err := systemd.Environment(o.Option, o.Argv())
+	return "[Service]\n" + line + "\n", err
+}
+
+// parseDropIn reads the variable that a unit's drop-in sets with Environment=.
+func parseDropIn(text, variable string) installer.Reading {
+	words, err := systemd.ParseEnvironment(variable, text)
+	if err != nil {
+		return installer.Failed(err)
+	}
+	others := otherVariables(units.FlagVariables(text), variable)
+	return installer.Reading{Words: words, Problems: append(others, otherSettings(text, "ExecStart", "EnvironmentFile")...)}
+}
+
+// WriteEnvFile writes an environment file that sets the variable that the option names.
+func WriteEnvFile(o installer.Output) (string, error) {
+	line, err := systemd.EnvironmentFile(o.Option, o.Argv())
+	return line + "\n", err
+}
+
+// ParseEnvFile reads a variable of an environment file.
+func ParseEnvFile(text, variable string) installer.Reading {
+	words, err := systemd.ParseEnvironmentFile(variable, text)
+	if err != nil {
+		return installer.Failed(err)
+	}
+	return installer.Reading{Words: words, Problems: otherVariables(units.FileFlagVariables(text), variable)}
+}
+
+// otherVariables warns of each variable with flags, but for the one that was read.
+func otherVariables(variables []kubeletargs.Word, read string) kubeletargs.Problems {
+	var r report.Report
+	for _, v := range variables {
+		if v.Text != read {
+			r.Add(report.NotJudged(v.Source, report.Clip(v.Text)+" holds flags too, and only "+report.Clip(read)+" was read"))
+		}
+	}
+	return r.Problems()
+}
+
+// otherSettings warns of each line of a unit that gives one of the keys a value.
+func otherSettings(text string, keys ...string) kubeletargs.Problems {
+	var r report.Report
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		key, value, _ := strings.Cut(line, "=")
+		key = strings.TrimSpace(key)
+		if slices.Contains(keys, key) && strings.TrimSpace(value) != "" {
+			cause := key + "= may give kubelet flags too, and was not read; check the whole node to judge it"
+			r.Add(report.NotJudged(kubeletargs.Source{Line: number}, cause))
+		}
+	}
+	return r.Problems()
+}
