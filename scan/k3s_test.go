@@ -3,6 +3,37 @@ package scan_test
 const getK3s = "#!/bin/sh\ncurl -sfL https://get.k3s.io | "
 
 var k3sCases = []scanCase{
+	{name: "a KThreesControlPlane", version: "own", places: 1, text: `
+apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+kind: KThreesControlPlane
+spec:
+  version: v1.35.0+k3s1
+  kthreesConfigSpec:
+    agentConfig:
+      nodeName: "{{ ds.meta_data.local_hostname }}"
+      kubeProxyArgs: [a=b]
+      nodeLabels: ["pool=${POOL}"]
+      nodeTaints: ["a=b:Never"] #!invalid-value
+      kubeletArgs:
+      - provider-id=example://{{ ds.meta_data.instance_id }}
+      - pod-infra-container-image=a #!removed-flag
+`},
+	{name: "a KThreesConfigTemplate", places: 1, text: `
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KThreesConfigTemplate
+spec:
+  template:
+    spec:
+      agentConfig:
+        kubelet: {extraArgs: [v=2]} #!dropped
+      serverConfig:
+        cloudProviderName: aws #!invalid-value
+`},
+	{name: "a patch for either", places: 2, text: `
+- {op: add, path: /spec/kthreesConfigSpec/agentConfig/nodeLabels, value: [a b=c]} #!invalid-key
+---
+- {op: add, path: /spec/template/spec/agentConfig/kubeletArgs/-, value: planted=x} #!unknown-flag
+`},
 	{name: "a command", places: 1, text: `
 #!/bin/sh
 sudo /usr/local/bin/k3s agent --token "$TOKEN" \

@@ -51,6 +51,13 @@ write_files:
   encoding: b64
   content: ` + inBase64("kubelet-arg: [max-pods=x]") + ` #!invalid-value
 `},
+	{name: "a command that is valid YAML", places: 2, text: `
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KThreesConfig
+spec:
+  preK3sCommands:
+  - 'echo "kubelet-arg: max-pods=x" >> /etc/rancher/k3s/config.yaml' #!invalid-value
+`},
 	{name: "values that SOPS has encrypted", places: 1, text: `
 machine:
   kubelet:

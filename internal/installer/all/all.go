@@ -12,6 +12,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer/ekswindows"
 	"github.com/kubeletargs/kubeletargs/internal/installer/k0s"
 	"github.com/kubeletargs/kubeletargs/internal/installer/k3s"
+	"github.com/kubeletargs/kubeletargs/internal/installer/k3sprovider"
 	"github.com/kubeletargs/kubeletargs/internal/installer/karpenter"
 	"github.com/kubeletargs/kubeletargs/internal/installer/kind"
 	"github.com/kubeletargs/kubeletargs/internal/installer/kubeadm"
@@ -38,6 +39,7 @@ var Installers = installer.List{
 	awsprovider.Installer,
 	k3s.Installer,
 	rke2provider.Installer,
+	k3sprovider.Installer,
 	kind.Installer,
 	talos.Installer,
 	winservice.Installer,
