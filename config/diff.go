@@ -38,7 +38,7 @@ func (e Effective) withFileLike(other Effective) Effective {
 	if files.Main != nil || theirs == nil || !e.table.Partial && e.table.Set.Text(kubelet.Config) == "" {
 		return e
 	}
-	files.Main = &configfile.File{Root: configfile.Empty(), Preset: theirs.Preset}
+	files.Main = &configfile.File{Root: configfile.Empty(), Preset: theirs.Preset, Installer: theirs.Installer}
 	e.table = e.table.With(e.table.Set, files)
 	return e
 }

@@ -24,6 +24,7 @@ type answer struct {
 	// text is the canonical value, or the default. If the answer is open, it holds
 	// only the items of a list that no filling can change.
 	text string
+	key  string // of a feature gate, whose answer is for that one entry
 
 	byField bool // messages call the setting by its field
 	open    bool // it is unknown or invalid, so a rule that depends on it stays silent
@@ -43,8 +44,14 @@ func (c *checker) get(s kubelet.Setting) answer {
 	}
 }
 
-// gives reports whether the input gives a setting, and does not leave it to its default.
-func (c *checker) gives(s kubelet.Setting) bool { return c.table.Gives(s) }
+// sure returns a without its doubts, for a rule that holds whatever is filled in or added.
+func (a answer) sure() answer {
+	a.open, a.unseen = false, false
+	return a
+}
+
+// gives reports whether the user or the installer gives a setting, and does not leave it to kubelet's default.
+func (c *checker) gives(s kubelet.Setting) bool { return c.table.IsSet(s) }
 
 // keys yields each key of a given list that has no placeholder, though its value may have one.
 func (c *checker) keys(a answer) iter.Seq[string] {
@@ -129,7 +136,11 @@ func blame(answers ...answer) answer {
 // broken records p, a rule that the subject breaks. If one of the others could
 // mend that, it says nothing of a placeholder, and only warns of what is unseen.
 func (c *checker) broken(subject answer, p kubeletargs.Problem, others ...answer) {
-	if subject.given == nil || slices.ContainsFunc(others, func(a answer) bool { return a.open }) {
+	if slices.ContainsFunc(others, func(a answer) bool { return a.open }) {
+		return
+	}
+	if subject.given == nil {
+		c.blameUser(subject, p, others)
 		return
 	}
 	if !p.Warning && slices.ContainsFunc(others, func(a answer) bool { return a.unseen }) {

@@ -136,6 +136,7 @@ func (c *checker) run() {
 	c.noteUnknownRelease()
 	c.noteUnseenFiles()
 	c.checkFiles()
+	c.checkInstaller()
 	c.checkWaivers()
 	c.checkValues()
 	for _, r := range rules {
@@ -166,7 +167,7 @@ func (c *checker) checkWaivers() {
 func (c *checker) checkValues() {
 	flags := c.table.Flags()
 	for i := 0; i < len(flags) && !c.Full(); i++ {
-		if !c.exists(&flags[i]) {
+		if c.table.InstallersFlag(flags[i].Setting) != nil || !c.exists(&flags[i]) {
 			continue
 		}
 		if a := c.get(flags[i].Setting); a.given != nil && !a.byField {

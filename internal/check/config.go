@@ -49,11 +49,11 @@ func (c *checker) addFileProblem(p kubeletargs.Problem) {
 
 // noteUnseenFiles says which of the files that the flags name were not shown.
 func (c *checker) noteUnseenFiles() {
-	if file := c.get(kubelet.Config); file.isFilled() && c.table.Files.Main == nil {
+	if file := c.get(kubelet.Config); file.isFilled() && c.table.LacksMain() {
 		c.warn(file, kubeletargs.Unresolved, "", "the file was not shown, so what it holds was not judged")
 	}
 	dir := c.get(kubelet.ConfigDir)
-	if dir.isFilled() && !c.table.Files.HasDir {
+	if dir.isFilled() && c.table.LacksDir() {
 		c.warn(dir, kubeletargs.Unresolved, "", "the folder was not shown, so what it holds was not judged")
 	}
 	if dir.isFilled() && c.minor == 29 {
@@ -105,7 +105,7 @@ func (c *checker) locate(subject answer, p kubeletargs.Problem) kubeletargs.Prob
 // isKeptFromField reports whether a key of a map comes from the field that its flag adds to.
 func (c *checker) isKeptFromField(s kubelet.Setting, key string) bool {
 	v := c.table.Config.Lookup(s)
-	if v == nil || key == "" || !resolve.AddsToField(s) {
+	if v == nil || v.Default || key == "" || !resolve.AddsToField(s) {
 		return false
 	}
 	isOpen := document.Object(v.OpenEntries...).Find(key) >= 0 && !hasKey(c.table.Flag(s), key)

@@ -22,10 +22,10 @@ func (c *checker) checkImageGC() {
 
 // checkGracePeriods mirrors ParseThresholdConfig, which wants a period for each soft threshold.
 func (c *checker) checkGracePeriods() {
-	soft := c.get(kubelet.EvictionSoft)
-	if soft.given == nil {
+	if !c.gives(kubelet.EvictionSoft) {
 		return
 	}
+	soft := c.get(kubelet.EvictionSoft)
 	periods := c.get(kubelet.EvictionSoftGracePeriod)
 	needsPeriod := func(signal string) {
 		if _, has := periods.lookup(signal); !has && !c.Full() {

@@ -51,7 +51,7 @@ func (c *checker) checkShutdown() {
 		}
 		c.needsGate(period, "", "the setting", "GracefulNodeShutdown")
 		if hasPriorities {
-			c.conflict(period, "", "the setting cannot be used with "+byPriority.name())
+			c.conflict(period, "", "the setting cannot be used with "+byPriority.name(), byPriority.sure())
 		}
 	}
 	total, totalKnown := whole.duration()

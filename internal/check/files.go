@@ -39,6 +39,6 @@ func (c *checker) checkManifestPeriod() {
 	}
 	period := c.get(kubelet.FileCheckFrequency)
 	if d, known := period.duration(); known && d <= 0 {
-		c.conflict(period, "", "the period must be above zero while there is a "+manifests.name())
+		c.conflict(period, "", "the period must be above zero while there is a "+manifests.name(), manifests.sure())
 	}
 }

@@ -20,15 +20,15 @@ import (
 func (c *checker) gate(name string) answer {
 	gates := c.get(kubelet.FeatureGates)
 	a := c.gateIn(gates, name)
-	a.unseen = a.unseen || (c.table.NamesUnseenFile() || c.table.Files.IsPartial()) && !c.isSettled(gates, name)
+	a.unseen = a.unseen || (c.table.NamesUnseenFile() || c.table.MayHaveMoreFields()) && !c.isSettled(gates, name)
 	return a
 }
 
 // gatesOfFlags returns the answer for the gates before kubelet has read any config file.
 func (c *checker) gatesOfFlags() answer {
-	a := answer{setting: kubelet.FeatureGates, given: c.table.Flag(kubelet.FeatureGates)}
-	if a.given != nil {
-		a.text, a.open = a.given.Value, a.given.Open()
+	a := answer{setting: kubelet.FeatureGates, given: c.table.UsersFlag(kubelet.FeatureGates)}
+	if all := c.table.Flag(kubelet.FeatureGates); all != nil {
+		a.text, a.open = all.Value, all.Open()
 	}
 	return a
 }
@@ -45,7 +45,10 @@ func (c *checker) gateIn(gates answer, name string) answer {
 	case stage.Locked() && c.minor >= kubelet.Oldest:
 		return answer{text: strconv.FormatBool(stage.On())}
 	case isNamed:
-		return answer{text: value}
+		if c.isInstallersKey(gates, name) {
+			return answer{text: value}
+		}
+		return answer{setting: gates.setting, given: gates.given, byField: gates.byField, key: name, text: value}
 	}
 	// AllAlpha and AllBeta set the gates that are not named (setUnsetAlphaGates).
 	value, hasGroup := gates.lookup(stage.Group())
@@ -90,7 +93,7 @@ func (c *checker) checkNamesIn(gates answer) {
 		case stage.Locked() && known && value != strconv.FormatBool(stage.On()) && c.minor >= kubelet.Oldest:
 			c.broken(gates, kubeletargs.Problem{Code: kubeletargs.LockedGate, Key: name,
 				Cause: "gate " + name + " is locked to " + strconv.FormatBool(stage.On()) + " in kubelet " + kubelet.ReleaseName(c.release)})
-		case gate.Span().Until < kubelet.Newest && c.wantsWarnings():
+		case gate.Span().Until < kubelet.Newest && c.wantsWarnings() && !c.isInstallersKey(gates, name):
 			c.warn(gates, kubeletargs.GoingAway, name, "kubelet "+kubelet.ReleaseName(gate.Span().Until+1)+" removes the gate "+name)
 		}
 	}

@@ -14,14 +14,14 @@ func (c *checker) checkLogging() {
 	if format := c.get(kubelet.LoggingFormat); format.is("json") {
 		c.needsGate(format, "", "the json format", "LoggingBetaOptions")
 		if vmodule := c.get(kubelet.Vmodule); vmodule.isFilled() {
-			c.conflict(vmodule, "", "the setting works only with "+format.name()+"=text")
+			c.conflict(vmodule, "", "the setting works only with "+format.name()+"=text", format.sure())
 		}
 	}
 	for _, s := range alphaLogOptions {
 		if !c.gives(s) {
 			continue
 		}
-		if option := c.get(s); !option.open && !option.given.Grammar.IsZero(option.text) {
+		if option := c.get(s); !option.open && !s.Grammar().IsZero(option.text) {
 			c.needsGate(option, "", "the setting", "LoggingAlphaOptions")
 		}
 	}

@@ -18,7 +18,7 @@ import (
 func (c *checker) checkOverride(v *configfile.Value) {
 	flag := c.Flags.Get(v.Setting)
 	switch {
-	case flag == nil || v.Invalid || c.Conditional:
+	case flag == nil || c.table.UsersFlag(v.Setting) == nil || v.Invalid || c.Conditional:
 	case c.table.IsBesideFlag(v.Setting):
 		if v.Text == "true" && flag.Value == "false" {
 			c.add(flag, kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true,
@@ -52,19 +52,8 @@ func in(at kubeletargs.Source) string {
 	return " in " + at.File + ":" + strconv.Itoa(at.Line)
 }
 
-// sameValue reports whether a flag and a field say the same, be it in other words or another order.
-func (c *checker) sameValue(flag *setting.Given, v *configfile.Value) bool {
-	if flag.Grammar.Items == nil || flag.Setting == kubelet.ReservedMemory {
-		return configfile.Decoded(v.Setting, c.release, flag.Field()).Equal(v.Node)
-	}
-	text, _ := resolve.ReadField(flag.Grammar, v.Node)
-	return text == flag.Value
-}
-
 func (c *checker) warnOfHiddenValue(flag *setting.Given, v *configfile.Value) {
-	// Upstream's types write these out whether or not anyone asked for them.
-	saysNothing := v.Text == "" && len(v.Children) == 0 || v.Setting == kubelet.V && v.Text == "0"
-	if saysNothing || v.Open || c.sameValue(flag, v) {
+	if v.SaysNothing() || v.Open || c.table.SaysSame(flag, v) {
 		return
 	}
 	hidden := v.Setting.FieldPath()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -18,8 +19,8 @@ type Input struct {
 	Flag func(kubelet.Setting) document.Node
 	// Gates returns what the flags say of a feature gate. It may be nil.
 	Gates func(name string) (on, given bool)
-	// Preset holds the known values among the Fields of the main file's preset.
-	Preset []Value
+	// Own holds the fields that the installer gives.
+	Own OwnFields
 }
 
 // A Config is the configuration that a kubelet has from its files.
@@ -32,6 +33,8 @@ type Config struct {
 	Refused bool
 	// Incomplete says that a file could not be read at all, so any field may have another value.
 	Incomplete bool
+	// Clashes holds the values that the installer overwrites or ignores.
+	Clashes []Clash
 
 	in    Input
 	index [kubelet.NumSettings]uint8 // into Values, from 1
@@ -55,6 +58,12 @@ type Value struct {
 	Relative bool
 	// Written holds what each file said of the field, in order.
 	Written []document.Node
+
+	// Rows are those of the installer's that have a part in the value, in order.
+	Rows []*preset.Row
+	// Unknown says that one of them may add anything to Node, and UnknownKeys that they add those keys.
+	Unknown     bool
+	UnknownKeys []string
 }
 
 // Load reads the files in kubelet's order, and reports what is wrong with them to r.
@@ -107,6 +116,9 @@ func (c *Config) loadMain(d *decoder) {
 	main := c.in.Main
 	c.Values = make([]Value, 0, min(len(main.Root.Children), int(kubelet.NumSettings))+8)
 	d.readFile(main, func(a assignment) {
+		if !c.isPassedOn(main, a) {
+			return
+		}
 		v := c.entry(a.setting)
 		v.Open, v.OpenEntries = a.open, a.openEntries
 		v.Node = d.decodeField(v, a.node)
@@ -119,12 +131,12 @@ func (c *Config) loadMain(d *decoder) {
 	c.setDefaults(true)
 	c.resolvePaths(main.Folder)
 
-	if v := c.Lookup(kubelet.EvictionHard); v != nil && v.Kind == document.Null {
+	if v := c.Lookup(kubelet.EvictionHard); v != nil && v.Kind == document.Null && !v.IsUnknown() {
 		v.Node = c.thresholds()
 	} else if v != nil && c.Node(kubelet.MergeDefaultEvictionSettings).Text == "true" {
 		v.Children = slices.Clone(v.Children)
 		for _, threshold := range c.thresholds().Children {
-			if v.Find(threshold.Key) < 0 {
+			if v.Find(threshold.Key) < 0 && !v.Unknown && !slices.Contains(v.UnknownKeys, threshold.Key) {
 				v.Children = append(v.Children, threshold)
 			}
 		}

@@ -70,7 +70,7 @@ func isZero(t kubelet.FieldType, n document.Node) bool {
 // lacksValue reports whether kubelet takes v for a field that was left out.
 func (c *Config) lacksValue(v *Value) bool {
 	f := v.Setting.Field(c.in.Release)
-	if v.Invalid || v.Open {
+	if v.Invalid || v.Open || v.IsUnknown() {
 		return false
 	}
 	return v.Kind == document.Null || f.Traits.Has(kubelet.ZeroIsDefault) && isZero(f.Type, v.Node)
@@ -78,7 +78,7 @@ func (c *Config) lacksValue(v *Value) bool {
 
 func (c *Config) setDefault(s kubelet.Setting, n document.Node) {
 	v := c.entry(s)
-	v.Node, v.Default = n, true
+	v.Node, v.Default, v.Rows = n, true, nil
 }
 
 // setDefaults mirrors SetDefaults_KubeletConfiguration. The first time that it runs, the

@@ -20,9 +20,15 @@ const VersionedMerge = 32
 // so the same is done here for each field that a drop-in names.
 func (c *Config) loadDropIns(d *decoder) {
 	d.dropIn = true
+	c.addDropIn(c.in.Own.FirstDropIn)
 	var patches [kubelet.NumSettings][]assignment
 	for i := range c.in.DropIns {
-		d.readFile(&c.in.DropIns[i], func(a assignment) { patches[a.setting] = append(patches[a.setting], a) })
+		file := &c.in.DropIns[i]
+		d.readFile(file, func(a assignment) {
+			if c.isPassedOn(file, a) {
+				patches[a.setting] = append(patches[a.setting], a)
+			}
+		})
 	}
 	d.isJSON = false
 	for s := range kubelet.WithFields("") {
@@ -30,6 +36,7 @@ func (c *Config) loadDropIns(d *decoder) {
 			c.patchField(d, s, patches[s])
 		}
 	}
+	c.addDropIn(c.in.Own.LastDropIn)
 	if d.release >= VersionedMerge {
 		c.setDefaults(false)
 	}
@@ -44,6 +51,7 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 	for _, a := range patches {
 		v.Written = append(v.Written, a.node)
 		v.Open = a.open || v.Open && a.node.Kind == document.Map
+		v.patchRows(a, d.release)
 	}
 	if !v.Open {
 		v.OpenEntries = nil
@@ -83,7 +91,7 @@ func (c *Config) patchField(d *decoder, s kubelet.Setting, patches []assignment)
 		v.patchOpenEntries(patches)
 	case d.release < VersionedMerge:
 		d.warnOfOldMerge(v, base, patches)
-	case patches == nil && v.Kind == document.Null:
+	case patches == nil && v.Kind == document.Null && !wasDefault:
 		d.warn(v, base.Source, "with any --config-dir, kubelet replaces this empty list with the default, "+f.Default)
 	}
 }

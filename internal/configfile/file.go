@@ -39,6 +39,8 @@ type File struct {
 	Mask *hole.Mask
 	// Preset describes the installer that writes the file from its own input. It is nil for any other file.
 	Preset *preset.Config
+	// Installer is that installer's name. A set fills it in from its own preset.
+	Installer string
 	// Unread says why there is no Root.
 	Unread error
 

@@ -12,9 +12,9 @@ import (
 // This file holds what an installer's preset does to the files.
 
 // OfInstaller returns a main file that holds none of the user's fields, but only the installer's own.
-func OfInstaller(p *preset.Config) File {
+func OfInstaller(p preset.Preset) File {
 	f := Embedded(document.Node{})
-	f.Preset = p
+	f.Preset, f.Installer = p.Config, p.Installer
 	return f
 }
 
@@ -27,15 +27,35 @@ func (f *Files) MainIsInstallers() bool {
 // fields with no apiVersion, which it adds to its own, and of its own file until the user's drop-ins are shown.
 func (f *Files) IsPartial() bool {
 	if f.MainIsInstallers() {
-		return !slices.ContainsFunc(f.DropIns, func(dropIn File) bool { return dropIn.Preset == f.Main.Preset })
+		isUsers := func(dropIn File) bool { return dropIn.Preset != nil && dropIn.Installer == f.Main.Installer }
+		return !slices.ContainsFunc(f.DropIns, isUsers)
 	}
 	return f.Main != nil && f.Main.embedded && f.Main.Root.Find("apiVersion") < 0
 }
 
-// Through returns the files that reach a node through the installer that p describes, or with
-// nil through none. The fields in another installer's input do not.
-func (f Files) Through(p *preset.Config) Files {
-	isAnothers := func(file File) bool { return file.Preset != nil && file.Preset != p }
+// Of returns the files, with the installer named in those that go through one and do not yet say which.
+func (f Files) Of(installer string) Files {
+	lacksName := func(file File) bool { return file.Preset != nil && file.Installer == "" }
+	if f.Main != nil && lacksName(*f.Main) {
+		main := *f.Main
+		main.Installer = installer
+		f.Main = &main
+	}
+	if slices.ContainsFunc(f.DropIns, lacksName) {
+		f.DropIns = slices.Clone(f.DropIns)
+		for i := range f.DropIns {
+			if lacksName(f.DropIns[i]) {
+				f.DropIns[i].Installer = installer
+			}
+		}
+	}
+	return f
+}
+
+// Through returns the files that reach a node through an installer, or with ""
+// through none. The fields in another installer's input do not.
+func (f Files) Through(installer string) Files {
+	isAnothers := func(file File) bool { return file.Preset != nil && (installer == "" || file.Installer != installer) }
 	if f.Main != nil && isAnothers(*f.Main) {
 		f.Main = nil
 	}
@@ -62,10 +82,8 @@ func (c *Config) applyPreset(p *preset.Config, d *decoder) {
 		}
 		v.Node = document.Node{}
 	}
-	for _, own := range c.in.Preset {
-		if v := c.Lookup(own.Setting); v == nil || v.isExactly("") {
-			c.setDefault(own.Setting, Decoded(own.Setting, c.in.Release, own.Node))
-		}
+	for _, own := range c.in.Own.Main {
+		c.addToMain(own)
 	}
 }
 

@@ -21,6 +21,7 @@ type Preset struct {
 
 	// Flags are those that it gives kubelet. They count only for a partial target, since any other says
 	// that kubelet has no more flags. A known --config or --config-dir names what Config describes.
+	// A user's --config-dir takes the place of such a folder, unless the row's rule is [MergesUnder].
 	Flags Rows
 	// Derived holds the arguments that it makes of the user's other keys, such as --hostname-override
 	// of a node's name, each with the place of its key. A user's flag of the same name wins.
@@ -74,6 +75,9 @@ type Config struct {
 	// ignore, or "" if it passes the key on. It is nil if the installer passes on every key.
 	Refuses func(path string, release int) (cause string)
 }
+
+// HasOwnMain reports whether the installer writes a main file that has none of the user's fields.
+func (c *Config) HasOwnMain() bool { return c.AsDropIns && (c.Fields != nil || c.FirstDropIn == nil) }
 
 // A Loss is a value of a field that an installer leaves out of the file.
 type Loss struct {

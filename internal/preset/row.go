@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
@@ -14,12 +15,15 @@ type Row struct {
 	// Since and Before are minor releases of kubelet. The row holds from the first on, and no longer
 	// in the second. Zero sets no bound.
 	Since, Before int
+	// UnlessFlag is a setting whose flag, if the user gives it, makes the installer leave the row out.
+	UnlessFlag kubelet.Setting
 
 	State State
 	// Value is the canonical text of the setting's flag. A list or map that has no flag is JSON.
 	// If the state is Unknown, Value holds only those items of a list or map that are sure to be there.
 	Value string
-	// UnknownKeys are the keys that an Unknown map surely has besides, with commas between them.
+	// UnknownKeys are the keys that an Unknown map has besides, with commas between them.
+	// With none named, it may have any.
 	UnknownKeys string
 
 	Rule Rule
@@ -33,6 +37,14 @@ type Row struct {
 
 	// By names the installer that gives the row, if that is not the preset's own.
 	By string
+}
+
+// Unknowns returns what is not known of the value: with all, any part, and otherwise the values of some keys.
+func (r *Row) Unknowns() (all bool, keys []string) {
+	if r.UnknownKeys == "" {
+		return r.State != Known, nil
+	}
+	return false, strings.Split(r.UnknownKeys, ",")
 }
 
 // A State says how much is known of a row's value.
@@ -56,6 +68,9 @@ const (
 	MergesOver              // the two merge by key, and the row's entries win
 	Overwrites              // the row's value replaces the user's
 	Ignores                 // the user's value never reaches kubelet, and the row has none
+	// AsMarked is MergesUnder for a flag that the user marks as appended, MergesOver for one
+	// that is marked as prepended, and otherwise Yields.
+	AsMarked
 )
 
 // Rows are the rows of one command line or file. Of those for one setting and release, the last counts.
@@ -93,9 +108,4 @@ func (rows Rows) with(over Rows, by string) Rows {
 		}
 	}
 	return rows
-}
-
-// Has reports whether one of the rows gives a setting in the state.
-func Has(rows []Row, s kubelet.Setting, state State) bool {
-	return slices.ContainsFunc(rows, func(r Row) bool { return r.Setting == s && r.State == state })
 }

@@ -53,8 +53,12 @@ func (t *Table) Get(s kubelet.Setting) Entry {
 }
 
 // Gives reports whether the user gives a setting, and does not leave it to kubelet or the installer.
-func (t *Table) Gives(s kubelet.Setting) bool {
-	return t.fieldIndex[s] > 0 || t.flagIndex[s] > 0 && t.installersFlag(s) == nil
+func (t *Table) Gives(s kubelet.Setting) bool { return t.fieldIndex[s] > 0 || t.UsersFlag(s) != nil }
+
+// IsSet reports whether the user or the installer gives a setting.
+func (t *Table) IsSet(s kubelet.Setting) bool {
+	v := t.Config.Lookup(s)
+	return t.fieldIndex[s] > 0 || t.flagIndex[s] > 0 || v != nil && v.Rows != nil || t.ownFlag(s).Row != nil
 }
 
 // IsUnseen reports whether flags or a file that were not shown may change a setting,
@@ -63,15 +67,26 @@ func (t *Table) IsUnseen(s kubelet.Setting) bool { return t.isUnseen(s, t.find(s
 
 // find returns a setting's entry by what was shown.
 func (t *Table) find(s kubelet.Setting) Entry {
-	if row := t.installersFlag(s); row != nil && t.fieldIndex[s] == 0 {
-		return Entry{State: rowStates[row.State], From: FromInstaller, Value: row.Value}
+	own := t.ownFlag(s)
+	var e Entry
+	switch {
+	case t.fieldIndex[s] > 0:
+		e = t.fields[t.fieldIndex[s]-1].Entry
+	case own.Row != nil && own.users == nil:
+		return t.installersEntry(own.Row)
+	case t.Flag(s) != nil:
+		e = flagEntry(t.Flag(s))
+	default:
+		return t.defaultEntry(s)
 	}
-	if i := t.fieldIndex[s]; i > 0 {
-		return t.fields[i-1].Entry
+	if own.lacksValue() {
+		e.State = max(e.State, Unknown)
 	}
-	if g := t.Flag(s); g != nil {
-		return flagEntry(g)
-	}
+	return e
+}
+
+// defaultEntry returns the entry of a setting that has no flag, and no field of the user's.
+func (t *Table) defaultEntry(s kubelet.Setting) Entry {
 	var e Entry
 	if t.HasField(s) {
 		e = t.fieldDefault(s)
@@ -86,11 +101,16 @@ func (t *Table) find(s kubelet.Setting) Entry {
 
 var rowStates = [...]State{preset.Known: Default, preset.Unknown: Unknown, preset.Unseen: Unseen}
 
-func (t *Table) installersFlag(s kubelet.Setting) *preset.Row {
-	if i := slices.IndexFunc(t.installer, func(row preset.Row) bool { return row.Setting == s }); i >= 0 {
-		return &t.installer[i]
+// installersEntry returns the entry of a flag that only the installer gives.
+func (t *Table) installersEntry(row *preset.Row) Entry {
+	e := Entry{State: rowStates[row.State], From: FromInstaller, Value: row.Value}
+	if v := t.Config.Lookup(row.Setting); v != nil && AddsToField(row.Setting) {
+		e.Value, _ = ReadField(row.Setting.Grammar(), t.Node(row.Setting))
+		if v.IsUnknown() {
+			e.State = Unknown
+		}
 	}
-	return nil
+	return e
 }
 
 func flagEntry(g *setting.Given) Entry {
@@ -108,43 +128,39 @@ func (t *Table) HasField(s kubelet.Setting) bool { return t.HasFiles() && s.Fiel
 func (t *Table) fieldDefault(s kubelet.Setting) Entry {
 	var e Entry
 	e.Value, _ = ReadField(s.Grammar(), t.Config.Node(s))
-	if t.installersFileHas(s, preset.Known) {
+	v := t.Config.Lookup(s)
+	if v != nil && v.Rows != nil {
 		e.From = FromInstaller
 	}
-	if t.installersFileHas(s, preset.Unknown) {
-		e.From, e.State = FromInstaller, Unknown
-	}
-	if t.Config.Incomplete {
+	if t.Config.Incomplete || v != nil && v.IsUnknown() {
 		e.State = Unknown
 	}
 	return e
-}
-
-// installersFileHas reports whether the installer gives a field of the main file, in the state.
-func (t *Table) installersFileHas(s kubelet.Setting, state preset.State) bool {
-	main := t.Files.Main
-	return main != nil && main.Preset != nil && preset.Has(main.Preset.Fields, s, state)
 }
 
 func (t *Table) isUnseen(s kubelet.Setting, e Entry) bool {
 	switch {
 	case e.From == FromFlag: // it beats every file, and of further flags only those of a map add to it
 		return e.Given.Keyed() && t.MayHaveMoreFlags(s)
-	case e.From == FromField: // a drop-in's map merges with whatever the installer put under it
-		return t.namesUnseenFile || t.Config.Incomplete || t.installersFileHas(s, preset.Unknown)
+	case e.From == FromField:
+		return t.NamesUnseenFile() || t.Config.Incomplete
+	case t.InstallersFlag(s) != nil:
+		return t.MayHaveMoreFlags(s) && t.InstallersFlag(s).Rule != preset.Overwrites
 	case t.HasField(s):
 		// An installer that embeds a file gives no flag that a rule between fields asks for.
 		isEmbedded := t.Files.Main != nil && t.Files.Main.IsEmbedded()
 		moreFlags := t.MayHaveMoreFlags(s) && s.Flag(t.Release) != nil && !isEmbedded
 		isInstallers := t.Files.MainIsInstallers() && t.Config.Lookup(s) != nil
-		return t.namesUnseenFile || moreFlags || t.Files.IsPartial() && !isInstallers
+		return t.NamesUnseenFile() || moreFlags || t.MayHaveMoreFields() && !isInstallers
 	}
 	// Files that no flag names come without the rest of the command line.
-	lacksCommand := t.HasFiles() && t.Flag(kubelet.Config) == nil && t.Flag(kubelet.ConfigDir) == nil
-	return t.MayHaveMoreFlags(s) || lacksCommand || t.namesUnseenFile && s.Field(t.Release) != nil
+	isNamed := t.Flag(kubelet.Config) != nil || t.Flag(kubelet.ConfigDir) != nil
+	lacksCommand := t.HasFiles() && !isNamed && !t.IsComplete()
+	return t.MayHaveMoreFlags(s) || lacksCommand || t.NamesUnseenFile() && s.Field(t.Release) != nil
 }
 
-// OpenKeys returns the keys that a setting's map surely has, though each one's value has a placeholder.
+// OpenKeys returns the keys that a setting's map surely has, though each one's value has a placeholder
+// or depends on the machine.
 // [Entry.Value] lacks them.
 func (t *Table) OpenKeys(s kubelet.Setting) []string {
 	var keys []string
@@ -156,6 +172,10 @@ func (t *Table) OpenKeys(s kubelet.Setting) []string {
 			keys = append(keys, entry.Key)
 		}
 	}
+	if v := t.fieldInEffect(s); v != nil {
+		keys = append(keys, v.UnknownKeys...)
+	}
+	keys = append(keys, t.ownFlag(s).unknownKeys()...)
 	if keys == nil {
 		return nil
 	}

@@ -40,33 +40,52 @@ func (t *Table) loadFiles() {
 		return
 	}
 	var r report.Report
+	if main := t.Files.Main; main != nil && main.Preset != nil {
+		t.own.Main = t.ownFields(main.Preset.Fields)
+	}
 	t.Config = configfile.Load(t.filesInput(), &r)
 	t.Problems = r.Problems()
+	for _, clash := range t.Config.Clashes {
+		t.Clashes = append(t.Clashes, Clash{Row: clash.Row, Key: clash.Key, At: clash.At})
+	}
 	t.fields = make([]field, 0, len(t.Config.Values)) // so that they never move
 	for i := range t.Config.Values {
-		v := &t.Config.Values[i]
-		flag := t.FlagOver(v.Setting)
-		row := t.installersFlag(v.Setting)
-		switch {
-		case v.Default:
-		case row != nil && row.State != preset.Known: // the installer's flag replaces it, with a value that we lack
-		case flag == nil:
-			t.addField(v)
-		case AddsToField(v.Setting) && !v.Invalid:
-			f := t.addField(v)
+		t.enter(&t.Config.Values[i])
+	}
+}
+
+// enter makes an entry of a field that the user gave, or added to with a flag, unless a flag replaces it.
+func (t *Table) enter(v *configfile.Value) {
+	flag := t.FlagOver(v.Setting)
+	row := t.InstallersFlag(v.Setting)
+	if row != nil && !v.Default {
+		t.noteHiddenField(row, v)
+	}
+	isMerged := AddsToField(v.Setting) && !v.Invalid
+	switch {
+	case v.Default && (v.Rows == nil || !isMerged || flag == nil || row != nil):
+	case isMerged && (flag != nil || row != nil):
+		f := t.addField(v)
+		if flag != nil {
 			f.Entry = t.withFlag(f.Entry, flag)
-		case row == nil && t.Set.Get(v.Setting) == nil:
-			// The flag is made of another of the user's keys. An installer may
-			// prefer the field, so its faults still count.
-			t.addField(v).Entry = flagEntry(flag)
 		}
+		if row != nil {
+			f.From = FromField
+		}
+	case row != nil && row.State != preset.Known && !t.IsBesideFlag(v.Setting): // it has a value that we lack
+	case flag == nil:
+		t.addField(v)
+	case row == nil && t.Set.Get(v.Setting) == nil:
+		// The flag is made of another of the user's keys. An installer may
+		// prefer the field, so its faults still count.
+		t.addField(v).Entry = flagEntry(flag)
 	}
 }
 
 // filesInput returns the files, with what kubelet knows of its flags while it reads them.
 func (t *Table) filesInput() configfile.Input {
 	flags, release := t.flags, t.Release // the result outlives t, which is copied
-	in := configfile.Input{Files: t.Files, Release: release, Windows: t.Windows}
+	in := configfile.Input{Files: t.Files, Release: release, Windows: t.Windows, Own: t.own}
 	in.Flag = func(s kubelet.Setting) document.Node {
 		if g := flags.Get(s); changesField(g, release) && !g.Open() {
 			return g.Field()
@@ -77,14 +96,6 @@ func (t *Table) filesInput() configfile.Input {
 		in.Gates = func(name string) (on, given bool) {
 			value, given := gates.Grammar.Items.Lookup(gates.Value, name)
 			return value == "true", given
-		}
-	}
-	if main := t.Files.Main; main != nil && main.Preset != nil {
-		for _, row := range main.Preset.Fields {
-			if row.State == preset.Known && row.Setting.Field(release) != nil {
-				g := givenBy(row)
-				in.Preset = append(in.Preset, configfile.Value{Setting: row.Setting, Node: g.Field()})
-			}
 		}
 	}
 	return in
@@ -101,7 +112,7 @@ func (t *Table) addField(v *configfile.Value) *field {
 	switch {
 	case v.Invalid || f.faults.Err() != nil:
 		f.State = Invalid
-	case v.Open:
+	case v.Open || v.IsUnknown():
 		f.State = Unknown
 	}
 	if f.State != Given && !f.given.Grammar.InPieces() {

@@ -92,6 +92,15 @@ func (t *Table) Effect(s kubelet.Setting) document.Node {
 	return t.Node(s)
 }
 
+// SaysSame reports whether a flag and a field say the same, be it in other words or another order.
+func (t *Table) SaysSame(flag *setting.Given, v *configfile.Value) bool {
+	if flag.Grammar.Items == nil || flag.Setting == kubelet.ReservedMemory {
+		return configfile.Decoded(v.Setting, t.Release, flag.Field()).Equal(v.Node)
+	}
+	text, _ := ReadField(flag.Grammar, v.Node)
+	return text == flag.Value
+}
+
 // withFlag returns the entry of a setting whose flag adds to its field.
 func (t *Table) withFlag(field Entry, flag *setting.Given) Entry {
 	if flag.Value == "" && !flag.Open() {

@@ -32,10 +32,15 @@ type Input struct {
 // FilesOf returns the files that a set's kubelet reads: those that the set carries, and its
 // installer's own main file unless another takes its place.
 func FilesOf(s setting.Set) configfile.Files {
-	files := s.Files()
-	own := s.Preset().Config
-	if files.Main == nil && own != nil && own.AsDropIns && s.Text(kubelet.Config) == "" {
+	files, own := s.Files(), s.Preset()
+	switch {
+	case own.Config == nil:
+	case files.Main == nil && own.Config.HasOwnMain() && s.Text(kubelet.Config) == "":
 		main := configfile.OfInstaller(own)
+		files.Main = &main
+	case files.Main != nil && files.Main.Preset != nil && files.Main.Installer == own.Installer:
+		main := *files.Main
+		main.Preset = own.Config // which has the rows of all the layers
 		files.Main = &main
 	}
 	return files
@@ -50,20 +55,27 @@ type Table struct {
 	// Problems are those of reading the files. For those of their values, see [Table.Faults].
 	Problems kubeletargs.Problems
 
-	flags     setting.Set // the user's, over the installer's
-	given     []setting.Given
-	installer []preset.Row // those of the preset's flags that no other flag overrides
-	fields    []field
+	// Clashes holds the user's values that the installer keeps from kubelet.
+	Clashes []Clash
+
+	shown  configfile.Files // the input's, before the installer's are added
+	flags  setting.Set      // the user's, with the installer's
+	given  []setting.Given
+	fields []field
+
+	preset   preset.Preset
+	ownFlags []ownFlag
+	own      configfile.OwnFields
 
 	flagIndex  [kubelet.NumSettings]uint32 // into given, from 1
 	fieldIndex [kubelet.NumSettings]uint8  // into fields, from 1
 
-	namesUnseenFile bool
+	lacksMain, lacksDir bool // a flag names the file or the folder, and it was not shown
 }
 
 // New returns the table of an input.
 func New(in Input) Table {
-	t := Table{Input: in, flags: in.Set}
+	t := Table{Input: in, shown: in.Files, flags: in.Set, preset: in.Set.Preset()}
 	if derived := in.Set.Derived(); len(derived.Given()) > 0 {
 		t.flags = setting.Merge(derived, in.Set)
 	}
@@ -74,9 +86,12 @@ func New(in Input) Table {
 	for i := range t.given {
 		t.flagIndex[t.given[i].Setting] = uint32(i + 1)
 	}
-	lacksMain := t.names(kubelet.Config) && in.Files.Main == nil
-	lacksDir := t.names(kubelet.ConfigDir) && !in.Files.HasDir
-	t.namesUnseenFile = lacksMain || lacksDir
+	isOwnDir := t.preset.Config != nil && t.namesOwn(kubelet.ConfigDir)
+	t.lacksDir = t.names(kubelet.ConfigDir) && !t.Files.HasDir && !isOwnDir
+	t.addInstallersFiles()
+	// An installer may copy the file that the user's flag names into a drop-in.
+	isCopied := t.Files.MainFor != "" && t.Files.MainFor == t.flags.Text(kubelet.Config)
+	t.lacksMain = t.names(kubelet.Config) && t.Files.Main == nil && !isCopied
 	t.loadFiles()
 	return t
 }
@@ -95,36 +110,31 @@ func (t *Table) At(release int) *Table {
 		return t
 	}
 	in := t.Input
-	in.Release = release
+	in.Release, in.Files = release, t.shown
 	other := New(in)
 	return &other
 }
 
-// addInstallersFlags lays the flags of the preset under the others.
-func (t *Table) addInstallersFlags() {
-	for _, row := range t.Set.Preset().Flags {
-		if t.flags.Get(row.Setting) != nil {
-			continue
-		}
-		t.installer = append(t.installer, row)
-		if row.State == preset.Known {
-			t.flags = setting.Merge(setting.Of(givenBy(row)), t.flags)
-		}
-	}
-}
-
-func givenBy(row preset.Row) setting.Given {
-	return setting.Given{Flag: setting.FlagOf(row.Setting), Value: row.Value}
-}
-
 // names reports whether a flag may name a file or a folder.
 func (t *Table) names(s kubelet.Setting) bool {
+	if row := t.InstallersFlag(s); row != nil && row.State != preset.Known {
+		return t.IsComplete() // or else all that such a file could give is unseen anyway
+	}
 	g := t.Flag(s)
 	return g != nil && (g.Value != "" || g.Open())
 }
 
-// Flags returns the flags that kubelet gets, in order of name: the user's, and under them
-// those that the installer is known to give. The caller must not change them.
+// IsComplete reports whether kubelet gets nothing but what the user and the installer's rows give.
+func (t *Table) IsComplete() bool { return t.Partial && t.preset.Complete }
+
+// MayHaveMoreFields reports whether the installer, or the rest of its input, may give fields that the files lack.
+func (t *Table) MayHaveMoreFields() bool {
+	hasOnlyDropIns := t.Files.Main == nil && t.own.FirstDropIn != nil
+	return !t.IsComplete() && (t.Files.IsPartial() || hasOnlyDropIns)
+}
+
+// Flags returns the flags that kubelet gets, in order of name: the user's, with
+// what the installer is known to give. The caller must not change them.
 func (t *Table) Flags() []setting.Given { return t.given }
 
 // Flag returns the one of [Table.Flags] that gives a setting, or nil.
@@ -139,15 +149,23 @@ func (t *Table) Flag(s kubelet.Setting) *setting.Given {
 func (t *Table) HasFiles() bool { return !t.Files.IsZero() }
 
 // NamesUnseenFile reports whether the flags name a config file or folder that was not shown.
-func (t *Table) NamesUnseenFile() bool { return t.namesUnseenFile }
+func (t *Table) NamesUnseenFile() bool { return t.lacksMain || t.lacksDir }
+
+// LacksMain reports whether --config names a file that was not shown.
+func (t *Table) LacksMain() bool { return t.lacksMain }
+
+// LacksDir reports whether --config-dir names a folder that was not shown.
+func (t *Table) LacksDir() bool { return t.lacksDir }
 
 // MayHaveMoreFlags reports whether flags that are not in the table may say more of a setting.
 func (t *Table) MayHaveMoreFlags(s kubelet.Setting) bool {
-	return t.Partial || slices.Contains(t.Unread, "") || slices.Contains(t.Unread, s.FlagName())
+	return t.Partial && !t.preset.Complete || slices.Contains(t.Unread, "") || slices.Contains(t.Unread, s.FlagName())
 }
 
 // IsWhole reports whether everything that gives a field was seen.
 func (t *Table) IsWhole() bool {
 	isEmbedded := func(f configfile.File) bool { return f.IsEmbedded() }
-	return !t.Partial && !t.namesUnseenFile && !t.Config.Incomplete && !slices.ContainsFunc(t.Files.All(), isEmbedded)
+	hasInstaller := t.Partial || slices.ContainsFunc(t.Files.All(), isEmbedded)
+	isAllShown := !hasInstaller || t.IsComplete() && t.Unread == nil
+	return isAllShown && !t.NamesUnseenFile() && !t.Config.Incomplete
 }

@@ -20,6 +20,7 @@ import (
 // They are judged with s, and go with it through edits and merges, but are no part of its arguments.
 func (s Set) WithFiles(files configfile.Files) Set {
 	c := s.contents()
+	files = files.Of(s.Preset().Installer)
 	c.files = &files
 	return newSet(c)
 }

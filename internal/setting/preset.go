@@ -38,9 +38,17 @@ func (s Set) Under(p preset.Preset) Set {
 	if c.preset == nil && p.Installer == "" {
 		return s
 	}
+	if own := s.Preset(); own.Installer == p.Installer && p.Installer != "" {
+		// What was read knows better than the format, since its rows may depend on the input.
+		if own.Flags == nil {
+			own.Flags = p.Flags
+		}
+		own.Config = cmp.Or(own.Config, p.Config)
+		p = own
+	}
 	c.preset = c.preset.under(&carried{Preset: p})
 	if c.files != nil {
-		files := c.files.Through(c.preset.Config)
+		files := c.files.Through(p.Installer)
 		c.files = &files
 	}
 	return newSet(c)
@@ -53,10 +61,8 @@ func (p *carried) under(over *carried) *carried {
 	}
 	both := *over
 	if p.Installer == over.Installer {
-		if over.Flags == nil {
-			both.Flags = p.Flags
-		}
-		both.Config = cmp.Or(over.Config, p.Config)
+		both.Preset = p.With(over.Preset)
+		both.Complete = over.Complete && p.Complete
 		both.TaintsByAPI = over.TaintsByAPI || p.TaintsByAPI
 	}
 	last := func(layers []Given) Given { return layers[len(layers)-1] }
