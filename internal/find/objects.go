@@ -235,7 +235,7 @@ func (s *search) readObject(o installer.Object, kind *installer.Kind) {
 	}
 	found := kind.ReadObject(o)
 
-	var guesses []source.Guess
+	guesses := found.Guesses
 	isUsed := map[uint32]bool{}
 	for _, n := range slices.Concat(found.Used, found.Passed) {
 		isUsed[n.ID] = n.ID != 0

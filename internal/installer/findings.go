@@ -20,6 +20,8 @@ type Findings struct {
 	// Used holds the nodes that the places were made of. Passed holds those that were handed on, or
 	// that are known to give kubelet nothing. Whatever is in neither goes to the last pass.
 	Used, Passed []document.Node
+	// Guesses are those about the texts within an object that its reader parsed itself.
+	Guesses []source.Guess
 }
 
 // Add adds more findings to f.
@@ -30,6 +32,7 @@ func (f *Findings) Add(more Findings) {
 	f.Objects = append(f.Objects, more.Objects...)
 	f.Used = append(f.Used, more.Used...)
 	f.Passed = append(f.Passed, more.Passed...)
+	f.Guesses = append(f.Guesses, more.Guesses...)
 }
 
 // A Place is one thing that configures a kubelet, and is judged alone.

@@ -71,19 +71,28 @@ const maxSteps = 20
 // stepsOf returns the steps of a JSON pointer, and whether it leads to a whole
 // value. A part of a list's item is none, since the item's other parts are not seen.
 func stepsOf(pointer string) (steps []string, isWhole bool) {
-	steps = strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	steps = Steps(pointer)
 	isInItem := isIndex(steps[0]) || slices.ContainsFunc(steps[:len(steps)-1], isIndex)
 	return steps, len(steps) <= maxSteps && !isInItem
 }
 
 func isIndex(step string) bool { return step == "-" || strings.Trim(step, "0123456789") == "" }
 
+// Steps returns the keys and indexes that a JSON pointer (RFC 6901) names, of which there is at least one.
+func Steps(pointer string) []string {
+	steps := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	for i, step := range steps {
+		steps[i] = unescapeStep.Replace(step)
+	}
+	return steps
+}
+
 var unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
 
 // graft puts a value into a tree at the end of the steps, which were typed on a line. It changes no value that it was given.
 func graft(n *document.Node, steps []string, line int, value document.Node) {
 	for _, step := range steps {
-		shape, key := document.Map, unescapeStep.Replace(step)
+		shape, key := document.Map, step
 		if isIndex(step) {
 			shape, key = document.List, ""
 		}
