@@ -1,0 +1,174 @@
+package realwindows
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
+	"github.com/kubeletargs/kubeletargs/shellquote/windows"
+)
+
+//go:embed wine.sh
+var wine string
+
+const (
+	program       = `C:\k\kubelet.exe`
+	spacedProgram = `C:\k\Program Files\kubelet.exe`
+)
+
+// pieces are what values are made of. The service manager knows the variables among them.
+var pieces = append(strings.Split(" \t\"\"\\\\'%%<>^&|$`=,;()", ""),
+	"a", "B", "10%", "OS", "%OS%", "%windir%", "%ProgramFiles(x86)%", `\"`, `C:\`, "é", "日本", "😀", "‘", "”", "\u00a0")
+
+// A sample is a service's command line.
+type sample struct {
+	line      string
+	argv      []string // what kubelet is meant to get
+	isRefused bool     // we say that it would get something else
+}
+
+// A route is a format, with what makes a service's command line of its text.
+type route struct {
+	format formats.Format
+	lineOf func(text string) (string, error)
+}
+
+func asItIs(text string) (string, error) { return text, nil }
+
+// asEKSDoes adds the string's value to the line. Package shells shows that PowerShell gives it that value.
+func asEKSDoes(text string) (string, error) {
+	value, err := windows.ParseLiteral(text)
+	return program + " " + value, err
+}
+
+var routes = []route{
+	{formats.Windows, asItIs},
+	{formats.Windows + "=" + spacedProgram, asItIs},
+	{formats.EKSWindows, asEKSDoes},
+}
+
+// samples returns seeded lines from each writer in turn. Where a writer refuses, the line is what it would have written.
+func samples(t *testing.T, count int) []sample {
+	random := rand.New(rand.NewPCG(20, 0))
+	value := func() string {
+		var b strings.Builder
+		for range random.IntN(5) {
+			b.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		return b.String()
+	}
+	var all []sample
+	for len(all) < count {
+		route := routes[len(all)%len(routes)]
+		set, _ := flags.FromMap(map[string]string{
+			"cert-dir":      `C:\` + value(),
+			"eviction-hard": "memory.available<5%,nodefs.available<10%",
+			"provider-id":   value(),
+			"resolv-conf":   "",
+		})
+		argv, err := set.Argv(route.format.Target(flags.Target{}))
+		if err != nil {
+			continue // kubelet itself would not take it
+		}
+		s := sample{argv: argv}
+		text, err := route.format.Encode(set, flags.Target{})
+		if s.isRefused = errors.Is(err, kubeletargs.CannotCarry); s.isRefused {
+			s.line, err = windows.Join(append([]string{program}, argv...))
+		} else if err == nil {
+			s.line, err = route.lineOf(text)
+		}
+		if err != nil {
+			t.Fatalf("%s, %q: %v", route.format, argv, err)
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+func TestAServiceGetsWhatWeWrote(t *testing.T) {
+	all := samples(t, 150)
+	written, altered := 0, 0
+	for i, got := range startServices(t, all) {
+		s := all[i]
+		isIntact := slices.Equal(got, s.argv)
+		switch {
+		case !s.isRefused && !isIntact:
+			t.Errorf("%s\n got %q\nwant %q", s.line, got, s.argv)
+		case !s.isRefused:
+			written++
+		case !isIntact:
+			altered++
+		}
+		// The reader must refuse each line that the service manager alters, too.
+		if _, err := formats.Windows.Decode("", []byte(s.line)); err == nil && !isIntact {
+			t.Errorf("%s is read with no error, but the service gets %q", s.line, got)
+		}
+	}
+	t.Logf("of %d lines, %d were written and arrived whole, and %d were refused and arrived altered", len(all), written, altered)
+	if written < len(all)/3 || altered < len(all)/10 {
+		t.Error("too few samples are of one of the two kinds")
+	}
+}
+
+// startServices returns the arguments that a service gets for each sample.
+func startServices(t *testing.T, all []sample) [][]string {
+	t.Helper()
+	dir := t.TempDir()
+	starter := filepath.Join(dir, "start.exe")
+	build := exec.Command(programs.Path(t, "go"), "build", "-o", starter, "./testdata/service")
+	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	lines := make([]string, len(all))
+	for i, s := range all {
+		lines[i] = s.line
+	}
+	data, err := json.Marshal(lines)
+	if err := errors.Join(err,
+		os.WriteFile(filepath.Join(dir, "lines.json"), data, 0o600),
+		os.Mkdir(filepath.Join(dir, "Program Files"), 0o700),
+		os.Link(starter, filepath.Join(dir, "kubelet.exe")),
+		os.Link(starter, filepath.Join(dir, "Program Files", "kubelet.exe")),
+	); err != nil {
+		t.Fatal(err)
+	}
+
+	var records [][]string
+	if err := json.Unmarshal(underWine(t, dir, `C:\k\start.exe`), &records); err != nil || len(records) != len(all) {
+		t.Fatalf("%d records for %d services: %v", len(records), len(all), err)
+	}
+	return records
+}
+
+// underWine returns the output of a command on a new Windows machine, whose C:\k is the folder.
+func underWine(t *testing.T, dir string, command ...string) []byte {
+	t.Helper()
+	programs.Path(t, "wine")
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+	defer cancel()
+	unshare := []string{"-Urnmpfui", "--kill-child", "--mount-proc", "bash", "-c", wine, "wine.sh", dir}
+	cmd := exec.CommandContext(ctx, "unshare", append(unshare, command...)...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, &stderr)
+	}
+	return output
+}
