@@ -1,2 +1,3 @@
-// Package realwindows has Wine's service manager start services from the command lines that we write.
+// Package realwindows runs Windows programs under Wine: services with the command lines
+// that we write, and the Windows kubelet as far as its validation.
 package realwindows

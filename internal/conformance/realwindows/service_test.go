@@ -1,33 +1,17 @@
 package realwindows
 
 import (
-	"bytes"
-	"context"
-	_ "embed"
-	"encoding/json"
 	"errors"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
-	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
-)
-
-//go:embed wine.sh
-var wine string
-
-const (
-	program       = `C:\k\kubelet.exe`
-	spacedProgram = `C:\k\Program Files\kubelet.exe`
 )
 
 // pieces are what values are made of. The service manager knows the variables among them.
@@ -57,7 +41,7 @@ func asEKSDoes(text string) (string, error) {
 
 var routes = []route{
 	{formats.Windows, asItIs},
-	{formats.Windows + "=" + spacedProgram, asItIs},
+	{formats.Windows + `=C:\k\Program Files\kubelet.exe`, asItIs},
 	{formats.EKSWindows, asEKSDoes},
 }
 
@@ -80,7 +64,7 @@ func samples(t *testing.T, count int) []sample {
 			"provider-id":   value(),
 			"resolv-conf":   "",
 		})
-		argv, err := set.Argv(route.format.Target(flags.Target{}))
+		argv, err := set.Argv(flags.Target{Windows: true})
 		if err != nil {
 			continue // kubelet itself would not take it
 		}
@@ -128,47 +112,11 @@ func TestAServiceGetsWhatWeWrote(t *testing.T) {
 func startServices(t *testing.T, all []sample) [][]string {
 	t.Helper()
 	dir := t.TempDir()
-	starter := filepath.Join(dir, "start.exe")
-	build := exec.Command(programs.Path(t, "go"), "build", "-o", starter, "./testdata/service")
-	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	build(t, "service", filepath.Join(dir, "kubelet.exe"))
+	build(t, "service", filepath.Join(dir, "Program Files", "kubelet.exe"))
 	lines := make([]string, len(all))
 	for i, s := range all {
 		lines[i] = s.line
 	}
-	data, err := json.Marshal(lines)
-	if err := errors.Join(err,
-		os.WriteFile(filepath.Join(dir, "lines.json"), data, 0o600),
-		os.Mkdir(filepath.Join(dir, "Program Files"), 0o700),
-		os.Link(starter, filepath.Join(dir, "kubelet.exe")),
-		os.Link(starter, filepath.Join(dir, "Program Files", "kubelet.exe")),
-	); err != nil {
-		t.Fatal(err)
-	}
-
-	var records [][]string
-	if err := json.Unmarshal(underWine(t, dir, `C:\k\start.exe`), &records); err != nil || len(records) != len(all) {
-		t.Fatalf("%d records for %d services: %v", len(records), len(all), err)
-	}
-	return records
-}
-
-// underWine returns the output of a command on a new Windows machine, whose C:\k is the folder.
-func underWine(t *testing.T, dir string, command ...string) []byte {
-	t.Helper()
-	programs.Path(t, "wine")
-	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
-	defer cancel()
-	unshare := []string{"-Urnmpfui", "--kill-child", "--mount-proc", "bash", "-c", wine, "wine.sh", dir}
-	cmd := exec.CommandContext(ctx, "unshare", append(unshare, command...)...)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, &stderr)
-	}
-	return output
+	return underWine[[]string](t, dir, "service", lines)
 }
