@@ -8,5 +8,5 @@
 // are unknown values wherever that installer's route would fill them in. Scripts
 // are never run.
 //
-// What looks like kubelet's settings and cannot be judged gets a warning that names it.
+// A file with settings that cannot be judged gets a warning that names their lines.
 package scan
