@@ -27,6 +27,7 @@ type scanCase struct {
 	format  formats.Format
 	version string // the caller's; by default 1.34, and "own" for none
 	text    string
+	dropIn  string // the content of FILE.d/a.yaml, if there is one
 	places  int
 }
 
@@ -71,6 +72,15 @@ func (c scanCase) options() scan.Options {
 	return options
 }
 
+// folder returns the case's files, with the given content of its main one.
+func (c scanCase) folder(file string, data []byte) fstest.MapFS {
+	fsys := fstest.MapFS{file: {Data: data}}
+	if c.dropIn != "" {
+		fsys[file+".d/a.yaml"] = &fstest.MapFile{Data: []byte(c.dropIn)}
+	}
+	return fsys
+}
+
 // savings are the ways in which people's editors save a file.
 var savings = map[string]func(string) []byte{
 	"as written":       func(s string) []byte { return []byte(s) },
@@ -100,7 +110,7 @@ func allCases() map[string][]scanCase {
 	return map[string][]scanCase{
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
 		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
-		"variables": variableCases, "hidden": hiddenCases,
+		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases,
 	}
 }
 
@@ -120,7 +130,7 @@ func TestCheck(t *testing.T) {
 					want = append([]string{file + ":0 #!unresolved"}, want...) // there is nothing to judge
 				}
 				for how, save := range savings {
-					result := scan.Check(fstest.MapFS{file: {Data: save(text)}}, file, c.options())
+					result := scan.Check(c.folder(file, save(text)), file, c.options())
 					if isForNode(text) && how != "as written" && namesTheSaving(result.Problems()) {
 						continue
 					}

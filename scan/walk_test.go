@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -215,6 +216,7 @@ func TestOddTextsCostLittle(t *testing.T) {
 		"k3s's options":    {"#!/bin/sh\nk3s server ", "--kubelet-arg v=2 $A ", ""},
 		"many secrets":     {secret + "data:\n", "  a: " + inBase64(badConfig) + "\n", ""},
 		"open brackets":    {"#!/bin/sh\nkubelet ", "$(", ""},
+		"open defaults":    {worker + "        a: ", "${B:-", "\n"},
 		"nested blocks":    {"#!/bin/sh\n", "{ ", "kubelet"},
 		"many assignments": {"KUBELET_A=--v=2\n", "KUBELET_B=--v=2\n", ""},
 	} {
@@ -265,4 +267,27 @@ func BenchmarkFolder(b *testing.B) {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 		parse(b)
 	})
+}
+
+func TestANameThatIsNoUTF8FailsNoScan(t *testing.T) {
+	dir := t.TempDir()
+	err := errors.Join(os.Mkdir(filepath.Join(dir, "caf\xe9"), 0o700), os.WriteFile(filepath.Join(dir, "a.yaml"), []byte(worker), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := scan.Check(os.DirFS(dir), ".", scan.Options{})
+	if diff := cmp.Diff([]string{"caf\xe9:0 #?unreadable"}, marks(result.Problems())); diff != "" || len(result.Places) != 1 {
+		t.Errorf("%d places\n%s", len(result.Places), diff)
+	}
+}
+
+func TestALinkThatAnInstallerWouldReadIsNamed(t *testing.T) {
+	fsys := folder(map[string]string{"k3s/config.yaml": "node-label: [a=1]", "else": "kubelet-arg"})
+	fsys["k3s/config.yaml.d/a.yaml"] = &fstest.MapFile{Data: []byte("../../else"), Mode: fs.ModeSymlink}
+	for _, name := range []string{"k3s", "k3s/config.yaml"} {
+		got := marks(scan.Check(fsys, name, scan.Options{}).Problems())
+		if diff := cmp.Diff([]string{"k3s/config.yaml.d/a.yaml:1 #?unresolved"}, got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
 }
