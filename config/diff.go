@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -19,14 +20,26 @@ import (
 //
 // If only one has a main file, and the other names one or has a Partial target, then the file
 // that was not shown is taken to set nothing.
+//
+// The two may have different installers, whose own settings count. A value that depends on the
+// machine differs only from one that the user gives, which is then reported as added or removed.
 func Diff(from, to Effective) flags.Changes {
 	if from.table == nil || to.table == nil || from.refused || to.refused {
 		return flags.Changes{{Kind: flags.Failed}}
 	}
 	changes := flags.Diff(from.flagsWithoutFields(), to.flagsWithoutFields())
-	from, to = from.withFileLike(to), to.withFileLike(from)
+	for s := range kubelet.WithFlags() {
+		isInDoubt := inDoubt(from, to, s)
+		changes = slices.DeleteFunc(changes, func(c flags.Change) bool { return c.Flag == s.FlagName() && isInDoubt(c.Key) })
+	}
+	before, after := from.withFileLike(to), to.withFileLike(from)
 	for s := range kubelet.WithFields("") {
-		changes = append(changes, diffField(s, from.parts(s), to.parts(s))...)
+		old, now := before.parts(s), after.parts(s)
+		isInDoubt := inDoubt(from, to, s)
+		for _, parts := range [...]map[string]string{old, now} {
+			maps.DeleteFunc(parts, func(key, _ string) bool { return isInDoubt(key) })
+		}
+		changes = append(changes, diffField(s, old, now)...)
 	}
 	return changes
 }

@@ -45,10 +45,10 @@ func Resolve(s flags.Set, t flags.Target) Effective {
 // Configuration returns every field that has a value, defaults included, as a KubeletConfiguration
 // holds them. Its values are bool, int64, float64, string, []any and map[string]any, and a duration is as Go prints it.
 //
-// It returns nil if that is not known: kubelet cannot read its flags or files, a file
-// was not seen, or an installer adds flags or fields of its own.
+// It leaves out what [Effective.Unknown] names. It returns nil if the rest is not known either: kubelet cannot
+// read its flags or files, a file was not seen, or an installer may add settings that are not known.
 func (e Effective) Configuration() map[string]any {
-	if e.table == nil || e.refused || !e.table.IsWhole() {
+	if !e.isWhole() {
 		return nil
 	}
 	root := configfile.Empty()
@@ -57,13 +57,16 @@ func (e Effective) Configuration() map[string]any {
 		if g := e.table.FlagOver(s); g != nil && g.Keyed() && value.Kind == document.List {
 			value = inWrittenOrder(g, value)
 		}
-		if value.Kind != document.Null {
+		isUnknown, _ := e.table.UnknownParts(s)
+		if value.Kind != document.Null && (!isUnknown || len(value.Children) > 0) {
 			root = root.With(strings.Split(s.FieldPath(), "."), hidden(value, setting.FlagOf(s)))
 		}
 	}
 	fields, _ := plain(root).(map[string]any)
 	return fields
 }
+
+func (e Effective) isWhole() bool { return e.table != nil && !e.refused && e.table.IsWhole() }
 
 // inWrittenOrder returns a flag's items in the order that kubelet got them, which a set does not keep.
 func inWrittenOrder(g *setting.Given, value document.Node) document.Node {

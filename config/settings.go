@@ -8,11 +8,12 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-// A Setting is one thing that a flag or a file told kubelet.
+// A Setting is one thing that a flag, a file or an installer told kubelet.
 type Setting struct {
 	Flag  string `json:"flag,omitempty"`  // without its dashes, if the release has one
 	Field string `json:"field,omitempty"` // its path, if the release has one
@@ -29,6 +30,13 @@ type Value struct {
 	Text string `json:"value"`
 	From Origin `json:"from"`
 	kubeletargs.Source
+
+	// Installer names the installer whose own value this is, and AsFlag says that it gives it as a flag.
+	Installer string `json:"installer,omitempty"`
+	AsFlag    bool   `json:"asFlag,omitempty"`
+	// Unknown says that the installer works the value out from the machine, so there is no Text.
+	// With no Key, it stands for any further items of a list or map.
+	Unknown bool `json:"unknown,omitempty"`
 }
 
 // An Origin is the kind of thing that gave a value.
@@ -36,22 +44,23 @@ type Origin string
 
 // The origins.
 const (
-	FromFlag    Origin = "flag"
-	FromFile    Origin = "file"    // the main file or a drop-in
-	FromDefault Origin = "default" // kubelet's, or an installer's
+	FromFlag      Origin = "flag"
+	FromFile      Origin = "file"      // the main file or a drop-in
+	FromDefault   Origin = "default"   // kubelet's
+	FromInstaller Origin = "installer" // a flag or field that an installer gives of its own accord
 )
 
 // Name returns what the setting was last called: its flag with dashes, or else its field.
 func (s Setting) Name() string {
-	byFlag := slices.ContainsFunc(s.Values, func(v Value) bool { return v.From == FromFlag })
+	byFlag := slices.ContainsFunc(s.Values, func(v Value) bool { return v.From == FromFlag || v.AsFlag })
 	if byFlag || s.Field == "" {
 		return "--" + s.Flag
 	}
 	return s.Field
 }
 
-// Settings returns each setting that was given, in order of name, with flags first. A
-// field that kubelet ignores is not among them, but among the Problems.
+// Settings returns each setting that the user or the installer gave, in order of name, with flags
+// first. A field that kubelet ignores is not among them, but among the Problems.
 func (e Effective) Settings() []Setting {
 	if e.table == nil {
 		return nil
@@ -60,17 +69,40 @@ func (e Effective) Settings() []Setting {
 	given := e.table.Flags()
 	for i := range given {
 		if g := &given[i]; e.table.FlagOver(g.Setting) == nil {
-			values, overrode := flagValues(g)
-			settings = append(settings, shown(Setting{Flag: g.Name, Values: values, Overrode: overrode}, g.Flag))
+			settings = append(settings, e.flagSetting(g.Flag, g))
+		}
+	}
+	for s := range kubelet.WithFlags() {
+		row := e.table.InstallersFlag(s)
+		isUnknown := row != nil && row.State == preset.Unknown && e.table.Flag(s) == nil
+		if isUnknown && (s.Field(e.table.Release) == nil || e.table.IsBesideFlag(s)) {
+			settings = append(settings, e.flagSetting(setting.FlagOf(s), nil))
 		}
 	}
 	for s := range kubelet.WithFields("") {
-		if v := e.table.Config.Lookup(s); v != nil && v.Written != nil || e.table.FlagOver(s) != nil {
-			settings = append(settings, shown(e.setting(s), setting.FlagOf(s)))
+		v := e.table.Config.Lookup(s)
+		isInstallers := s.Field(e.table.Release) != nil && slices.ContainsFunc(e.table.RowsInEffect(s), e.isInField)
+		if v != nil && v.Written != nil || e.table.FlagOver(s) != nil || isInstallers {
+			settings = append(settings, shown(e.withInstallers(e.setting(s), s, e.isInField), setting.FlagOf(s)))
 		}
 	}
 	slices.SortStableFunc(settings, func(a, b Setting) int { return strings.Compare(a.Name(), b.Name()) })
 	return settings
+}
+
+// isInField reports whether a row of a setting that has a field has its effect there.
+func (e Effective) isInField(row *preset.Row) bool {
+	return !e.table.IsFlag(row) || !e.table.IsBesideFlag(row.Setting) && row.State != preset.Unseen
+}
+
+// flagSetting describes a flag that has no say in a field. g is nil if nothing is known of its value.
+func (e Effective) flagSetting(f setting.Flag, g *setting.Given) Setting {
+	out := Setting{Flag: f.Name}
+	if g != nil {
+		out.Values, out.Overrode = flagValues(g)
+	}
+	out.Overrode = append(out.Overrode, e.lostFlagValues(f.Setting)...)
+	return shown(e.withInstallers(out, f.Setting, e.table.IsFlag), f)
 }
 
 // setting describes a setting that has a field.
@@ -84,7 +116,7 @@ func (e Effective) setting(s kubelet.Setting) Setting {
 	if flag := e.table.FlagOver(s); flag != nil {
 		var values []Value
 		values, repeats = flagValues(flag)
-		isDefault := func(v Value) bool { return v.From == FromDefault }
+		isDefault := func(v Value) bool { return v.From == FromDefault && (v.Key == "" || e.table.RowOf(s, v.Key) == nil) }
 		out.Values = append(slices.DeleteFunc(out.Values, isDefault), values...)
 	}
 
@@ -101,7 +133,7 @@ func (e Effective) setting(s kubelet.Setting) Setting {
 			}
 		}
 	}
-	out.Overrode = append(out.Overrode, repeats...)
+	out.Overrode = slices.Concat(out.Overrode, repeats, e.lostFlagValues(s))
 	return out
 }
 

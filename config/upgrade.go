@@ -73,7 +73,8 @@ func (u *Upgraded) upgradeFile(file *configfile.File, removals check.Removals) e
 	var kept []document.Node
 	for _, gate := range gates.Children {
 		if removals.HasGate(gate.Key) {
-			u.Dropped = append(u.Dropped, flags.Change{Kind: flags.Removed, Field: field, Key: gate.Key, Old: gate.Text})
+			old := setting.FlagOf(kubelet.FeatureGates).ShownUnder(gate.Key, gate.Text)
+			u.Dropped = append(u.Dropped, flags.Change{Kind: flags.Removed, Field: field, Key: gate.Key, Old: old})
 		} else {
 			kept = append(kept, gate)
 		}

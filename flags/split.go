@@ -39,6 +39,7 @@ type Config struct {
 // SplitConfig refuses a set in which [Set.Check] finds an error, that names a config file or
 // folder that it does not carry, or that has drop-ins and no main file. It also refuses a
 // path that may make the file a drop-in. The result then has only Flags, which have failed.
+// With a main file, a waiver of [kubeletargs.Unresolved] takes a folder that was not shown to be empty.
 func (s Set) SplitConfig(t Target, path string) (Config, error) {
 	c, err := s.splitConfig(t, path)
 	if err != nil {
@@ -93,19 +94,27 @@ func (s Set) intoNewFile(t Target, path string) (Config, error) {
 func (s Set) intoMainFile(t Target, path string) (Config, error) {
 	set := s.inner()
 	files := resolve.FilesOf(set)
-	switch {
-	case files.Main.IsEmbedded():
+	if files.Main.IsEmbedded() {
 		return Config{}, report.Errorf(kubeletargs.CannotCarry,
 			"the config is part of an installer's input, and no file of its own that flags could move into")
-	case set.Text(kubelet.ConfigDir) != "" && !files.HasDir:
-		return Config{}, report.Errorf(kubeletargs.Unresolved,
-			"the folder of --config-dir was not shown, and a drop-in there could override a flag once it is in the file")
+	}
+	lacksDir := set.Text(kubelet.ConfigDir) != "" && !files.HasDir
+	if lacksDir {
+		unseen := kubeletargs.Problem{Code: kubeletargs.Unresolved, Flag: kubelet.ConfigDir.FlagName(),
+			Cause: "the folder was not shown, and a drop-in there could override a flag once it is in the file"}
+		if err := check.Target(t).Apply(kubeletargs.Problems{unseen}).Err(); err != nil {
+			return Config{}, err
+		}
 	}
 	problems, table := check.Judge(check.Input{Flags: set, Target: check.Target(t)})
 	if err := problems.Err(); err != nil {
 		return Config{}, err
 	}
 
+	if lacksDir { // even an empty folder changes what some fields mean
+		files.HasDir = true
+		table = table.With(set, files)
+	}
 	plan := move.Plan{Table: table, Target: check.Target(t), Into: *files.Main}
 	if err := plan.Relocate(path); err != nil {
 		return Config{}, err
@@ -160,9 +169,7 @@ func (s Set) fileWarnings(t Target) kubeletargs.Problems {
 	var warnings kubeletargs.Problems
 	warn := func(cause string) {
 		p := kubeletargs.Problem{Code: kubeletargs.DefaultsChanged, Warning: true, Flag: "config", Cause: cause}
-		if !check.Target(t).Waives(p) {
-			warnings = append(warnings, p)
-		}
+		warnings = append(warnings, p)
 	}
 	if changes != nil {
 		warn("a first config file changes kubelet's defaults: " + strings.Join(changes, "; "))
@@ -170,5 +177,5 @@ func (s Set) fileWarnings(t Target) kubeletargs.Problems {
 	if t.Partial {
 		warn("kubelet reads one config file, so this one replaces any that the other flags name")
 	}
-	return warnings
+	return check.Target(t).Apply(warnings)
 }

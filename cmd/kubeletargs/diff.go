@@ -11,6 +11,7 @@ import (
 )
 
 // diff compares what two kubelets end up with or, if neither input has a config file, their flags.
+// It does the former also for two installers of which all is known.
 // A side with a fault that kubelet starts with is compared as kubelet would read it.
 func (c *command) diff() (int, error) {
 	layers, err := c.readInputs()
@@ -31,7 +32,9 @@ func (c *command) diff() (int, error) {
 	from, to := resolveAlike(a, b, target)
 	problems := slices.Concat(warningsOf(layers), from.Problems, to.Problems)
 	changes := flags.Diff(a, b)
-	if config.Names(a) != nil || config.Names(b) != nil {
+	changesInstaller := opaque.Open(a).Preset().Installer != opaque.Open(b).Preset().Installer
+	areKnown := from.Configuration() != nil && to.Configuration() != nil
+	if config.Names(a) != nil || config.Names(b) != nil || changesInstaller && areKnown {
 		changes = config.Diff(from, to)
 	}
 	if len(changes) == 1 && changes[0].Kind == flags.Failed || exitCode(problems) == misuse {

@@ -11,7 +11,8 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
-// explain merges the inputs, and shows each setting that they give: its value, its place and what it overrode.
+// explain merges the inputs, and shows each setting that they or their installer give:
+// its value, its place and what it overrode.
 func (c *command) explain() (int, error) {
 	layers, err := c.readInputs()
 	if err != nil {
@@ -26,12 +27,14 @@ func (c *command) explain() (int, error) {
 			Release       string           `json:"release"`
 			Settings      []config.Setting `json:"settings"`
 			Configuration map[string]any   `json:"configuration,omitempty"`
+			Unknown       []string         `json:"unknown,omitempty"`
 			Problems      []jsonProblem    `json:"problems"`
 		}{
 			OK:            code == fine,
 			Release:       effective.Release,
 			Settings:      append([]config.Setting{}, effective.Settings()...),
 			Configuration: effective.Configuration(),
+			Unknown:       effective.Unknown(),
 			Problems:      forJSON(problems),
 		})
 	}
@@ -63,6 +66,8 @@ func placeOf(v config.Value) string {
 	switch {
 	case v.From == config.FromDefault:
 		return "(default)"
+	case v.From == config.FromInstaller:
+		return "(" + v.Installer + ")"
 	case v.File == "":
 		return "(command line)"
 	case v.Line == 0:
@@ -71,13 +76,20 @@ func placeOf(v config.Value) string {
 	return printable(v.File) + ":" + strconv.Itoa(v.Line)
 }
 
+// unknownValue stands for a value that an installer works out on the node.
+const unknownValue = "(unknown)"
+
 // spell returns a value under the name by which it was given.
 func spell(s config.Setting, v config.Value) string {
 	name, separator := s.Field, ": "
-	if v.From == config.FromFlag {
+	if v.From == config.FromFlag || v.AsFlag {
 		name, separator = "--"+s.Flag, "="
 	}
 	switch {
+	case v.Unknown && v.Key == "":
+		return name + separator + unknownValue
+	case v.Unknown:
+		return name + " " + printable(v.Key) + separator + unknownValue
 	case v.Key == "":
 		return name + separator + printable(v.Text)
 	case v.Text == "":

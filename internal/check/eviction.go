@@ -2,9 +2,11 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -56,7 +58,7 @@ func (c *checker) checkHardThresholds() {
 	var lost []string
 	for _, signal := range [...]string{"memory.available", "nodefs.available", "imagefs.available", "nodefs.inodesFree"} {
 		_, has := hard.lookup(signal)
-		if !has && c.defaultThreshold(signal) != "" {
+		if !has && c.wouldHaveThreshold(signal) {
 			lost = append(lost, signal)
 		}
 	}
@@ -64,11 +66,23 @@ func (c *checker) checkHardThresholds() {
 	if hard.byField {
 		off = "the defaults"
 	}
-	overInstallers := hard.byField && c.table.Files.MainIsInstallers() // whose own thresholds did that
-	if lost != nil && !hard.open && !overInstallers {
+	if lost != nil && !hard.open {
 		c.warn(hard, kubeletargs.DefaultsChanged, "",
 			"any one hard threshold switches off "+off+", so there is none for "+report.Or(lost))
 	}
+}
+
+// wouldHaveThreshold reports whether kubelet has a hard threshold for a signal if the user gives none.
+// The loss of one that the installer needs is reported as such.
+func (c *checker) wouldHaveThreshold(signal string) bool {
+	rows := c.table.Rows(kubelet.EvictionHard)
+	if len(rows) == 0 {
+		return c.defaultThreshold(signal) != ""
+	}
+	return slices.ContainsFunc(rows, func(row *preset.Row) bool {
+		_, has := row.Setting.Grammar().Items.Lookup(row.Value, signal)
+		return has && !row.Needed
+	})
 }
 
 // defaultThreshold returns the hard threshold that a config file with none has for a signal, or "".

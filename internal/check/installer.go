@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/resolve"
@@ -39,9 +38,8 @@ func (c *checker) reportClash(clash resolve.Clash) {
 	switch {
 	case row.Rule == preset.Ignores:
 		cause = installer + " never passes this setting on to kubelet"
-	case clash.Kind == resolve.FolderUnread:
-		cause = "kubelet reads only one folder, and so loses the fields that " + installer + " writes to " +
-			report.Quote(row.Value)
+	case clash.Kind == resolve.Unread:
+		cause = "kubelet takes only one, and so loses the fields that " + installer + " writes to " + report.Quote(row.Value)
 	case clash.Kind == resolve.ByFlag:
 		cause = installer + " hides " + what + " with its own --" + row.Setting.FlagName() + ", which gives " +
 			valueOf(row, clash.Key)
@@ -112,22 +110,33 @@ func (c *checker) reportDiscarded(row *preset.Row) bool {
 func (c *checker) lostOf(row *preset.Row) (lost string, isLost bool) {
 	a := c.get(row.Setting)
 	items := row.Setting.Grammar().Items
+	all, unknownKeys := row.Unknowns()
 	switch {
-	case row.Value == "" && row.State != preset.Known, items == nil && strings.HasPrefix(row.Value, "["):
+	case all && row.Value == "", items == nil && strings.IndexAny(row.Value, "[{") == 0:
 		return "", !slices.Contains(c.table.RowsInEffect(row.Setting), row)
 	case items == nil:
 		return row.Value, !a.open && a.text != row.Value
 	case c.mayHaveAnyKey(a):
 		return "", false
 	}
+	has := map[string]bool{}
+	for it := range a.items {
+		has[resolve.KeyOf(it)] = true
+	}
 	openKeys := c.table.OpenKeys(row.Setting)
-	var missing []list.Item
+	var missing []string
 	for it := range items.Items(row.Value) {
-		if !slices.Contains(slices.Collect(a.items), it) && !slices.Contains(openKeys, it.Key) {
-			missing = append(missing, it)
+		if !has[resolve.KeyOf(it)] && !slices.Contains(openKeys, it.Key) {
+			missing = append(missing, resolve.KeyOf(it))
 		}
 	}
-	return items.Join(missing...), missing != nil
+	for _, key := range unknownKeys {
+		if !has[key] && !slices.Contains(openKeys, key) {
+			missing = append(missing, key)
+		}
+	}
+	slices.Sort(missing)
+	return strings.Join(missing, ","), missing != nil
 }
 
 // mayHaveAnyKey reports whether a placeholder of the user's, or a fault, hides which keys a list has.

@@ -241,13 +241,30 @@ func TestTheUsersSettingsAreJudgedWithTheInstallers(t *testing.T) {
 		},
 		{
 			"a flag discards its taints", installed{preset: over, flags: "--register-with-taints=a=@:NoSchedule"},
-			[]string{`loss --register-with-taints the flag discards "new=:NoExecute", which scaler gives`},
+			[]string{`loss --register-with-taints the flag discards "new:NoExecute", which scaler gives`},
 		},
 		{"a flag keeps them", installed{preset: over, flags: "--register-with-taints=new:NoExecute"}, nil},
 		{"a flag may keep them", installed{preset: over, flags: "--register-with-taints=@"}, nil},
 		{
 			"a field discards an item", installed{preset: first, fields: "allowedUnsafeSysctls: [net.a, net.c]"},
 			[]string{`warning allowedUnsafeSysctls:1 the field discards "net.b", which acme gives`},
+		},
+		{
+			"a flag discards keys", installed{
+				preset: withFields(preset.Row{
+					Setting: kubelet.KubeReserved, State: preset.Unknown, Value: "pid=1", UnknownKeys: "cpu,memory", Needed: true,
+				}),
+				flags: "--kube-reserved=pid=2,memory=1Gi",
+			},
+			[]string{`loss --kube-reserved the flag discards "cpu", which acme gives`},
+		},
+		{
+			"a flag discards only its thresholds", installed{
+				preset: withFields(preset.Row{Setting: kubelet.EvictionHard, Value: "nodefs.available<5%"}),
+				flags:  "--eviction-hard=pid.available<5",
+			},
+			[]string{"warning --eviction-hard any one hard threshold switches off the defaults and a config file's, " +
+				"so there is none for nodefs.available"},
 		},
 		{"a key from the machine", installed{preset: first, fields: "kubeReserved: {memory: 1Gi}"}, nil},
 		{
@@ -259,7 +276,14 @@ func TestTheUsersSettingsAreJudgedWithTheInstallers(t *testing.T) {
 			"another folder", installed{preset: under, flags: "--config-dir=/mine", fields: "maxPods: -1"},
 			[]string{
 				"warning --config-dir the folder was not shown, so what it holds was not judged",
-				`loss --config-dir kubelet reads only one folder, and so loses the fields that acme writes to "/acme.d"`,
+				`loss --config-dir kubelet takes only one, and so loses the fields that acme writes to "/acme.d"`,
+			},
+		},
+		{
+			"another main file", installed{preset: withFields(), flags: "--config=/mine", fields: "maxPods: -1"},
+			[]string{
+				"warning --config the file was not shown, so what it holds was not judged",
+				`loss --config kubelet takes only one, and so loses the fields that acme writes to "/acme.json"`,
 			},
 		},
 		{"the same folder", installed{preset: under, flags: "--config-dir=/acme.d/", fields: "maxPods: 5"}, nil},

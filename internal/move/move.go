@@ -155,7 +155,8 @@ func agree(a, b *resolve.Table, s kubelet.Setting) bool {
 // that they would have with such a file. With hasDir, kubelet also has an empty --config-dir.
 func IntoNewFile(flags setting.Set, t check.Target, hasDir bool) (Plan, kubeletargs.Problems) {
 	problems, table := check.Judge(check.Input{Flags: flags, Target: t, AsFile: true})
-	empty := configfile.File{Root: configfile.Empty()}
+	own := flags.Preset() // whose installer may overwrite a field, though not the flag
+	empty := configfile.File{Root: configfile.Empty(), Preset: own.Config, Installer: own.Installer}
 	table = table.With(flags, configfile.Files{Main: &empty, HasDir: hasDir})
 	return Plan{Table: table, Target: t, Into: empty}, problems
 }

@@ -28,7 +28,8 @@ type Row struct {
 
 	Rule Rule
 	// Needed says that the node needs the value, so that a user's flag or field that discards it is reported.
-	// A list or map is discarded if it loses one of the items in Value or, with none there, at any rate.
+	// A list or map is discarded if it loses one of the keys that the row names or, with none named, at any rate.
+	// To give a key another value is not to discard it.
 	Needed bool
 	// Mild makes a warning of what is reported about the row, which is otherwise an error that can be waived.
 	Mild bool

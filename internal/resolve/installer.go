@@ -158,7 +158,11 @@ func (t *Table) addInstallersFiles() {
 		main := configfile.OfInstaller(t.preset)
 		t.Files.Main = &main
 	}
-	if row := t.knownFlag(kubelet.ConfigDir); row != nil && row.Rule == preset.Yields && !t.namesOwn(row.Setting) {
+	if row := t.displaced(kubelet.Config); row != nil && t.Files.Main != nil && t.Files.Main.Preset != nil {
+		t.Clashes = append(t.Clashes, Clash{Kind: Unread, Row: row, Flag: t.flags.Get(kubelet.Config)})
+		t.Files.Main = nil
+	}
+	if row := t.displaced(kubelet.ConfigDir); row != nil {
 		t.dropInstallersFolder(row)
 		return
 	}
@@ -182,15 +186,23 @@ func (t *Table) namesOwn(s kubelet.Setting) bool {
 	return row != nil && path.Clean(t.flags.Text(s)) == path.Clean(row.Value)
 }
 
+// displaced returns the row that names the installer's file or folder, if the user's flag surely names another.
+func (t *Table) displaced(s kubelet.Setting) *preset.Row {
+	row, users := t.knownFlag(s), t.flags.Get(s)
+	if row == nil || row.Rule != preset.Yields || t.namesOwn(s) || users.Open() {
+		return nil
+	}
+	return row
+}
+
 // dropInstallersFolder takes out the drop-ins that the installer makes of the user's fields, since
 // the user's --config-dir names another folder than the row does.
 func (t *Table) dropInstallersFolder(row *preset.Row) {
-	users := t.flags.Get(kubelet.ConfigDir)
 	isInstallers := func(f configfile.File) bool { return f.Preset != nil }
-	if !slices.ContainsFunc(t.Files.DropIns, isInstallers) || users.Open() {
+	if !slices.ContainsFunc(t.Files.DropIns, isInstallers) {
 		return
 	}
-	t.Clashes = append(t.Clashes, Clash{Kind: FolderUnread, Row: row, Flag: users})
+	t.Clashes = append(t.Clashes, Clash{Kind: Unread, Row: row, Flag: t.flags.Get(kubelet.ConfigDir)})
 	t.Files.DropIns = slices.DeleteFunc(slices.Clone(t.Files.DropIns), isInstallers)
 	t.Files.HasDir = len(t.Files.DropIns) > 0 || t.Files.DirFor != ""
 	t.lacksDir = !t.Files.HasDir
@@ -242,9 +254,9 @@ type ClashKind uint8
 
 // The kinds.
 const (
-	ByRule       ClashKind = iota // the row overwrites or ignores it
-	ByFlag                        // the row is a flag, which hides the user's field
-	FolderUnread                  // the user's flag replaces the row, which names the folder with the user's fields
+	ByRule ClashKind = iota // the row overwrites or ignores it
+	ByFlag                  // the row is a flag, which hides the user's field
+	Unread                  // the user's flag replaces the row, which names the file or folder with the user's fields
 )
 
 // noteHiddenField records what the installer's flag hides of the user's field.
@@ -265,85 +277,6 @@ func (t *Table) noteHiddenField(row *preset.Row, v *configfile.Value) {
 	if !isSame && !AddsToField(v.Setting) && !t.IsBesideFlag(v.Setting) {
 		t.Clashes = append(t.Clashes, Clash{Kind: ByFlag, Row: row, At: v.Source})
 	}
-}
-
-// Rows returns the rows that give a setting in the release, be they in effect or not: fields, and then the flag.
-func (t *Table) Rows(s kubelet.Setting) []*preset.Row {
-	var rows []*preset.Row
-	for _, fields := range [...][]configfile.OwnField{t.own.Main, t.own.FirstDropIn, t.own.LastDropIn} {
-		for _, own := range fields {
-			if own.Row.Setting == s {
-				rows = append(rows, own.Row)
-			}
-		}
-	}
-	if row := t.preset.Flags.Find(s, t.Release); row != nil && t.Partial && !t.isLeftOut(row) {
-		rows = append(rows, row)
-	}
-	return slices.DeleteFunc(rows, func(row *preset.Row) bool { return row.Rule == preset.Ignores })
-}
-
-// Needed yields each setting that has a row whose loss matters.
-func (t *Table) Needed(yield func(kubelet.Setting) bool) {
-	var isNeeded [kubelet.NumSettings]bool
-	for row := range t.preset.Flags.In(t.Release) {
-		isNeeded[row.Setting] = row.Needed
-	}
-	for _, own := range slices.Concat(t.own.Main, t.own.FirstDropIn, t.own.LastDropIn) {
-		isNeeded[own.Row.Setting] = isNeeded[own.Row.Setting] || own.Row.Needed
-	}
-	for s, is := range isNeeded {
-		if is && !yield(kubelet.Setting(s)) {
-			return
-		}
-	}
-}
-
-// RowsInEffect returns those of [Table.Rows] that have a say in what kubelet ends up with, in the same order.
-func (t *Table) RowsInEffect(s kubelet.Setting) []*preset.Row {
-	var rows []*preset.Row
-	if v := t.fieldInEffect(s); v != nil {
-		rows = slices.Clip(v.Rows)
-	}
-	if own := t.ownFlag(s); own.Row != nil {
-		rows = append(rows, own.Row)
-	}
-	return rows
-}
-
-// Installer returns the name of the installer that gives a row.
-func (t *Table) Installer(row *preset.Row) string {
-	if row.By != "" {
-		return row.By
-	}
-	isOfMain := slices.ContainsFunc(t.own.Main, func(own configfile.OwnField) bool { return own.Row == row })
-	if isOfMain && t.Files.Main.Installer != "" {
-		return t.Files.Main.Installer
-	}
-	return t.preset.Installer
-}
-
-// UnknownParts returns what is not known of a setting's value: the values of some of its keys or, with all, any part.
-func (t *Table) UnknownParts(s kubelet.Setting) (all bool, keys []string) {
-	if t.find(s).State != Unknown {
-		return false, nil
-	}
-	users, v := t.UsersFlag(s), t.fieldInEffect(s)
-	all = users != nil && users.Open() || v != nil && (v.Open || v.Unknown)
-	if own := t.ownFlag(s); own.Row != nil {
-		isUnknown, _ := own.Unknowns()
-		all = all || isUnknown
-	}
-	keys = t.OpenKeys(s)
-	return all || len(keys) == 0, keys
-}
-
-// fieldInEffect returns what the files have for a setting, unless a flag replaces that. It may be nil.
-func (t *Table) fieldInEffect(s kubelet.Setting) *configfile.Value {
-	if (t.ownFlag(s).Row != nil || t.FlagOver(s) != nil) && !AddsToField(s) && !t.IsBesideFlag(s) {
-		return nil
-	}
-	return t.Config.Lookup(s)
 }
 
 // lacksValue reports whether a part of the flag depends on the machine, and the user has not given that part.

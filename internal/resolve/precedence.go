@@ -32,6 +32,14 @@ func changesField(g *setting.Given, release int) bool {
 // AddsToField reports whether a setting's flag leaves what the files give, and only adds to that.
 func AddsToField(s kubelet.Setting) bool { return s == kubelet.FeatureGates || s == kubelet.Vmodule }
 
+// hidesField reports whether a flag replaces a setting's field, be its value known or not.
+func (t *Table) hidesField(s kubelet.Setting) bool {
+	if AddsToField(s) || t.IsBesideFlag(s) {
+		return false
+	}
+	return t.FlagOver(s) != nil || t.ownFlag(s).lacksValue()
+}
+
 // kept returns the items of a field that stay in effect under its flag.
 func kept(s kubelet.Setting, field, flag document.Node) []document.Node {
 	switch {
@@ -55,17 +63,20 @@ func Over(s kubelet.Setting, field, flag document.Node) document.Node {
 	return flag
 }
 
-// Node returns the value that a setting's field ends up with.
+// Node returns the value that a setting's field ends up with, as far as that is known.
 func (t *Table) Node(s kubelet.Setting) document.Node {
 	g := t.FlagOver(s)
 	if g == nil {
-		return t.Config.Node(s)
+		return t.Kept(s)
 	}
 	return Over(s, t.Config.Node(s), configfile.Decoded(s, t.Release, g.Field()))
 }
 
 // Kept returns the part of [Table.Node] that comes from the files or the defaults, or null if a flag hides all of that.
 func (t *Table) Kept(s kubelet.Setting) document.Node {
+	if t.hidesField(s) {
+		return document.Node{}
+	}
 	field := t.Config.Node(s)
 	g := t.FlagOver(s)
 	if g == nil {
