@@ -73,6 +73,7 @@ type search struct {
 	places   []Place
 	problems kubeletargs.Problems
 	unread   []unread
+	edits    edits
 }
 
 // read returns what a file gives. The files after it are those in the folder of its drop-ins.
@@ -147,6 +148,11 @@ func (s *search) tryLastResorts(site installer.Site, t source.Text) {
 
 // follow records a reader's places, about which there are the given guesses, and reads what it found within them.
 func (s *search) follow(found installer.Findings, t source.Text, guesses []source.Guess) {
+	start := s.now()
+	defer s.markEdited(start)
+	if found.Join != nil {
+		defer s.join(found, start.places, guesses)
+	}
 	for _, place := range found.Places {
 		s.places = append(s.places, Place{Place: place, text: t, guesses: guesses})
 	}
@@ -164,6 +170,22 @@ func (s *search) follow(found installer.Findings, t source.Text, guesses []sourc
 			texts[i] = inner.Text
 		}
 		s.withDropIns(group[0].Site, texts)
+	}
+}
+
+// join applies found.Join to the places within found, whose own places start at an index and have the guesses.
+func (s *search) join(found installer.Findings, first int, guesses []source.Guess) {
+	firstWithin := first + len(found.Places)
+	isAnyJoined := false
+	for i := firstWithin; i < len(s.places); i++ {
+		within := &s.places[i]
+		var isJoined bool
+		if within.Place, isJoined = found.Join(within.Place); isJoined {
+			within.guesses, isAnyJoined = slices.Concat(guesses, within.guesses), true
+		}
+	}
+	if isAnyJoined {
+		s.places = slices.Delete(s.places, first, firstWithin)
 	}
 }
 

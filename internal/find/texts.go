@@ -49,6 +49,8 @@ func (s *search) isAnyOf(kind *installer.Kind, site installer.Site, texts []sour
 
 // inner reads a text in its language. Any drop-ins are read together with it.
 func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
+	defer s.markEdited(s.now())
+	s.noteEdits(in.Text.Name)
 	file := s.installers.FileAt(in.Text.Name)
 	if in.Text.Unseen != "" && len(dropIns) == 0 {
 		if file != nil || in.As != nil {
@@ -67,6 +69,10 @@ func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
 	}
 	if in.Language != source.YAML && in.Language != source.Shell { // whose variables are filled in later, or are its own
 		in.Text = in.Text.Fill(in.Fills & source.Variables)
+	}
+
+	if in.Language != source.YAML || !in.Text.IsFile() { // whose objects may each be for other nodes
+		s.noteEdits(in.Text.Content)
 	}
 
 	firstPlace, firstProblem := len(s.places), len(s.problems)
@@ -130,6 +136,9 @@ func (s *search) mime(site installer.Site, t source.Text) {
 		}
 		// An installer's own reader is strict, where cloud-init takes what it can.
 		s.note(kubeletargs.ProblemsOf(err)...)
+		if err == nil && file.CheckMessage != nil {
+			s.note(file.CheckMessage(t)...)
+		}
 		var own []source.Text
 		parts = slices.DeleteFunc(parts, func(part source.Text) bool {
 			if part.MediaType == file.MediaType {

@@ -16,6 +16,9 @@ type Findings struct {
 	// What lies within the input, and is to be read in turn.
 	Texts   []Inner
 	Objects []Object
+	// Join returns what becomes of a place that is found in those. If it is joined, it holds
+	// the settings of Places too, and stands for them. Join may be nil.
+	Join func(within Place) (p Place, isJoined bool)
 
 	// Used holds the nodes that the places were made of. Passed holds those that were handed on, or
 	// that are known to give kubelet nothing. Whatever is in neither goes to the last pass.
@@ -30,6 +33,9 @@ func (f *Findings) Add(more Findings) {
 	f.Problems = append(f.Problems, more.Problems...)
 	f.Texts = append(f.Texts, more.Texts...)
 	f.Objects = append(f.Objects, more.Objects...)
+	if more.Join != nil {
+		f.Join = more.Join
+	}
 	f.Used = append(f.Used, more.Used...)
 	f.Passed = append(f.Passed, more.Passed...)
 	f.Guesses = append(f.Guesses, more.Guesses...)

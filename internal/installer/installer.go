@@ -30,6 +30,10 @@ type Installer struct {
 	// Variables. One that has a value, and that no reader used, is named as not judged.
 	Keys []string
 
+	// Writes are parts of the paths of the files on a node that its preset describes. If a script or a file
+	// in the same user data or object names one, the preset, which has this Name, counts as edited.
+	Writes []string
+
 	// Formats are the ways in which its settings are written, and read back.
 	Formats []Format
 
@@ -92,6 +96,8 @@ type File struct {
 	Paths []string
 	// MediaType is its type as a part of a MIME message. All such parts are read together.
 	MediaType string
+	// CheckMessage returns why the installer cannot read such a message as a whole. It may be nil.
+	CheckMessage func(source.Text) kubeletargs.Problems
 	// Is reports whether a text that does not say what it is, and has none of the paths, is such a file.
 	Is func(source.Text) bool
 

@@ -18,6 +18,8 @@ type Preset struct {
 	// Complete says that kubelet gets nothing but the rows and the user's settings in this input.
 	// What none of them gives is then kubelet's default, and is not unseen.
 	Complete bool
+	// IsEdited says that the input goes on to change the installer's files, so that every field is unseen.
+	IsEdited bool
 
 	// Flags are those that it gives kubelet. They count only for a partial target, since any other says
 	// that kubelet has no more flags. A known --config or --config-dir names what Config describes.

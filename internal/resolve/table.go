@@ -87,7 +87,7 @@ func New(in Input) Table {
 		t.flagIndex[t.given[i].Setting] = uint32(i + 1)
 	}
 	isOwnDir := t.preset.Config != nil && t.namesOwn(kubelet.ConfigDir)
-	t.lacksDir = t.names(kubelet.ConfigDir) && !t.Files.HasDir && !isOwnDir
+	t.lacksDir = t.names(kubelet.ConfigDir) && !t.Files.HasDir && !isOwnDir || t.preset.IsEdited
 	t.addInstallersFiles()
 	// An installer may copy the file that the user's flag names into a drop-in.
 	isCopied := t.Files.MainFor != "" && t.Files.MainFor == t.flags.Text(kubelet.Config)

@@ -62,7 +62,7 @@ func (p *carried) under(over *carried) *carried {
 	both := *over
 	if p.Installer == over.Installer {
 		both.Preset = p.With(over.Preset)
-		both.Complete = over.Complete && p.Complete
+		both.Complete, both.IsEdited = over.Complete && p.Complete, over.IsEdited || p.IsEdited
 		both.TaintsByAPI = over.TaintsByAPI || p.TaintsByAPI
 	}
 	last := func(layers []Given) Given { return layers[len(layers)-1] }
