@@ -38,7 +38,8 @@ func TestAWaiverTakesAnUnseenFolderToBeEmpty(t *testing.T) {
 
 func TestUpgradeHidesWhatIsNoValueOfAGate(t *testing.T) {
 	for value, want := range map[string]string{"true": "true", "https://user:hunter2@example.com": "(hidden)"} {
-		upgraded, err := config.Upgrade(mainFile(t, "featureGates:\n  APIListChunking: "+value+"\n"), flags.Target{Version: "1.34"})
+		file := mainFile(t, "featureGates:\n  APIListChunking: "+value+"\n")
+		upgraded, err := config.Upgrade(file, flags.Target{Version: "1.34"})
 		if err != nil || len(upgraded.Dropped) != 1 || upgraded.Dropped[0].Old != want {
 			t.Errorf("of %s, dropped %+v, %v", value, upgraded.Dropped, err)
 		}

@@ -80,7 +80,7 @@ type checker struct {
 func newChecker(in Input, minor int) *checker {
 	c := &checker{Input: in, minor: minor, release: kubelet.Nearest(minor)}
 	seen := in.Target.input(in.Flags, c.release)
-	seen.Conditional = in.Conditional
+	seen.Minor, seen.Conditional = minor, in.Conditional
 	for _, p := range in.Target.Forgive(in.Flags) {
 		if c.dependsOnBranch(p) {
 			continue

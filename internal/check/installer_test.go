@@ -166,6 +166,10 @@ func TestTheUsersSettingsAreJudgedWithTheInstallers(t *testing.T) {
 			},
 			[]string{"warning " + needsPeriod + "--eviction-soft-grace-period, unless other flags or a config file see to that"},
 		},
+		{"its own options are not judged", installed{
+			preset: withFields(preset.Row{Setting: kubelet.TopologyManagerPolicyOptions, Value: "a=b"}),
+			flags:  "--topology-manager-policy=restricted",
+		}, nil},
 		{"a row that a flag leaves out", installed{preset: withFields(cgroup), flags: "--reserved-cpus=0"}, nil},
 		{"a list with no flag", installed{
 			preset: withFields(preset.Row{
@@ -183,6 +187,10 @@ func TestTheUsersSettingsAreJudgedWithTheInstallers(t *testing.T) {
 			"an overwritten flag", installed{preset: withFlags(endpoint), flags: "--container-runtime-endpoint=tcp://b"},
 			[]string{`loss --container-runtime-endpoint acme overwrites the value with "unix:///a.sock"`},
 		},
+		{"a release before the catalogue's", installed{
+			preset: withFlags(preset.Row{Setting: kubelet.MaxPods, Since: 27, Rule: preset.Ignores}),
+			flags:  "--max-pods=5", version: "1.26",
+		}, []string{"warning :0 kubelet 1.26 is older than the known releases, so only rules that it is known to have were applied"}},
 		{"the same flag", installed{preset: withFlags(endpoint), flags: "--container-runtime-endpoint=unix:///a.sock"}, nil},
 		{"a flag over a field", installed{preset: withFields(endpoint), flags: "--container-runtime-endpoint=/b"}, nil},
 		{

@@ -147,7 +147,7 @@ func (c *checker) checkExclusiveCPUOptions(options answer) {
 // checkTopologyManager mirrors topologymanager.NewManager, which reads its options only if it has a policy.
 func (c *checker) checkTopologyManager() {
 	options := c.get(kubelet.TopologyManagerPolicyOptions)
-	if !options.isFilled() || !c.hasManagers() {
+	if options.given == nil || !options.isFilled() || !c.hasManagers() {
 		return
 	}
 	switch policy := c.get(kubelet.TopologyManagerPolicy); {

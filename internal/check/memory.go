@@ -72,7 +72,8 @@ func (c *checker) checkMemorySum(perNode answer, total resource.Quantity) {
 
 	threshold, _ := hard.lookup("memory.available")
 	hasUnseenFile := c.hasMainFile() && c.table.Files.Main == nil
-	if hard.given == nil && (c.AsFile || hasUnseenFile || c.minor <= 25) { // up to 1.25, flags alone had the defaults too
+	hasDefaults := c.AsFile || hasUnseenFile || c.minor <= 25 // up to 1.25, flags alone had them too
+	if hasDefaults && !c.gives(kubelet.EvictionHard) {
 		threshold = c.defaultThreshold("memory.available")
 	}
 	kept := sum("memory", kube, system)

@@ -26,7 +26,7 @@ type ownFlag struct {
 func (t *Table) addInstallersFlags() {
 	var own []setting.Given
 	var replaced []string
-	for row := range t.preset.Flags.In(t.Release) {
+	for row := range t.preset.Flags.In(t.Minor) {
 		if t.isLeftOut(row) {
 			continue
 		}
@@ -173,7 +173,7 @@ func (t *Table) addInstallersFiles() {
 
 // knownFlag returns the row of the preset's flags that gives a setting a known value, be it in effect or not.
 func (t *Table) knownFlag(s kubelet.Setting) *preset.Row {
-	row := t.preset.Flags.Find(s, t.Release)
+	row := t.preset.Flags.Find(s, t.Minor)
 	if !t.Partial || row == nil || t.isLeftOut(row) || row.State != preset.Known || row.Value == "" {
 		return nil
 	}
@@ -211,7 +211,7 @@ func (t *Table) dropInstallersFolder(row *preset.Row) {
 // ownFields returns the rows that count in the release, with their values as a file has them.
 func (t *Table) ownFields(rows preset.Rows) []configfile.OwnField {
 	var fields []configfile.OwnField
-	for row := range rows.In(t.Release) {
+	for row := range rows.In(t.Minor) {
 		if row.Setting.Field(t.Release) == nil || t.isLeftOut(row) {
 			continue
 		}

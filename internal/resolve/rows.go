@@ -21,7 +21,7 @@ func (t *Table) Rows(s kubelet.Setting) []*preset.Row {
 			}
 		}
 	}
-	if row := t.preset.Flags.Find(s, t.Release); row != nil && t.Partial && !t.isLeftOut(row) {
+	if row := t.preset.Flags.Find(s, t.Minor); row != nil && t.Partial && !t.isLeftOut(row) {
 		rows = append(rows, row)
 	}
 	return slices.DeleteFunc(rows, func(row *preset.Row) bool { return row.Rule == preset.Ignores })
@@ -30,7 +30,7 @@ func (t *Table) Rows(s kubelet.Setting) []*preset.Row {
 // Needed yields each setting that has a row whose loss matters.
 func (t *Table) Needed(yield func(kubelet.Setting) bool) {
 	var isNeeded [kubelet.NumSettings]bool
-	for row := range t.preset.Flags.In(t.Release) {
+	for row := range t.preset.Flags.In(t.Minor) {
 		isNeeded[row.Setting] = row.Needed
 	}
 	for _, own := range slices.Concat(t.own.Main, t.own.FirstDropIn, t.own.LastDropIn) {
@@ -92,7 +92,7 @@ func (t *Table) fieldInEffect(s kubelet.Setting) *configfile.Value {
 
 // IsFlag reports whether a row is one of the installer's flags, and not a field.
 func (t *Table) IsFlag(row *preset.Row) bool {
-	return t.preset.Flags.Find(row.Setting, t.Release) == row
+	return t.preset.Flags.Find(row.Setting, t.Minor) == row
 }
 
 // RowOf returns the row that gives the value in effect or, with a key, that entry of it. It is nil if none does.

@@ -4,6 +4,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -18,6 +19,7 @@ type Input struct {
 	Set     setting.Set      // the user's flags, and the installer's preset
 	Files   configfile.Files // as a rule, FilesOf(Set)
 	Release int              // one of the catalogue
+	Minor   int              // the release that was asked for, which chooses the installer's rows; zero stands for Release
 	Windows bool
 
 	// Partial says that kubelet has more flags than the set's. Those of the preset count only then.
@@ -75,6 +77,7 @@ type Table struct {
 
 // New returns the table of an input.
 func New(in Input) Table {
+	in.Minor = cmp.Or(in.Minor, in.Release)
 	t := Table{Input: in, shown: in.Files, flags: in.Set, preset: in.Set.Preset()}
 	if derived := in.Set.Derived(); len(derived.Given()) > 0 {
 		t.flags = setting.Merge(derived, in.Set)
@@ -110,7 +113,7 @@ func (t *Table) At(release int) *Table {
 		return t
 	}
 	in := t.Input
-	in.Release, in.Files = release, t.shown
+	in.Release, in.Minor, in.Files = release, release, t.shown
 	other := New(in)
 	return &other
 }
