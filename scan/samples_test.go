@@ -123,6 +123,18 @@ spec:
 	unknownForm("kubelet.extraArgs = a"),
 	unknownForm("kubelet.extraConfig = a"),
 	unknownForm("workerProfiles = a"),
+	unknownForm("kubelet_max_pods = 5"),
+	{name: "the wrong letter case in a kind", text: "apiVersion: node.eks.aws/v1alpha1\nkind: nodeconfig #!dropped\n"},
+	{name: "a unit's own variable", file: "kubelet.service", places: 1, text: `
+[Service]
+Environment=ARGS=--planted=x #!unknown-flag
+ExecStart=/bin/kubelet $ARGS
+`},
+	{name: "files that a script writes in parts", file: "a.sh", places: 1, text: `
+echo "node-label: [a=1]" > /etc/rancher/k3s/config.yaml #?unused
+echo "node-label: [b=2]" > /etc/rancher/k3s/config.yaml.d/a.yaml
+`},
+	{name: "a list for a map", places: 1, text: "apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nspec: {kubelet: [a]} #!syntax\n"},
 }
 
 // configAt has a file at a path that kubelet reads, whose content cannot be seen.

@@ -111,6 +111,7 @@ func allCases() map[string][]scanCase {
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
 		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
 		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases,
+		"templates": templateCases(),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -37,7 +38,14 @@ func printLines(w io.Writer, lines ...string) error {
 // complain prints problems on standard error, and returns their exit code.
 func (c *command) complain(problems kubeletargs.Problems) int {
 	problems = c.settled(problems)
-	_ = printLines(c.stderr, describe(problems)...) // there is nowhere else to say it
+	lines := describe(problems)
+	unknowns := slices.DeleteFunc(slices.Clone(problems), func(p kubeletargs.Problem) bool {
+		return p.Warning || !p.Strict || p.Code != kubeletargs.Unresolved
+	})
+	if len(unknowns) > 0 {
+		lines = append(lines, "to go on without what is not known, give "+waiveOption(unknowns...))
+	}
+	_ = printLines(c.stderr, lines...) // there is nowhere else to say it
 	return exitCode(problems)
 }
 

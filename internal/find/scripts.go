@@ -49,6 +49,7 @@ func (s *search) script(site installer.Site, t source.Text, script source.Script
 			used = append(append(used, call.Typed), source.Assignments(call.Values()...)...)
 		}
 	}
+	var written installer.Findings
 	for _, write := range script.Writes {
 		file := s.installers.FileAt(write.Text.Name)
 		isMessage := write.IsArgument && file == nil
@@ -60,9 +61,10 @@ func (s *search) script(site installer.Site, t source.Text, script source.Script
 		if write.Appends && file != nil && file.Kind != nil { // so it is no whole file of that kind
 			inner.Language = file.Language
 		}
-		s.inner(inner)
+		written.Texts = append(written.Texts, inner)
 		used = append(used, write.Typed...)
 	}
+	s.follow(written, t, nil)
 	s.restOfText(site, t.Blanked(used))
 }
 

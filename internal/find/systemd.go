@@ -65,7 +65,11 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 		return len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit), isKnown
 	}
 
-	if _, isOurs := s.invocationOf(t, roughCall(command), source.Unit); !isOurs || errors.Is(err, kubeletargs.Unresolved) {
+	call := roughCall(command)
+	if words, err := systemd.ParseExecStart(t.Content); err == nil { // so the fault lies in how the file was saved
+		call.Args = source.ValuesOf(words)
+	}
+	if _, isOurs := s.invocationOf(t, call, source.Unit); !isOurs || errors.Is(err, kubeletargs.Unresolved) {
 		return false, false
 	}
 	s.note(installer.Failed(err).Place(t.Place).Problems...)

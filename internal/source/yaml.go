@@ -81,7 +81,6 @@ func (t Text) parse() (document.Node, error) {
 		return document.Node{}, t.placed(err)
 	}
 	t.Spend(t.adopt(&root) - len(t.Content)) // which is more than nothing only with aliases
-	root.File = t.file
 	return root, nil
 }
 
@@ -89,7 +88,7 @@ func (t Text) parse() (document.Node, error) {
 func (t Text) adopt(n *document.Node) (size int) {
 	t.nodes++
 	n.ID = t.nodes
-	n.Line = t.lines.at(n.Line)
+	n.File, n.Line = t.file, t.lines.at(n.Line)
 	n.Open = t.IsUnknown(n.Text)
 	n.OpenKey = t.mask.Hides(n.Key)
 	size = 1 + len(n.Key) + len(n.Text)

@@ -1,0 +1,70 @@
+package scan_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kubeletargs/kubeletargs/scan"
+)
+
+// inEachDialect returns a case for each kind of template. The text has IF, ELSE, END and VALUE.
+func inEachDialect(name, file string, places int, text string) []scanCase {
+	dialects := map[string]*strings.Replacer{
+		".tmpl":  strings.NewReplacer("IF", "{{- if .a }}{{/* }} */}}", "ELSE", "{{- else }}", "END", "{{- end }}", "VALUE", "{{ .b | quote }}"),
+		".j2":    strings.NewReplacer("IF", "{% if a %}{# }} #}", "ELSE", "{% else %}", "END", "{% endif %}", "VALUE", "{{ b['c'] }}"),
+		".tftpl": strings.NewReplacer("IF", "%{ if a ~}", "ELSE", "%{ else }", "END", "%{ endif }", "VALUE", `${join(",", b)}`),
+	}
+	var cases []scanCase
+	for ending, dialect := range dialects {
+		cases = append(cases, scanCase{name: name + ending, file: file + ending, places: places, text: dialect.Replace(text)})
+	}
+	return cases
+}
+
+func templateCases() []scanCase {
+	cases := inEachDialect("each branch is judged", "config.yaml", 2, `
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+IF
+maxPods: VALUE
+ELSE
+maxPods: -1 #!invalid-value
+END
+`)
+	cases = append(cases, inEachDialect("branches do not clash", "config.yaml", 1, `
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+IF
+imageGCHighThresholdPercent: 50
+ELSE
+imageGCLowThresholdPercent: 60
+END
+`)...)
+	cases = append(cases, inEachDialect("a key with a placeholder is there", "config.yaml", 1, `
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+evictionSoft:
+  memory.available: VALUE #!conflict
+`)...)
+	return append(cases, inEachDialect("a unit", "kubelet.service", 2, `
+[Service]
+IF
+ExecStart=VALUE/kubelet --max-pods=x #!invalid-value
+ELSE
+ExecStart=VALUE/kubelet --planted=x #!unknown-flag
+END
+`)...)
+}
+
+func TestWhatAShellWouldMisreadInTheSavingIsNamed(t *testing.T) {
+	const script = "#!/bin/sh\nkubelet --v=2\n"
+	for cause, saved := range map[string]string{
+		"CRLF":                  strings.ReplaceAll(script, "\n", "\r\n"),
+		"carriage return alone": strings.ReplaceAll(script, "\n", "\r"),
+		"byte-order mark":       "\uFEFF" + script,
+	} {
+		if problems := scan.CheckText("a.sh", []byte(saved), scan.Options{}).Problems(); !strings.Contains(problems.Error(), cause) {
+			t.Errorf("%s: got %v", cause, problems)
+		}
+	}
+}
