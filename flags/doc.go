@@ -11,7 +11,8 @@
 //
 // A [Set] comes from argv ([Parse]), from what an installer already holds
 // ([FromMap], [FromFields], [FromPairs], [Set.With]) or from a spec ([ParseSpec],
-// [Spec]). Sets are layered with [Merge] and compared with [Diff].
+// [Spec]). [SplitFields] also gives a config file, for fields that have no flag. Sets are
+// layered with [Merge], compared with [Diff], and read with [Set.Get] and [MapOf].
 //
 // The ways back to arguments, [Set.Argv] and [Set.Pairs], first check the set for a
 // kubelet release. If that succeeds, that kubelet accepts the flags and means by

@@ -12,7 +12,8 @@ import (
 // FromFields returns the flags for a value whose JSON is a part of a KubeletConfiguration,
 // such as the kubelet section of a provider's API, or a map. So a struct field that is
 // tagged `json:"imageGCHighThresholdPercent"` gives --image-gc-high-threshold. A field that kubelet
-// does not know is an error. So is one that has no flag, since its value would be lost.
+// does not know is an error. So is one that has no flag, since its value would be lost;
+// [SplitFields] gives a config file for those.
 //
 // A field gives no flag if it is null, or a zero that stands for the default, as "maxPods": 0
 // does. Nor does one that omitempty leaves out. A field that must be able to say "no taints"

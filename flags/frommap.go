@@ -88,13 +88,12 @@ func (t typed) add(v reflect.Value) {
 		return
 	}
 	text, isSingle := textOf(v)
-	items := t.flag.Grammar.Items
 	switch {
 	case isSingle:
 		t.b.AddValue(t.flag, setting.At(text, t.at))
 	case isList(v):
-		t.b.AddValues(t.flag, setting.Origins(t.textsOf(v), t.at), t.at)
-	case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String && t.flag.Keyed() && items.Sep != 0:
+		t.b.AddValues(t.flag, setting.Origins(splitJoined(t.flag, t.textsOf(v)), t.at), t.at)
+	case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String && isMap(t.flag):
 		t.addMap(v)
 	default:
 		t.refuse(v)

@@ -3,6 +3,7 @@ package flags
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
@@ -55,7 +56,9 @@ func (s Set) Names() []string {
 }
 
 // Get returns a flag's canonical value, and whether s has the flag. If the flag
-// takes several arguments, their values are joined by commas.
+// takes several arguments, their values are joined by commas. [Set.With] takes the
+// value back. Where a flag's grammar is not known, only [Set.Argv] can say that it is
+// repeated or has no value. For a flag's keys and values, use [MapOf].
 //
 // A failed set cannot tell that a flag is absent, so it returns "<invalid>" and true
 // for any name, unless it read that flag without fault.
@@ -81,20 +84,31 @@ func (s Set) String() string { return s.inner().String() }
 func (s Set) GoString() string { return s.inner().GoString("flags.Set") }
 
 // With returns s with the flag set, in place of any value that it had. Several
-// values are the items of a list or map, and none make it empty. The error is
-// that of the result, so it includes any that s had.
+// values are the items of a list or map, and none make it empty. One value may
+// hold several items, as those of [Set.Get] do. The error is that of the result, so
+// it includes any that s had.
 func (s Set) With(name string, values ...string) (Set, error) {
 	var b setting.Builder
 	var nowhere kubeletargs.Source
 	f, ok := b.Named(setting.PlainName(name), nowhere)
-	switch {
-	case !ok:
-	case len(values) == 1:
+	if !ok {
+		return finish(s.inner().Put(b.Finish()))
+	}
+	if values = splitJoined(f, values); len(values) == 1 {
 		b.AddValue(f, setting.At(values[0], nowhere))
-	default:
+	} else {
 		b.AddValues(f, setting.Origins(values, nowhere), nowhere)
 	}
 	return finish(s.inner().Put(b.Finish()))
+}
+
+// splitJoined undoes what [Set.Get] does to a flag that needs an argument for each item. No
+// such item holds a comma. The values of any other flag are left for its own grammar to split.
+func splitJoined(f setting.Flag, values []string) []string {
+	if !f.Grammar.OneEach || len(values) == 0 {
+		return values
+	}
+	return strings.Split(strings.Join(values, ","), ",")
 }
 
 // Without returns s without the named flags. [Set.Check] warns of a name that is

@@ -50,9 +50,8 @@ func (s Set) SplitConfig(t Target, path string) (Config, error) {
 
 func (s Set) splitConfig(t Target, path string) (Config, error) {
 	s = setOf(check.Target(t).Forgiven(s.inner()))
-	if mayBeDropIn(path, s.inner().Text(kubelet.ConfigDir)) {
-		return Config{}, report.Errorf(kubeletargs.Conflict,
-			"the new file may lie under --config-dir, where kubelet would read it again as a drop-in; do not end its name in .conf")
+	if err := checkNotDropIn(path, s); err != nil {
+		return Config{}, err
 	}
 	split := s.intoMainFile
 	if files := resolve.FilesOf(s.inner()); files.Main == nil || files.MainIsInstallers() && !files.HasDir {
@@ -126,6 +125,14 @@ func (s Set) intoMainFile(t Target, path string) (Config, error) {
 	}
 	data = bytes.Clone(data) // if nothing moved, these are the bytes that s carries
 	return Config{File: data, Flags: setOf(rest), Warnings: problems}, nil
+}
+
+func checkNotDropIn(path string, s Set) error {
+	if !mayBeDropIn(path, s.inner().Text(kubelet.ConfigDir)) {
+		return nil
+	}
+	return report.Errorf(kubeletargs.Conflict, "the new file may lie under --config-dir, "+
+		"where kubelet would read it again as a drop-in; do not end its name in .conf")
 }
 
 // mayBeDropIn reports whether kubelet may find a file of that name under its --config-dir. If just

@@ -103,14 +103,18 @@ func whyNoFlag(s kubelet.Setting, n document.Node) string {
 		return "this field has no flag, so only a config file can set it"
 	case s == kubelet.RegisterWithTaints && slices.ContainsFunc(n.Children, hasTime):
 		return "a taint with which a Node registers cannot have timeAdded"
-	case hasLostByte(n):
-		return "the value has U+FFFD, which JSON writes in place of invalid UTF-8"
+	case HasLostByte(n):
+		return LostByte
 	}
 	return ""
 }
 
-func hasLostByte(n document.Node) bool {
-	return strings.Contains(n.Key+n.Text, "\uFFFD") || slices.ContainsFunc(n.Children, hasLostByte)
+// LostByte says what is wrong with a tree for which [HasLostByte] is true.
+const LostByte = "the value has U+FFFD, which JSON writes in place of invalid UTF-8"
+
+// HasLostByte reports whether a tree that was made of a Go value's JSON may differ from that value.
+func HasLostByte(n document.Node) bool {
+	return strings.Contains(n.Key+n.Text, "\uFFFD") || slices.ContainsFunc(n.Children, HasLostByte)
 }
 
 // IsIgnored reports whether g is empty, and of a type that then leaves its field as it is.
