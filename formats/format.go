@@ -71,7 +71,15 @@ func Parse(name string) (Format, error) {
 func (f Format) row() (installer.Format, error) { return all.Installers.Format(string(f)) }
 
 // With returns f with an option, as in EnvFile.With("KUBELET_ARGS").
-func (f Format) With(option string) Format {
+//
+// For [ExecStart] and [Windows] the option is the program. Several words are the whole command that
+// stands before kubelet's flags, as in ExecStart.With("/usr/bin/nice", "-n", "-5", "/usr/bin/kubelet").
+// The caller so vouches that the command passes the flags on unchanged. In a format's
+// name those words are a JSON array.
+func (f Format) With(option string, more ...string) Format {
+	if len(more) > 0 {
+		option = installer.CommandOption(append([]string{option}, more...))
+	}
 	name, _, _ := strings.Cut(string(f), "=")
 	return Format(name + "=" + option)
 }

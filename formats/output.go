@@ -25,7 +25,7 @@ func (t Template) output(f Format, target flags.Target, wantsWarnings bool) (ins
 	}
 	// The route decides what an installer adds, and not the one from whose input the set may have been read.
 	set := t.set.Under(row.Preset)
-	problems := check.Run(check.Input{Flags: set, Target: row.Target(check.Target(target)), ErrorsOnly: !wantsWarnings})
+	problems := check.Run(check.Input{Flags: set, Target: row.Target(t.target(target)), ErrorsOnly: !wantsWarnings})
 	warnings := slices.DeleteFunc(slices.Clone(problems), func(p kubeletargs.Problem) bool { return !p.Warning })
 	if wantsWarnings {
 		warnings = append(warnings, check.Target(target).Apply(installersWarnings(row, t.set))...)
@@ -44,6 +44,7 @@ func (t Template) output(f Format, target flags.Target, wantsWarnings bool) (ins
 		all.WriteString(arg.String())
 		t.checkPlaceholders(arg, row, &r)
 	}
+	t.checkMore(row, &r)
 	o.Mask = hole.NewMask(all.String()+row.Option, fence)
 	return row, o, warnings, r.Err()
 }

@@ -1,10 +1,14 @@
 package formats
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -39,6 +43,7 @@ const _ = -((hole.Kinds(Jinja) ^ hole.Jinja) | (hole.Kinds(Variables) ^ hole.Var
 type Template struct {
 	set   setting.Set
 	kinds Placeholders
+	more  []string // the names of the variables that follow the flags
 }
 
 // NewTemplate reads each pair as kubelet would read --name=value, once the
@@ -54,10 +59,18 @@ func NewTemplate(pairs []flags.Pair, kinds Placeholders) (Template, error) {
 
 // ParseTemplate reads kubelet's arguments, without the program's name, whose values
 // have placeholders of the given kinds.
+//
+// With [Variables], the arguments may end in words such as $KUBELET_EXTRA_ARGS, each of which
+// stands for any number of further flags. They stay last through every merge, and the
+// template is judged as for a Partial target. Only [ExecStart] can write them.
 func ParseTemplate(argv []string, kinds Placeholders) (Template, error) {
+	var more []string
+	if kinds&Variables != 0 {
+		argv, more = cutMore(argv)
+	}
 	b := setting.Builder{FindHoles: hole.Kinds(kinds).Find}
 	b.AddArgv(argv)
-	t := Template{set: b.Finish(), kinds: kinds}
+	t := Template{set: b.Finish(), kinds: kinds, more: more}
 	return t, t.set.Err()
 }
 
@@ -77,6 +90,7 @@ func MergeTemplates(layers ...Template) Template {
 	for i, layer := range layers {
 		sets[i] = layer.set
 		merged.kinds |= layer.kinds
+		merged.more = mergeMore(merged.more, layer.more)
 	}
 	merged.set = setting.Merge(sets...)
 	return merged
@@ -84,10 +98,16 @@ func MergeTemplates(layers ...Template) Template {
 
 // String returns the flags for people to read, one on each line. It hides the value
 // of a flag that is secret or unknown.
-func (t Template) String() string { return t.set.String() }
+func (t Template) String() string {
+	lines := t.set.String()
+	for _, name := range t.more {
+		lines += "\n$" + name
+	}
+	return strings.TrimPrefix(lines, "\n")
+}
 
 // GoString hides what [Template.String] hides, for the verb %#v.
-func (t Template) GoString() string { return t.set.GoString("formats.Template") }
+func (t Template) GoString() string { return "formats.Template(" + strconv.Quote(t.String()) + ")" }
 
 // MarshalText fails, so that an encoder does not silently write a Template as {}.
 func (Template) MarshalText() ([]byte, error) { return nil, errNoStoredForm() }
@@ -107,7 +127,13 @@ func errNoStoredForm() error {
 
 // Hash returns a hash of the canonical arguments, and the error of a failed template.
 // Libraries such as hashstructure call it, since they cannot see inside a Template.
-func (t Template) Hash() (uint64, error) { return t.set.Hash() }
+func (t Template) Hash() (uint64, error) {
+	hash, err := t.set.Hash()
+	if len(t.more) > 0 {
+		hash = list.Hash(strconv.FormatUint(hash, 16) + " $" + strings.Join(t.more, " $"))
+	}
+	return hash, err
+}
 
 // Over returns t laid over base, by the rules of [flags.Merge].
 func (t Template) Over(base flags.Set) Template {
@@ -117,5 +143,5 @@ func (t Template) Over(base flags.Set) Template {
 
 // Check returns what the target's kubelet would refuse whatever is filled in, together with warnings.
 func (t Template) Check(target flags.Target) kubeletargs.Problems {
-	return check.Run(check.Input{Flags: t.set, Target: check.Target(target)})
+	return check.Run(check.Input{Flags: t.set, Target: t.target(target)})
 }

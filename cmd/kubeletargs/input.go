@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -83,7 +82,7 @@ func (c *command) readInput(input string) (layer, error) {
 
 // hasPrefix reports whether an input says what it is before a colon.
 func hasPrefix(input string) bool {
-	prefix, _, hasColon := strings.Cut(input, ":")
+	prefix, _, hasColon := cutPrefix(input)
 	_, formatErr := formats.Parse(prefix)
 	return hasColon && (prefix == "node" || prefix == "config" || formatErr == nil)
 }
@@ -99,7 +98,7 @@ var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers
 
 // openInput returns an input's layer or, if it may hold many places, what is found in it.
 func (c *command) openInput(input string) (layer, *finding, error) {
-	prefix, rest, hasColon := strings.Cut(input, ":")
+	prefix, rest, hasColon := cutPrefix(input)
 	if hasColon && prefix == "node" {
 		l, err := readNode(rest)
 		return l, nil, err

@@ -9,17 +9,17 @@ import (
 
 // This file tells where kubelet's own arguments start in a command.
 
-// ReadCommand reads a service's command, which must start kubelet or the given
-// program. Any other program may add to its arguments, or ignore them.
-func ReadCommand(command []kubeletargs.Word, program string) Reading {
+// ReadCommand reads a service's command, which must start kubelet or what a format's
+// option names. Any other program may add to its arguments, or ignore them.
+func ReadCommand(command []kubeletargs.Word, option string) Reading {
 	if len(command) == 0 || strings.HasPrefix(command[0].Text, "-") {
 		return Reading{Words: command}
 	}
 	if args, ok := KubeletArguments(command); ok {
 		return Reading{Words: args}
 	}
-	if command[0].Text == program {
-		return Reading{Words: command[1:]}
+	if args, ok := cutLeadingWords(command, option); ok {
+		return Reading{Words: args}
 	}
 	return Failed(kubeletargs.Problem{
 		Code:   kubeletargs.Unresolved,

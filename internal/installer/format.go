@@ -41,6 +41,8 @@ type Format struct {
 
 	// Variable is how ${NAME} is written inside a quoted word, with NAME for the name, or "" if it cannot be.
 	Variable string
+	// More is how a variable that stands for more flags is written after the text, in the same way.
+	More string
 	// IsParsedFirst says that the text is parsed as YAML before Jinja sees it.
 	IsParsedFirst bool
 }

@@ -98,6 +98,12 @@ func (p *parser) flag(o Origin) {
 // NeedsValue reports whether kubelet takes the next word for f's value, if f has no "=".
 func (f Flag) NeedsValue() bool { return f.Setting != kubelet.None && f.Setting.FlagType() != "bool" }
 
+// AwaitsValue reports whether a word is a flag that takes the next word for its value.
+func AwaitsValue(word string) bool {
+	name, _, hasValue := SplitFlag(word)
+	return strings.HasPrefix(word, "-") && !hasValue && Lookup(name).NeedsValue()
+}
+
 // takeFlagForValue reports a flag with no value before another flag. If kubelet
 // would start with that flag as the value, the set holds what kubelet would get.
 func (p *parser) takeFlagForValue(f Flag, o Origin) {

@@ -37,18 +37,29 @@ func (s *service) alone() bool { return s.root == nil }
 
 // argv returns the arguments that s.files give, or nil if systemd would pass none.
 func (s *service) argv() []kubeletargs.Word {
-	c := s.onlyCommand()
+	c := s.commandWithEnvironment()
 	if s.refused {
 		return nil
+	}
+	return s.arguments(c)
+}
+
+// commandWithEnvironment returns the service's one command, and reads the variables. It may refuse the service.
+func (s *service) commandWithEnvironment() command {
+	c := s.onlyCommand()
+	if s.refused {
+		return c
 	}
 	for name := range c.references() {
 		s.used[name] = true
 	}
 	s.readEnvironment()
 	s.checkVariables()
-	if s.refused {
-		return nil
-	}
+	return c
+}
+
+// arguments returns what c expands to, and reports what is lost on the way.
+func (s *service) arguments(c command) []kubeletargs.Word {
 	s.noteSwallowedText(c)
 	s.noteUnset(c)
 	return s.expand(c)

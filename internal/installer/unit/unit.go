@@ -9,6 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/internal/units"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -27,7 +28,7 @@ var Installer = installer.Installer{
 	Variables: []installer.Variable{{Name: "*KUBELET*"}},
 	Formats: []installer.Format{
 		{
-			Name: "exec-start", Write: writeExecStart, Parse: parseExecStart, Variable: "${NAME}",
+			Name: "exec-start", Write: writeExecStart, Parse: parseExecStart, Variable: "${NAME}", More: " $NAME",
 			Option: "/usr/bin/kubelet", CheckOption: installer.Writable(writeExecStart),
 		},
 		{
@@ -54,16 +55,26 @@ func startsWithVariable(t source.Text) bool {
 }
 
 func writeExecStart(o installer.Output) (string, error) {
-	return systemd.ExecStart(slices.Concat([]string{o.Option}, o.Argv()))
+	command, err := o.Command(o.Option)
+	if err != nil {
+		return "", err
+	}
+	return systemd.ExecStart(command)
 }
 
-// parseExecStart reads the command of a unit file or drop-in. The program is one that is known to be kubelet, whatever its name.
-func parseExecStart(text, program string) installer.Reading {
-	command, err := systemd.ParseExecStart(text)
+// parseExecStart reads the command of a unit file or drop-in. The option names what is known to start kubelet.
+func parseExecStart(text, option string) installer.Reading {
+	command, more, err := units.ParseOpenExecStart(text)
 	if err != nil {
 		return installer.Failed(err)
 	}
-	reading := installer.ReadCommand(command, program)
+	reading := installer.ReadCommand(command, option)
+	// Unless the first variable is a flag's value, the flags before it are whole, so a waiver may settle for them.
+	areWhole := !setting.AwaitsValue(command[len(command)-1].Text)
+	for _, p := range more {
+		p.Strict = areWhole
+		reading.Problems = append(reading.Problems, p)
+	}
 	if strings.Contains(text, "$") { // or else no variable can count
 		reading.Problems = append(reading.Problems, otherSettings(text, "EnvironmentFile")...)
 	}

@@ -2,7 +2,6 @@
 package winservice
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -23,7 +22,10 @@ func write(o installer.Output) (string, error) { return Line(o.Option, o) }
 
 // Line returns the command line of a service that runs the program with o's flags.
 func Line(program string, o installer.Output) (string, error) {
-	argv := slices.Concat([]string{program}, o.Argv())
+	argv, err := o.Command(program)
+	if err != nil {
+		return "", err
+	}
 	command := make([]kubeletargs.Word, len(argv))
 	for i, arg := range argv {
 		command[i].Text = arg
