@@ -28,7 +28,7 @@ if [[ $mode == register || $mode == client ]]; then
     --endpoint-reconciler-type=none --tls-cert-file=pki/kubelet.crt --tls-private-key-file=pki/kubelet.key \
     --token-auth-file=tokens.csv --service-account-key-file=pki/kubelet.key \
     --service-account-signing-key-file=pki/kubelet.key --service-account-issuer=https://localhost \
-    --service-cluster-ip-range=198.51.100.0/24 >apiserver.log 2>&1 &
+    --service-cluster-ip-range=198.51.100.0/24 --enable-admission-plugins=NodeRestriction >apiserver.log 2>&1 &
   until kubectl --kubeconfig=kubeconfig get --raw /readyz >/dev/null 2>&1; do sleep .3; done
 fi
 [[ $mode == client ]] && KUBECONFIG=/run/kubeconfig exec "$@"
