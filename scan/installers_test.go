@@ -186,7 +186,7 @@ ExecStart=/bin/k3s agent $OPTIONS '--node-taint' a=b:NoSchedule #?unresolved
 `},
 	{name: "a unit with only variables", file: "kubelet.service", text: "[Service]\nExecStart=/bin/kubelet \\\n $KUBELET_EXTRA_ARGS\n"},
 	{name: "a template of an environment file", file: "env.j2", text: "{% set a %}\nKUBELET_ARGS={{ a }} #?unresolved\n"},
-	{name: "kind", version: "own", places: 5, text: `
+	{name: "kind", version: "own", places: 2, text: `
 kind: Cluster
 apiVersion: kind.x-k8s.io/v1alpha4
 nodes:

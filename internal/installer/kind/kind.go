@@ -1,4 +1,4 @@
-// Package kind describes kind, which patches the config file that it writes for kubeadm.
+// Package kind describes kind, which writes a config file for kubeadm on each node, and patches it.
 package kind
 
 import (
@@ -16,152 +16,208 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
+const name, group = "kind", "kind.x-k8s.io"
+
 // Installer is kind.
 var Installer = installer.Installer{
-	Name:  "kind",
-	Kinds: []installer.Kind{{Group: "kind.x-k8s.io", Name: "Cluster", IsShared: true, Signs: []string{"kind.x-k8s.io"}, Read: read}},
+	Name:  name,
+	Kinds: []installer.Kind{{Group: group, Name: "Cluster", IsShared: true, Signs: []string{group}, Read: read}},
+}
+
+// The versions of kubeadm's types that kind writes, which differ in the shape of the extra arguments.
+const mapVersion, listVersion = "kubeadm.k8s.io/v1beta3", "kubeadm.k8s.io/v1beta4"
+
+var apis = map[string]kubeadm.API{
+	mapVersion:  {Version: "v1beta3", Shape: document.Map},
+	listVersion: {Version: "v1beta4", Shape: document.List},
+}
+
+// listsSince is the release of Kubernetes from which kind's kubeadm.Config writes the second.
+const listsSince = 36
+
+// A cluster is what its nodes share.
+type cluster struct {
+	installer.Object
+	patches []patch
+	nodes   []node
 }
 
 // A node is one of a cluster's.
 type node struct {
-	isFirst bool // it runs kubeadm init, and the others join
-	release string
+	installer.Site
+	root    document.Node
+	patches []patch // its own
+	// isFirst says that it runs kubeadm init. The others join.
+	isFirst, isWorker bool
 }
 
-// read reads a cluster's patches, labels and gates, each alone.
-func read(o installer.Object, cluster document.Node) installer.Findings {
+// phase returns the name and the kind of the document that kubeadm reads on the node.
+func (n node) phase() (name, kind string) {
+	if n.isFirst {
+		return kubeadm.Init, kubeadm.InitKind
+	}
+	return kubeadm.Join, kubeadm.JoinKind
+}
+
+// read reads each of a cluster's nodes as one place, if the cluster gives any kubelet a setting.
+func read(o installer.Object, root document.Node) installer.Findings {
 	o.Name = strings.Replace(o.Name, "Cluster", "kind cluster", 1)
-	var found installer.Findings
-	var nodes []node
-	hasFirst := false
-	for i, n := range source.Items(cluster.Get("nodes")) {
-		one := o
-		one.Site = o.Called("node " + strconv.Itoa(i+1)).ForImage(n.Peek("image").Text)
-		isFirst := !hasFirst && n.Peek("role").Text != "worker"
-		hasFirst = hasFirst || isFirst
-		nodes = append(nodes, node{isFirst: isFirst, release: one.Release})
+	found := installer.Findings{Used: []document.Node{root.Get("featureGates")}}
+	c := cluster{Object: o, patches: readPatches(o, root, &found)}
+	c.nodes = readNodes(o, root, &found)
 
-		found.Add(readPatches(one, n, nodes[i:i+1]))
-		if labels := n.Get("labels"); len(labels.Children) > 0 {
-			one.Site = one.Called("labels")
-			found.Add(one.Place(labels, readLabels(labels)))
-		}
+	c.warnOfUnused(c.patches, c.nodes, &found)
+	for i, n := range c.nodes {
+		c.warnOfUnused(n.patches, c.nodes[i:i+1], &found)
 	}
-	if nodes == nil {
-		nodes = []node{{isFirst: true, release: o.Release}}
-	}
-	if !slices.ContainsFunc(nodes, func(n node) bool { return n.release != nodes[0].release }) {
-		o.Release = nodes[0].release
-	}
-	found.Add(readPatches(o, cluster, nodes))
-
-	// Kind's kubeadm.Config copies the cluster's gates into the KubeletConfiguration.
-	if gates := cluster.Get("featureGates"); len(gates.Children) > 0 {
-		fields := document.Node{Kind: document.Map, Source: cluster.Source, Children: []document.Node{gates}}
-		o.Site = o.Called("featureGates")
-		found.Add(o.Place(gates, installer.Reading{Config: fields}))
-	}
-	return found
-}
-
-// readLabels reads a node's labels, which kind gives kubelet as --node-labels.
-func readLabels(labels document.Node) installer.Reading {
-	var r report.Report
-	var words []kubeletargs.Word
-	if labels.Is(&r, document.Map) {
-		for label := range labels.Items(&r) {
-			if label.Is(&r, document.Scalar, document.Null) {
-				words = append(words, installer.Argument(installer.LabelsFlag, label.Key+"="+label.Text, label.Source))
-			}
-		}
-	}
-	return installer.Reading{Words: words, Problems: r.Problems()}
-}
-
-// readPatches hands on the patches that a cluster or a node has for the given nodes.
-func readPatches(o installer.Object, owner document.Node, nodes []node) installer.Findings {
-	var found installer.Findings
-	add := func(patch, text document.Node, header ...document.Node) {
-		as := installer.Kind{Read: func(o installer.Object, root document.Node) installer.Findings {
-			o.Root.Children = slices.Concat(header, root.Children)
-			return readPatch(o, nodes)
-		}}
-		found.Texts = append(found.Texts, installer.Inner{Site: o.Site, Text: o.Text.In(text), Language: source.YAML, As: &as})
-		found.Passed = append(found.Passed, patch)
-	}
-	for _, patch := range source.Items(owner.Get("kubeadmConfigPatches")) {
-		add(patch, patch)
-	}
-	for _, patch := range source.Items(owner.Get("kubeadmConfigPatchesJSON6902")) {
-		kind, apiVersion := patch.Get("kind"), patch.Get("version")
-		apiVersion.Key, apiVersion.Text = "apiVersion", patch.Peek("group").Text+"/"+apiVersion.Text
-		if isForKubelet(kind.Text) {
-			add(patch, patch.Get("patch"), kind, apiVersion)
-		}
-	}
-	return found
-}
-
-func isForKubelet(kind string) bool {
-	return kind == kubeadm.InitKind || kind == kubeadm.JoinKind || kind == configfile.Kind
-}
-
-// readPatch reads what one patch adds.
-func readPatch(o installer.Object, nodes []node) installer.Findings {
-	isConfig := o.Kind() == configfile.Kind
-	if !isConfig && !isForKubelet(o.Kind()) && !installer.Has(o.Root, "nodeRegistration") {
-		return installer.Findings{}
-	}
-	var found installer.Findings
-	if why := whyNeverApplied(o, nodes); why != "" && (isConfig || installer.Has(o.Root, "nodeRegistration")) {
-		cause := "this patch never applies: " + why
-		found.Problems = kubeletargs.Problems{{Code: kubeletargs.Unused, Warning: true, Source: o.LineOf(o.Root), Cause: cause}}
-	}
-	if isConfig {
-		found.Add(kubeadm.ReadConfigPatch(o, o.Root))
+	if !c.hasSettings() {
 		return found
 	}
-	o.IsPatch = true
-	o.Root = source.Without(kubeadm.WithoutDeletions(o.Root), func(_, field document.Node) bool {
-		return field.Key == "apiVersion" && !strings.Contains(field.Text, "/") // a group alone matches any version
-	})
-	found.Add(kubeadm.Read(o, o.Root))
+	config := c.kubeletConfig()
+	for _, n := range c.nodes {
+		found.Places = append(found.Places, c.placesOf(n, config)...)
+	}
 	return found
 }
 
-// whyNeverApplied says why a patch changes nothing on any of the nodes, or returns "". Kind
-// matches a patch by its kind and any apiVersion, and says nothing if none matches.
-func whyNeverApplied(patch installer.Object, nodes []node) string {
-	hasFirst := slices.ContainsFunc(nodes, func(n node) bool { return n.isFirst })
-	hasOther := slices.ContainsFunc(nodes, func(n node) bool { return !n.isFirst })
-	mayMatch := func(n node) bool { return mayWrite(patch.Root.Peek("apiVersion").Text, n.release) }
-	switch kind := patch.Kind(); {
-	case kind == kubeadm.InitKind && !hasFirst:
-		return "only the first control-plane node runs kubeadm init; write a JoinConfiguration"
-	case kind == kubeadm.JoinKind && !hasOther:
-		return "the first control-plane node does not join; write an InitConfiguration"
-	case kind == configfile.Kind && !hasFirst:
-		return "kubeadm gives every node the KubeletConfiguration of the first; use a JoinConfiguration's flags"
-	case !isForKubelet(kind):
-		return "its kind is not InitConfiguration, JoinConfiguration or KubeletConfiguration"
-	case kind != configfile.Kind && !slices.ContainsFunc(nodes, mayMatch):
-		return "kind writes another version of kubeadm's types for this release; leave apiVersion out"
+// readNodes returns a cluster's nodes with kind's defaults: there is at least one, and its role is the control plane.
+func readNodes(o installer.Object, root document.Node, found *installer.Findings) []node {
+	items := source.Items(root.Get("nodes"))
+	if len(items) == 0 {
+		items = []document.Node{{}}
 	}
-	return ""
+	nodes := make([]node, len(items))
+	hasFirst := false
+	for i, item := range items {
+		n := node{root: item, isWorker: item.Peek("role").Text == "worker"}
+		n.Site = o.Called("node " + strconv.Itoa(i+1)).ForImage(item.Peek("image").Text)
+		n.isFirst = !hasFirst && !n.isWorker
+		n.patches = readPatches(o, item, found)
+		found.Used = append(found.Used, item.Get("labels"))
+		hasFirst = hasFirst || n.isFirst
+		nodes[i] = n
+	}
+	return nodes
 }
 
-// mayWrite reports whether some release of kind writes a version of kubeadm's
-// types for a Kubernetes release, as its kubeadm.Config chooses.
-func mayWrite(apiVersion, release string) bool {
-	minor, err := kubelet.ParseRelease(release)
-	if err != nil {
-		return apiVersion != "kubeadm.k8s.io/v1beta2" // which no known release reads
+func (c cluster) hasSettings() bool {
+	hasOwn := func(n node) bool {
+		return len(n.root.Peek("labels").Children) > 0 || slices.ContainsFunc(n.patches, patch.hasSettings)
 	}
-	switch apiVersion {
-	case "kubeadm.k8s.io/v1beta2":
-		return minor < 23
-	case "kubeadm.k8s.io/v1beta4":
-		return minor >= 36
+	hasGates := len(c.Root.Peek("featureGates").Children) > 0
+	return hasGates || slices.ContainsFunc(c.patches, patch.hasSettings) || slices.ContainsFunc(c.nodes, hasOwn)
+}
+
+// patchesOf returns the patches for a kind of document on a node, in the order of kind's getKubeadmConfig.
+func (c cluster) patchesOf(n node, kind string) []patch {
+	return slices.DeleteFunc(slices.Concat(c.patches, n.patches), func(p patch) bool { return p.kind != kind })
+}
+
+// kubeletConfig returns the KubeletConfiguration of the first node, which kubeadm gives all the others too.
+func (c cluster) kubeletConfig() *draft {
+	var first node
+	if i := slices.IndexFunc(c.nodes, func(n node) bool { return n.isFirst }); i >= 0 {
+		first = c.nodes[i]
 	}
-	return true
+	d := c.newDraft(configfile.APIVersion, ownFields(c.Root))
+	d.apply(c.patchesOf(first, configfile.Kind))
+	return d
+}
+
+// versionsOf returns the versions of kubeadm's types that kind may write for a node.
+func versionsOf(n node) []string {
+	switch minor, err := kubelet.ParseRelease(n.Release); {
+	case err != nil:
+		return []string{mapVersion, listVersion}
+	case minor < listsSince:
+		return []string{mapVersion}
+	}
+	return []string{listVersion}
+}
+
+// placesOf returns a node as a place. If its release is not known, it is judged for each
+// version that its patches name or, if they name none, for one that they fit.
+func (c cluster) placesOf(n node, config *draft) (places []installer.Place) {
+	_, kind := n.phase()
+	patches := c.patchesOf(n, kind)
+	var named, fitting []*draft
+	for _, version := range versionsOf(n) {
+		d := c.newDraft(version, ownRegistration(version))
+		d.apply(patches)
+		if slices.ContainsFunc(patches, func(p patch) bool { return p.apiVersion == version }) {
+			named = append(named, d)
+		}
+		if fitting == nil || !fitting[0].fits() && d.fits() {
+			fitting = []*draft{d}
+		}
+	}
+	if named == nil {
+		named = fitting
+	}
+	for _, d := range named {
+		place := c.placeOf(n, d, config)
+		if len(named) > 1 {
+			place.Site = place.Called(d.apiVersion)
+		}
+		places = append(places, place)
+	}
+	return places
+}
+
+// placeOf returns what kubeadm makes of a node's two documents.
+func (c cluster) placeOf(n node, registration, config *draft) installer.Place {
+	phase := kubeadm.Phase{API: apis[registration.apiVersion], ControlPlane: !n.isWorker}
+	phase.Name, _ = n.phase()
+	phase.Node, phase.Config = withoutOwn(registration.root), withoutOwn(config.root)
+	o := c.Object
+	o.Site = n.Site
+	place := phase.Read(o).Places[0]
+
+	labels := readLabels(n.root.Get("labels"), registration)
+	place.Site, place.At, place.Format = n.Site, c.LineOf(n.root), ""
+	place.Reading.Words = slices.Concat(labels.Words, place.Reading.Words)
+	place.Reading.Preset = place.Reading.Preset.With(presetOf(c.Root, registration.root, config.root))
+	place.Reading.Add(installer.Reading{
+		Problems: slices.Concat(labels.Problems, registration.errors.Problems(), config.errors.Problems()),
+		Clashes:  slices.Concat(labels.Clashes, registration.losses.Problems(), config.losses.Problems()),
+	})
+	place.IsEmpty = place.IsEmpty && len(n.root.Peek("labels").Children) == 0 && !registration.hasProblems()
+	return place
+}
+
+// warnOfUnused warns of each patch that changes nothing on any of the nodes. Kind
+// matches a patch by its kind and any apiVersion, and says nothing if none matches.
+func (c cluster) warnOfUnused(patches []patch, nodes []node, found *installer.Findings) {
+	for _, p := range patches {
+		if why := whyNeverApplied(p, nodes); why != "" && p.hasSettings() {
+			cause := "this patch never applies: " + why
+			warning := kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: c.LineOf(p.body), Cause: cause}
+			found.Problems = append(found.Problems, warning)
+		}
+	}
+}
+
+func whyNeverApplied(p patch, nodes []node) string {
+	hasFirst := slices.ContainsFunc(nodes, func(n node) bool { return n.isFirst })
+	hasOther := slices.ContainsFunc(nodes, func(n node) bool { return !n.isFirst })
+	matches := func(n node) bool {
+		_, kind := n.phase()
+		return p.kind == kind && slices.ContainsFunc(versionsOf(n), p.matches)
+	}
+	switch isConfig := p.kind == configfile.Kind; {
+	case p.kind == kubeadm.InitKind && !hasFirst:
+		return "only the first control-plane node runs kubeadm init; write a JoinConfiguration"
+	case p.kind == kubeadm.JoinKind && !hasOther:
+		return "the first control-plane node does not join; write an InitConfiguration"
+	case isConfig && !hasFirst:
+		return "kubeadm gives every node the KubeletConfiguration of the first; use a JoinConfiguration's flags"
+	case !isConfig && p.kind != kubeadm.InitKind && p.kind != kubeadm.JoinKind:
+		return "its kind is not InitConfiguration, JoinConfiguration or KubeletConfiguration"
+	case isConfig && !p.matches(configfile.APIVersion):
+		return "kind compares all of its apiVersion with " + configfile.APIVersion + "; leave apiVersion out"
+	case !isConfig && !slices.ContainsFunc(nodes, matches):
+		written := report.Or(versionsOf(nodes[0]))
+		return "kind compares all of its apiVersion with the one that it writes, " + written + "; leave apiVersion out"
+	}
+	return ""
 }
