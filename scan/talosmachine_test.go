@@ -2,8 +2,8 @@ package scan_test
 
 // These start a whole machine config, to which no patch adds.
 const (
-	talosWorker       = "version: v1alpha1\ncluster: {clusterName: a}\nmachine:\n  type: worker\n"
-	talosControlPlane = "version: v1alpha1\ncluster: {clusterName: a}\nmachine:\n  type: controlplane\n"
+	talosWorker       = "version: v1alpha1\nmachine:\n  type: worker\n"
+	talosControlPlane = "version: v1alpha1\nmachine:\n  type: controlplane\n"
 )
 
 var talosMachineCases = []scanCase{

@@ -54,7 +54,7 @@ func machineOf(o installer.Object) (machine, installer.Findings) {
 	}
 	m.Site = m.ForImage(m.kubelet.Peek("image").Text)
 	m.role = roles[m.config.Peek("machine", "type").Text]
-	m.isWhole = m.role != anyRole && installer.Has(m.config, "version") && installer.Has(m.config, "cluster")
+	m.isWhole = m.role != anyRole && installer.Has(m.config, "version")
 	return m, found
 }
 
