@@ -5,12 +5,11 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
-	"github.com/kubeletargs/kubeletargs/internal/installer/unit"
+	"github.com/kubeletargs/kubeletargs/internal/installer/all"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -25,29 +24,32 @@ type Node struct {
 	// Words are the arguments as systemd passes them, for people to read. Only
 	// the values of known flags that are not secret are shown.
 	Words []kubeletargs.Word
+	// Partial says that an installer adds flags of its own to these, as k3s does. Set
+	// [flags.Target.Partial] to it, and those are judged with them.
+	Partial bool
 	// Warnings are those of reading the unit's files, such as a masked drop-in.
 	Warnings kubeletargs.Problems
 }
 
-// ReadNode resolves kubelet.service on the machine whose files are under root.
+// ReadNode resolves kubelet.service on the machine whose files are under root. If there is
+// no such unit, it reads that of k3s or RKE2 together with their config files.
 // With an error, it still returns what it could read.
 func ReadNode(root fs.FS) (Node, error) {
-	reading := unit.ReadNode(root)
-	node := Node{Words: setting.ShownWords(reading.Words)}
-	for _, p := range reading.Problems {
+	machine := all.Installers.ReadNode(root)
+	reading := machine.Reading
+	node := Node{Words: setting.ShownWords(reading.Words), Partial: reading.Preset.Installer != ""}
+	problems := reading.AllProblems()
+	for _, p := range problems {
 		if p.Warning {
 			node.Warnings = append(node.Warnings, report.Foreign(p))
 		}
 	}
-	reading.Problems = kubeletargs.ProblemsOf(reading.Problems.Err())
+	reading.Problems, reading.Clashes, reading.Dated = kubeletargs.ProblemsOf(problems.Err()), nil, nil
 	if errors.Is(reading.Problems, kubeletargs.Unresolved) {
 		reading.Words = slices.DeleteFunc(reading.Words, hasSpecifier) // whose value would be misjudged
 	}
-	workDir := sync.OnceValue(func() string { return unit.WorkingDirectory(root) })
-	set := reading.Flags(nil).WithFilesFrom(root, workDir)
-	files := set.Files()
-	files.Sets = func(variable string) bool { return unit.Sets(root, variable) }
-	node.Flags = opaque.As[flags.Set](set.WithFiles(files))
+	set := reading.Flags(nil)
+	node.Flags = opaque.As[flags.Set](set.WithFiles(machine.Files(set)))
 	return node, node.Flags.Err()
 }
 

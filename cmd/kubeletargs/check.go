@@ -111,7 +111,7 @@ func (c *command) targetOf(layers []layer) flags.Target {
 			target.Version = l.target.Version
 		}
 	}
-	if slices.ContainsFunc(layers, func(l layer) bool { return l.isNode }) {
+	if slices.ContainsFunc(layers, func(l layer) bool { return l.isNode && !l.target.Partial }) {
 		target.Partial = c.target.Partial // a node's flags are all there is
 	}
 	return target

@@ -214,5 +214,7 @@ func readNode(root string) (layer, error) {
 		return layer{}, fmt.Errorf("%s is not a folder", root)
 	}
 	node, _ := formats.ReadNode(openNode(root)) // the set remembers its errors
-	return layer{set: node.Flags, isNode: true, root: root, words: node.Words, warnings: node.Warnings}, nil
+	l := layer{set: node.Flags, isNode: true, root: root, words: node.Words, warnings: node.Warnings}
+	l.target.Partial = node.Partial
+	return l, nil
 }

@@ -74,11 +74,12 @@ type search struct {
 	problems kubeletargs.Problems
 	unread   []unread
 	edits    edits
+	installs map[string]string // by format, the one release that the file's calls install, or "" if there are several
 }
 
 // read returns what a file gives. The files after it are those in the folder of its drop-ins.
 func (f *Finder) read(files []source.File, options Options, isNamed bool) Result {
-	s := search{Finder: f, options: options, isNamed: isNamed}
+	s := search{Finder: f, options: options, isNamed: isNamed, installs: map[string]string{}}
 	texts := source.Open(files...)
 	site := installer.Site{Release: options.Release, IsPinned: options.Release != ""}
 	result := Result{Name: files[0].Name, IsBlank: texts[0].FirstStatement() == ""}
@@ -95,6 +96,9 @@ func (f *Finder) read(files []source.File, options Options, isNamed bool) Result
 
 	if p, isExceeded := texts[0].Exceeded(); isExceeded && (isNamed || texts[0].IsPacked() || f.mayMatter(files)) {
 		s.problems = append(s.problems, p)
+	}
+	for i, place := range s.places {
+		s.places[i].Release = cmp.Or(place.Release, s.installs[place.Format])
 	}
 	slices.SortStableFunc(s.places, func(a, b Place) int {
 		return cmp.Or(strings.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Line, b.At.Line))

@@ -43,7 +43,7 @@ func (p Place) setOf(reading installer.Reading) setting.Set {
 			reading.Problems = append(slices.Clip(reading.Problems), report.StandsFor(p.lineOf(guess), "whole lines"))
 		}
 	}
-	return setting.Merge(p.Under, reading.Flags(p.text.Mask()))
+	return setting.Merge(p.Under, reading.For(p.Release).Flags(p.text.Mask()))
 }
 
 func (p Place) lineOf(guess source.Guess) kubeletargs.Source {

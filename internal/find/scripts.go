@@ -28,7 +28,7 @@ func (s *search) shell(site installer.Site, t source.Text) {
 // callsInstaller reports whether a line of a script that cannot be parsed starts with a call of an installer's own program.
 func (s *search) callsInstaller(t source.Text) bool {
 	for line := range strings.Lines(t.Content) {
-		if invocation, ok := s.invocationOf(t, roughCall(line), source.Shell); ok && invocation.Format != "" {
+		if invocation, ok := s.invocationOf(t, roughCall(line), source.Shell); ok && invocation.Format != "" && !invocation.IsEmpty {
 			return true
 		}
 	}
@@ -74,14 +74,30 @@ func (s *search) call(site installer.Site, t source.Text, call source.Call, lang
 	if !ok {
 		return false
 	}
+	s.noteVersion(invocation)
+	if invocation.IsEmpty {
+		return false
+	}
 	place := installer.Place{
-		Site:    site.Called(invocation.Name),
+		Site:    site.For(invocation.Version).Called(invocation.Name),
 		At:      t.At(call.Args[0].Word().Line),
 		Reading: invocation.Reading.Place(t.Place),
 		Format:  invocation.Format,
 	}
 	s.follow(installer.Findings{Places: []installer.Place{place}}, t, t.GuessesAbout(call.Values()...))
 	return true
+}
+
+// noteVersion records the release that a call installs.
+func (s *search) noteVersion(invocation installer.Invocation) {
+	if invocation.Version == "" {
+		return
+	}
+	release := installer.Site{}.For(invocation.Version).Release
+	if earlier, ok := s.installs[invocation.Format]; ok && earlier != release {
+		release = ""
+	}
+	s.installs[invocation.Format] = release
 }
 
 func (s *search) invocationOf(t source.Text, call source.Call, language source.Language) (installer.Invocation, bool) {

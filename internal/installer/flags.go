@@ -17,7 +17,7 @@ import (
 // nil, is the one that hid the placeholders of the text that was read.
 func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	b := setting.Masked(mask)
-	b.Note(Unmasked(slices.Concat(r.Problems, r.Clashes), mask))
+	b.Note(Unmasked(r.AllProblems(), mask))
 	known, unknown := r.Arguments(mask)
 	for _, word := range unknown {
 		b.Add(report.StandsFor(word.Source, "whole flags"))

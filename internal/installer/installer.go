@@ -10,6 +10,8 @@
 package installer
 
 import (
+	"io/fs"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/preset"
@@ -39,6 +41,9 @@ type Installer struct {
 
 	// Relate returns the objects of one text with what they say of each other, such as a release.
 	Relate func([]Object) []Object
+
+	// ReadNode reads a whole machine, and reports whether its kubelet is started by this installer.
+	ReadNode func(root fs.FS) (Node, bool)
 
 	// LastResort reads a file that the caller named, and in which nothing was found.
 	LastResort func(Site, source.Text) Findings
@@ -129,6 +134,12 @@ type Invocation struct {
 	Name    string // for people to read
 	Format  string // as for a [Place]
 	Reading Reading
+
+	// Version is that of the Kubernetes that it installs, if it says. It also holds for the
+	// file's other places of the same format, unless another such call names another.
+	Version string
+	// IsEmpty says that it gives kubelet no settings, and so is no place.
+	IsEmpty bool
 }
 
 // A Variable is one that a unit expands into kubelet's arguments.

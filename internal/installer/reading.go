@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -33,6 +34,33 @@ type Reading struct {
 	// Problems are the errors and warnings of single settings. Clashes are those of one
 	// beside another, which say nothing in a template that may write only one of the two.
 	Problems, Clashes kubeletargs.Problems
+	// Dated holds the problems that only some releases of the installer have. All count until [Reading.For] chooses.
+	Dated []Dated
+}
+
+// A Dated is a problem that a minor release of the installer brought.
+type Dated struct {
+	kubeletargs.Problem
+	Since int
+}
+
+// For returns r without the problems that a release such as "1.34" does not have. With no release it returns r.
+func (r Reading) For(release string) Reading {
+	if r.Dated == nil || release == "" {
+		return r
+	}
+	minor, err := kubelet.ParseRelease(release)
+	r.Dated = slices.DeleteFunc(slices.Clone(r.Dated), func(d Dated) bool { return err == nil && minor < d.Since })
+	return r
+}
+
+// AllProblems returns the reading's problems of every kind.
+func (r Reading) AllProblems() kubeletargs.Problems {
+	problems := slices.Concat(r.Problems, r.Clashes)
+	for _, d := range r.Dated {
+		problems = append(problems, d.Problem)
+	}
+	return problems
 }
 
 // Taints is a list of taints, and where it was written.
@@ -55,6 +83,7 @@ func (r *Reading) Add(more Reading) {
 	r.Words = append(r.Words, more.Words...)
 	r.Problems = append(r.Problems, more.Problems...)
 	r.Clashes = append(r.Clashes, more.Clashes...)
+	r.Dated = slices.Concat(r.Dated, more.Dated)
 	r.Windows = r.Windows || more.Windows
 	for _, name := range slices.Collect(maps.Keys(more.Marks)) {
 		r.Mark(name, more.Marks[name])
@@ -94,6 +123,10 @@ func (r Reading) Place(where func(kubeletargs.Source) kubeletargs.Source) Readin
 		for i, p := range *problems {
 			(*problems)[i].Source = where(p.Source)
 		}
+	}
+	r.Dated = slices.Clone(r.Dated)
+	for i, d := range r.Dated {
+		r.Dated[i].Source = where(d.Source)
 	}
 	if r.Taints != nil {
 		r.Taints = &Taints{List: slices.Clone(r.Taints.List), At: where(r.Taints.At)}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/rootfs"
 )
 
@@ -36,6 +37,20 @@ func Sets(root fs.FS, unit, name string) bool {
 	s.readEnvironment()
 	return s.vars[name] != nil || s.passed[name]
 }
+
+// Getenv returns the value that a service's files give a variable, with its place. It is empty if they give none.
+func Getenv(root fs.FS, unit, name string) kubeletargs.Word {
+	s := loaded(root, unit)
+	s.readEnvironment()
+	v := s.vars[name]
+	if v == nil {
+		return kubeletargs.Word{}
+	}
+	return kubeletargs.Word{Text: v.value.s, Source: v.in.source(v.start)}
+}
+
+// Exists reports whether a machine has a service that is not masked.
+func Exists(root fs.FS, unit string) bool { return loaded(root, unit).files != nil }
 
 // loaded returns a service with its unit's files.
 func loaded(root fs.FS, unit string) *service {

@@ -3,9 +3,12 @@ package unit
 import (
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/internal/units"
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
@@ -14,8 +17,8 @@ import (
 // the first, that of its rpm package the second, and both read kubeadm's.
 var usualFiles = [...]string{debFile, rpmFile, "var/lib/kubelet/kubeadm-flags.env"}
 
-// ReadNode reads what systemd would give the kubelet of the machine under root.
-func ReadNode(root fs.FS) installer.Reading {
+// readNode reads what systemd would give the kubelet of the machine under root.
+func readNode(root fs.FS) (installer.Node, bool) {
 	command, problems := systemd.Resolve(root, kubeletUnit)
 	reading := installer.ReadCommand(command, "")
 
@@ -27,13 +30,14 @@ func ReadNode(root fs.FS) installer.Reading {
 		reading.Problems = units.Unread(root, kubeletUnit, doubtful...)
 	}
 	reading.Problems = append(problems, reading.Problems...)
-	return reading
+
+	files := func(set setting.Set) configfile.Files {
+		workDir := sync.OnceValue(func() string { return units.WorkingDirectory(root, kubeletUnit) })
+		files := set.WithFilesFrom(root, workDir).Files()
+		files.Sets = func(variable string) bool { return units.Sets(root, kubeletUnit, variable) }
+		return files
+	}
+	return installer.Node{Reading: reading, Files: files}, command != nil || units.Exists(root, kubeletUnit)
 }
 
 const kubeletUnit = "kubelet.service"
-
-// WorkingDirectory returns the folder in which a node's kubelet starts.
-func WorkingDirectory(root fs.FS) string { return units.WorkingDirectory(root, kubeletUnit) }
-
-// Sets reports whether a node's kubelet has a variable in its environment.
-func Sets(root fs.FS, name string) bool { return units.Sets(root, kubeletUnit, name) }

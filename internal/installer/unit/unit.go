@@ -26,6 +26,7 @@ var Installer = installer.Installer{
 		{Paths: []string{debFile, rpmFile}, Is: startsWithVariable, Language: source.Environment},
 	},
 	Variables: []installer.Variable{{Name: "*KUBELET*"}},
+	ReadNode:  readNode,
 	Formats: []installer.Format{
 		{
 			Name: "exec-start", Write: writeExecStart, Parse: parseExecStart, Variable: "${NAME}", More: " $NAME",
