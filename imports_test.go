@@ -40,7 +40,7 @@ var mayImport = map[string][]string{
 	"/internal/source":     plus(wording, "/internal/hole", "/internal/document"),
 	"/internal/script":     plus(wording, "/internal/source"),
 	"/internal/installer":  readers,
-	anInstaller:            plus(readers, anInstaller),
+	anInstaller:            plus(readers, anInstaller, "/internal/rootfs"),
 	"/internal/find":       readers,
 	"/formats":             plus(readers, anInstaller, "/internal/find", "/flags"),
 	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/script", "/flags", "/formats"),

@@ -101,7 +101,7 @@ sudo -E A=b k3s agent --node-label a=b
 `},
 	{name: "options for k3s that are read, beside some that are not", file: "a.sh", places: 2, text: `
 curl a | INSTALL_K3S_EXEC="--kubelet-arg='v=2'" sh -s - --node-label a=b #?unresolved
-curl a | sudo INSTALL_K3S_EXEC=--kubelet-arg=v=2 sh -s - --node-label a=b #?unresolved
+curl a | sudo INSTALL_K3S_EXEC=--kubelet-arg=planted=x sh -s - --node-label a=b #!unknown-flag
 `},
 	{name: "a flag that SOPS has encrypted", places: 1, text: `
 kubelet-arg:

@@ -117,13 +117,17 @@ func (s *search) readWithin(o installer.Object, n document.Node, isUsed map[uint
 // proseKey is the key under which schemas and charts explain themselves.
 const proseKey = "description"
 
-// mayBeText reports whether a value may be a text in a language of its own: it has several lines, or would otherwise be named.
+// mayBeText reports whether a value may be a text in a language of its own: it has several lines,
+// sets a variable of an installer's program, or would otherwise be named.
 func (s *search) mayBeText(n document.Node) bool {
 	if strings.Contains(strings.TrimSpace(n.Text), "\n") {
 		return true
 	}
 	if !strings.ContainsAny(n.Text, " =") {
 		return false
+	}
+	if slices.ContainsFunc(s.variables, func(name string) bool { return strings.Contains(n.Text, name+"=") }) {
+		return true
 	}
 	m := newMentions(&s.names, false)
 	m.read(n.Text, 0, 1, false)

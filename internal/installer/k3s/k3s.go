@@ -2,6 +2,7 @@
 package k3s
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,9 +10,6 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/preset"
-	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
@@ -30,7 +28,7 @@ var Installer = installer.Installer{
 	Kinds: []installer.Kind{config},
 	Files: []installer.File{
 		{
-			Paths:   []string{"etc/rancher/k3s/config.yaml", "etc/rancher/rke2/config.yaml"},
+			Paths:   []string{K3s.configFile(), RKE2.configFile()},
 			DropIns: dropIns, Language: source.YAML, Kind: &config,
 		},
 		{
@@ -38,15 +36,10 @@ var Installer = installer.Installer{
 			DropIns: dropIns, Language: source.YAML, Kind: &installer.Kind{Is: mayBeConfig, Read: read},
 		},
 	},
-	Programs: []installer.Program{{Signs: signs, Variables: []string{execVariable}, Read: readCall}},
+	Programs: []installer.Program{program},
+	ReadNode: readNode,
 	Keys:     []string{Args, Labels, Taints},
 	Formats:  []installer.Format{{Name: format, Write: write, Open: open, Preset: Preset, Partial: true}},
-}
-
-// Preset is what the kubeletArgsAndConfig of k3s and RKE2 sets itself.
-var Preset = preset.Preset{
-	Installer: "k3s",
-	Flags:     []preset.Row{{Setting: kubelet.ConfigDir, State: preset.Unseen}},
 }
 
 // isConfig reports whether a document has one of the keys for kubelet, or a slip in one and otherwise only k3s's keys.
@@ -100,29 +93,36 @@ func open(t source.Text) (installer.Inner, bool) {
 
 // read returns a config file and its drop-ins as one place.
 func read(o installer.Object, root document.Node) installer.Findings {
-	var r report.Report
+	given := newOptions(either, o.Text)
+	given.isTemplate = isTemplate(o)
 	files := []document.Node{root}
 	for _, other := range o.With {
 		if other.Index > 0 {
 			const cause = "a second YAML document starts here, and only one is read"
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: other.LineOf(other.Root), Cause: cause})
+			given.problems.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: other.LineOf(other.Root), Cause: cause})
 			continue
 		}
 		files = append(files, other.Root)
+		given.isTemplate = given.isTemplate || isTemplate(other)
 	}
+	given.product = productOf(o.Whole.Name, files)
+	for _, file := range files {
+		given.readFile(file)
+	}
+	// A drop-in has other files beside it, and user data that writes the file also has k3s's command line.
+	isDropIn := strings.HasSuffix(path.Dir(o.Whole.Name), ".d")
+	reading := given.reading(o.Whole.IsFile() && !isDropIn && !given.isTemplate)
+
 	name := "k3s or RKE2 config"
 	if len(files) > 1 {
 		name += " in " + strconv.Itoa(len(files)) + " files"
 	}
-	reading := readConfigs(o, files...)
-	reading.Problems = append(reading.Problems, r.Problems()...)
-
-	found := installer.Findings{Places: []installer.Place{{Site: o.Called(name), At: o.LineOf(root), Reading: reading, Format: format}}}
+	place := installer.Place{Site: o.Called(name), At: o.LineOf(root), Reading: reading, Format: format}
+	found := installer.Findings{Places: []installer.Place{place}}
 	for _, file := range files {
 		for _, field := range file.Children {
-			_, isDerived := derivedFlags[field.Key]
 			switch {
-			case isKubeletKey(field.Key) || isDerived:
+			case isKubeletKey(field.Key) || derivedFlags[strings.TrimSuffix(field.Key, "+")] != "":
 				found.Used = append(found.Used, field)
 			case isKey(field.Key) || reading.Problems.Err() != nil: // an error has then named it
 				found.Passed = append(found.Passed, field)
@@ -130,4 +130,18 @@ func read(o installer.Object, root document.Node) installer.Findings {
 		}
 	}
 	return found
+}
+
+// isTemplate reports whether lines may yet be written into an object's text, or left out of it.
+func isTemplate(o installer.Object) bool {
+	return slices.ContainsFunc(o.Text.Guesses(), func(g source.Guess) bool { return g.Kind != source.Default })
+}
+
+// ReadGenerated reads the config file that a controller makes of an object.
+func (p Product) ReadGenerated(o installer.Object, file document.Node) installer.Reading {
+	given := newOptions(p, o.Text)
+	given.readFile(file)
+	// The object's files and commands may give more, in one of the two folders for drop-ins.
+	hasMore := strings.Contains(o.Text.Content, "config.yaml.d") || strings.Contains(o.Text.Content, "kubelet.conf.d")
+	return given.reading(!o.IsPatch && !hasMore)
 }

@@ -17,16 +17,40 @@ const (
 	Args   = "kubelet-arg"
 )
 
-// CloudProvider is RKE2's key for kubelet's --cloud-provider.
-const CloudProvider = "cloud-provider-name"
+// Other keys that bear on kubelet. CloudProvider and Profile are RKE2's.
+const (
+	NodeName      = "node-name"
+	ClusterDNS    = "cluster-dns"
+	ClusterDomain = "cluster-domain"
+	ProtectKernel = "protect-kernel-defaults"
+	CloudProvider = "cloud-provider-name"
+	Profile       = "profile"
+)
 
-// derivedFlags holds the flag for each other key whose value reaches kubelet as it stands.
+// derivedFlags holds the flag for each other key that gives kubelet a value.
 var derivedFlags = map[string]string{
-	"node-name":      "hostname-override",
-	"node-ip":        "node-ip",
-	"cluster-dns":    "cluster-dns",
-	"cluster-domain": "cluster-domain",
-	"resolv-conf":    "resolv-conf",
+	NodeName:      "hostname-override",
+	"node-ip":     "node-ip",
+	ClusterDNS:    "cluster-dns",
+	ClusterDomain: "cluster-domain",
+	"resolv-conf": "resolv-conf",
+	ProtectKernel: "protect-kernel-defaults",
+	"v":           "v",
+	CloudProvider: "cloud-provider",
+	Profile:       "protect-kernel-defaults",
+}
+
+// switchKeys change what k3s sets itself.
+var switchKeys = [...]string{"data-dir", "disable", "enable-servicelb", "rootless", "with-node-id"}
+
+// shortOptions holds the key for each of the above that has a letter too.
+var shortOptions = map[string]string{"c": "config", "d": "data-dir", "i": "node-ip"}
+
+// booleanKeys are the options that take a value only after "=". A "*" stands for a family of them.
+var booleanKeys = [...]string{
+	"cluster-init", "cluster-reset", "debug", "disable-*", "docker", "embedded-registry", "enable-*",
+	"etcd-disable-snapshots", "etcd-expose-metrics", "etcd-s3", ProtectKernel, "rootless", "secrets-encryption",
+	"selinux", "with-node-id",
 }
 
 // otherKeys holds the options of the server and agent commands of k3s and RKE2.
@@ -52,12 +76,23 @@ func isKubeletKey(key string) bool {
 	return key == Labels || key == Taints || key == Args
 }
 
+// isRead reports whether a key bears on kubelet.
+func isRead(key string) bool {
+	key = strings.TrimSuffix(key, "+")
+	return isKubeletKey(key) || derivedFlags[key] != "" || slices.Contains(switchKeys[:], key)
+}
+
 // isKey reports whether k3s or RKE2 knows a config file's key.
 func isKey(key string) bool {
-	name := strings.TrimSuffix(key, "+")
-	return isKubeletKey(key) || slices.ContainsFunc(otherKeys[:], func(pattern string) bool {
+	return isKubeletKey(key) || isAmong(otherKeys[:], strings.TrimSuffix(key, "+"))
+}
+
+func isBoolean(key string) bool { return isAmong(booleanKeys[:], key) }
+
+func isAmong(patterns []string, key string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		prefix, suffix, isFamily := strings.Cut(pattern, "*")
-		return name == pattern || isFamily && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+		return key == pattern || isFamily && strings.HasPrefix(key, prefix) && strings.HasSuffix(key, suffix)
 	})
 }
 
@@ -77,23 +112,4 @@ func checkUnknownKey(field document.Node, r *report.Report) {
 		return
 	}
 	r.Add(p)
-}
-
-// klogFlags are those that RKE2's logging.ExtractFromArgs takes for itself.
-var klogFlags = [...]string{
-	"add-dir-header", "alsologtostderr", "log-backtrace-at", "log-dir", "log-file", "log-file-max-size",
-	"logtostderr", "one-output", "skip-headers", "skip-log-headers", "stderrthreshold",
-}
-
-// rke2CloudProvider is the shape of cloud-provider-name.
-func rke2CloudProvider(o installer.Object, field document.Node) installer.Reading {
-	switch field.Text {
-	case "rancher-vsphere", "harvester", "ovirt": // validateCloudProvider turns these into "external"
-		return installer.Reading{}
-	case "aws":
-		return installer.Failed(report.NotJudged(field.Source,
-			"older releases of RKE2 make --cloud-provider=aws of this key, which kubelet refuses; "+
-				"newer ones only take the node's name from the cloud"))
-	}
-	return installer.Derived("cloud-provider")(o, field)
 }

@@ -1,4 +1,4 @@
-// Package rke2provider describes Cluster API's provider for RKE2, whose controller writes RKE2's config file.
+// Package rke2provider describes Cluster API's provider for RKE2, whose newRKE2AgentConfig writes RKE2's config file.
 package rke2provider
 
 import (
@@ -28,9 +28,13 @@ func kinds(group, name string) []installer.Kind {
 			{Path: "agentConfig nodeTaints", Key: k3s.Taints},
 			{Path: "agentConfig kubelet extraArgs", Key: k3s.Args},
 			{Path: "agentConfig kubeletPath"},
+			{Path: "agentConfig protectKernelDefaults", Key: k3s.ProtectKernel},
+			{Path: "agentConfig cisProfile", Key: k3s.Profile},
+			{Path: "serverConfig clusterDNS", Key: k3s.ClusterDNS},
+			{Path: "serverConfig clusterDomain", Key: k3s.ClusterDomain},
 			{Path: "serverConfig cloudProviderName", Key: k3s.CloudProvider},
 		},
-		Into: k3s.ReadConfig,
+		Into: k3s.RKE2.ReadGenerated,
 		Texts: []installer.TextRow{
 			{Path: "files", Read: cloudinit.Files},
 			{Path: "preRKE2Commands", Read: installer.Commands},
