@@ -124,6 +124,15 @@ spec:
 	unknownForm("kubelet.extraConfig = a"),
 	unknownForm("workerProfiles = a"),
 	unknownForm("kubelet_max_pods = 5"),
+	{name: "a configuration with half of its kind", places: 1, text: `
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfig #!invalid-value
+`},
+	{name: "a line for kubelet's file", text: `
+- lineinfile:
+    path: /var/lib/kubelet/config.yaml
+    line: 'maxPods: x' #?unresolved
+`},
 	{name: "the wrong letter case in a kind", text: "apiVersion: node.eks.aws/v1alpha1\nkind: nodeconfig #!dropped\n"},
 	{name: "a unit's own variable", file: "kubelet.service", places: 1, text: `
 [Service]

@@ -83,6 +83,7 @@ func TestOfASecretOnlyKubeletsSettingsAreShown(t *testing.T) {
 		"a variable":     {value: "KUBELET_hunter2=--v=x\nKUBELET_EXTRA_ARGS=\n", want: "invalid-value"},
 		"a path":         {value: "machine:\n  kubelet:\n    extraArgs: {hunter2: x}\n", want: "unknown-flag"},
 		"an anchor":      {value: kubeletConfig + "maxPods: *hunter2\n", want: "syntax"},
+		"a map's key":    {value: kubeletConfig + "kubeReserved: {hunter2: x}\n", want: "invalid-value"},
 		"a k3s key":      {value: "kubelet-arg: [v=2]\nkubelet-hunter2: x\n", want: "dropped"},
 	} {
 		for key, value := range map[string]string{"data": inBase64(c.value), "stringData": c.value} {

@@ -46,6 +46,44 @@ kind: KubeletConfiguration
 evictionSoft:
   memory.available: VALUE #!conflict
 `)...)
+	cases = append(cases, inEachDialect("a variable that a branch replaces is unknown", "a.sh", 1, `
+IF
+A=--max-pods=x
+ELSE
+A=--v=2
+END
+kubelet $A #?unresolved
+`)...)
+	cases = append(cases, inEachDialect("a variable that a branch adds to is judged", "a.sh", 1, `
+A=--max-pods=x #!invalid-value
+IF
+A="$A --v=2"
+END
+kubelet $A
+`)...)
+	cases = append(cases, inEachDialect("a condition within a line", "kubelet.service", 1, `
+[Service]
+ExecStart=/bin/kubelet --node-ip=VALUE IF --v=2 END \ #?unresolved
+  --max-pods=x #!invalid-value
+`)...)
+	cases = append(cases, scanCase{name: "definitions", file: "a.yaml.j2", places: 1, text: `
+{% macro a() %}
+{% if b %}
+other: 1
+{% endif %}
+more: 1
+{% endmacro %}
+{% set c %}
+other: 1
+{% endset %}
+apiVersion: kubelet.config.k8s.io/{{ version }}
+kind: KubeletConfiguration
+{% set d = 1 %}
+maxPods: -1 #!invalid-value
+{% set e %} #?unresolved
+{% endset %}
+port: 1
+`})
 	return append(cases, inEachDialect("a unit", "kubelet.service", 2, `
 [Service]
 IF

@@ -90,6 +90,10 @@ func (c *command) judgePlaces(v *verdict, found finding) {
 	for _, place := range found.Places {
 		v.places = append(v.places, judged{File: place.At.File, Line: place.At.Line, Name: place.Name, target: place.Target(target)})
 	}
+	// A template's branches are judged one by one, and are one place to whoever wrote them.
+	v.places = slices.CompactFunc(v.places, func(a, b judged) bool {
+		return a.File == b.File && a.Line == b.Line && a.Name == b.Name && a.target.Version == b.target.Version
+	})
 }
 
 // judgeLayers adds the verdict on layers that make one set.

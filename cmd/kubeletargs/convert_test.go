@@ -16,6 +16,7 @@ func TestAConversionLosesNothingInSilence(t *testing.T) {
 		"v.yaml":     "flags: {v: 2}",
 		"name.yaml":  join + "      name: '{{ local_hostname }}'\n",
 		"file.yaml":  join + "  files: [{path: /etc/default/kubelet, content: KUBELET_EXTRA_ARGS=--max-pods=x}]\n",
+		"field.j2":   "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nmaxPods: {{ a }}\n",
 		"if.yaml.j2": "kubelet-arg:\n{% if a %}\n- v=2\n{% endif %}\n",
 	})
 	for _, row := range []struct {
@@ -24,11 +25,13 @@ func TestAConversionLosesNothingInSilence(t *testing.T) {
 		stdout, stderr string // of the latter, a part
 	}{
 		{"render more.sh", 1, "", "more.sh:2"},
-		{"diff more.sh v.yaml", 1, "", "--waive unresolved=placeholder"},
-		{"render --waive unresolved=placeholder more.sh", 0, "--v=2\n", "(waived)"},
+		{"diff more.sh v.yaml", 1, "", "--waive unresolved=more.sh"},
+		{"render --waive unresolved=more.sh more.sh", 0, "--v=2\n", "(waived)"},
 		{"render default.sh", 1, "", "--waive unresolved=MAX"},
 		{"render --waive unresolved=MAX default.sh", 0, "--max-pods=60\n", "(waived)"},
 		{"render if.yaml.j2", 1, "", "can only be checked"},
+		{"render field.j2 --config-out out.yaml", 1, "", "field.j2:3"},
+		{"diff field.j2 field.j2", 1, "", "can only be checked"},
 		{"render ip.yaml", 0, "--node-ip=10.0.0.1 --v=2\n", ""},
 		{"render --to k3s ip.yaml", 0, "kubelet-arg:\n- \"v=2\"\n", "keep the key"},
 		{"diff v.yaml ip.yaml", 1, "+ --node-ip=10.0.0.1\n", ""},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -52,10 +53,18 @@ func goesBy(p kubeletargs.Problem, name string) bool {
 	switch {
 	case name == "":
 		return false
-	case p.Key == "" && p.Field == "" && p.Flag == "":
-		return p.File != "" && path.Clean(name) == path.Clean(p.File)
+	case ownKey(p) == "" && p.Field == "" && p.Flag == "":
+		return name == p.Key || p.File != "" && path.Clean(name) == path.Clean(p.File)
 	}
 	return name == p.Key || name == p.Field || p.Flag != "" && setting.PlainName(name) == p.Flag
+}
+
+// ownKey returns p's key, unless that is the one which all placeholders share.
+func ownKey(p kubeletargs.Problem) string {
+	if p.Key == report.Placeholder && p.Code == kubeletargs.Unresolved {
+		return ""
+	}
+	return p.Key
 }
 
 // Forgive returns the problems of reading a set as t's waivers leave them. Only an

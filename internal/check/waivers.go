@@ -44,7 +44,7 @@ func Narrowest(p kubeletargs.Problem) []kubeletargs.Code {
 	if file != "" && !strings.ContainsAny(file, "./") {
 		file = "./" + file // which no one takes for a flag
 	}
-	for _, name := range [...]string{p.Key, p.Field, p.Flag, file} {
+	for _, name := range [...]string{ownKey(p), p.Field, p.Flag, file, p.Key} {
 		canBeTyped := chars.Escape(name) == name && strings.TrimSpace(name) == name
 		if !canBeTyped || !goesBy(p, name) {
 			continue

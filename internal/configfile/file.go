@@ -165,7 +165,7 @@ func (d *decoder) checkHeader(f *File) bool {
 				found = child
 			}
 		}
-		if found == nil && f.embedded || found != nil && found.Text == want.Text {
+		if found == nil && f.embedded || found != nil && (found.Text == want.Text || f.Mask.Hides(found.Text)) {
 			continue
 		}
 		p := kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: f.Root.Source, Field: want.Key}

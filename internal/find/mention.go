@@ -16,7 +16,7 @@ import (
 //
 //   - gives a value to a key, option or variable under which an installer takes those, or
 //   - gives one of kubelet's flags or fields under the word "kubelet": after it in a command, in a block
-//     that it opens, or in a file that is named for it.
+//     that it opens, or in a file that is named for it. The path of an installer's file counts as that word.
 //
 // All of its words come from the list of installers and from the catalogue.
 
@@ -24,6 +24,8 @@ import (
 type names struct {
 	folded []string // those with "kubelet" in them, which count in any spelling and after any prefix
 	exact  []string
+
+	installers installer.List // whose files count as the word "kubelet"
 }
 
 func namesOf(installers installer.List) names {
@@ -34,7 +36,7 @@ func namesOf(installers installer.List) names {
 	for v := range installers.Variables() {
 		keys = append(keys, v.Name)
 	}
-	var n names
+	n := names{installers: installers}
 	for _, key := range keys {
 		if hasKubelet(key) {
 			n.folded = append(n.folded, chars.Fold(strings.ReplaceAll(key, " ", "")))
@@ -149,11 +151,12 @@ func (m *mentions) read(text string, depth, line int, isKey bool) {
 			m.lines, m.named = append(m.lines, line), depth
 			return
 		}
-		if w.text[0] == '-' || !speaksOfKubelet(w.text) {
+		isFile := w.text[0] == '/' && m.names.installers.FileAt(w.text) != nil
+		if w.text[0] == '-' || !speaksOfKubelet(w.text) && !isFile {
 			continue
 		}
 		opens := depth
-		if !isKey && w.text == text && isProgram(w.text) {
+		if !isKey && w.text == text && (isProgram(w.text) || isFile) {
 			opens = depth - 2 // a value that is the word alone, such as a container's command, speaks for the keys beside its own
 		}
 		m.word = min(m.word, opens)

@@ -3,12 +3,10 @@ package find
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/internal/source"
@@ -52,6 +50,10 @@ func (p Place) lineOf(guess source.Guess) kubeletargs.Source {
 
 // Judge returns the problems of the place, with other flags over its own, for the target as the caller gave it.
 func (p Place) Judge(t check.Target, over setting.Set) kubeletargs.Problems {
+	return p.shown(p.problems(t, over))
+}
+
+func (p Place) problems(t check.Target, over setting.Set) kubeletargs.Problems {
 	var problems kubeletargs.Problems
 	for _, reading := range p.readings() {
 		in := check.Input{Flags: setting.Merge(p.setOf(reading), over), Target: p.Target(t), Conditional: isConditional(p.guesses)}
@@ -68,7 +70,7 @@ func (p Place) Judge(t check.Target, over setting.Set) kubeletargs.Problems {
 			problems[i].Line = line
 		}
 	}
-	return p.shown(WithoutRepeats(problems))
+	return WithoutRepeats(problems)
 }
 
 // readings returns the place's reading. A template may write any few of its flags, so there each is a reading of its own.
@@ -95,86 +97,6 @@ func (p Place) shown(problems kubeletargs.Problems) kubeletargs.Problems {
 		return concealed(problems)
 	}
 	return problems
-}
-
-// concealed returns problems without all that they repeat of a Secret, but for the
-// names of kubelet's settings and those of their values that are not secret.
-func concealed(problems kubeletargs.Problems) kubeletargs.Problems {
-	isSetting := func(name string) bool {
-		return kubelet.ByFlag(strings.TrimPrefix(name, "--")) != kubelet.None || kubelet.ByField(name) != kubelet.None
-	}
-	problems = slices.Clone(problems)
-	for i, p := range problems {
-		p.Path = ""
-		isKnown := isSetting(p.Flag) || isSetting(p.Field)
-		if !isKnown {
-			p.Flag, p.Field = "", ""
-		}
-		if !isKnown || p.Code == kubeletargs.InvalidKey || p.Code == kubeletargs.UnknownGate {
-			fix, _, _ := strings.Cut(p.Fix, "=")
-			if p = report.Guard(p, "", false); isSetting(fix) {
-				p.Fix = fix
-			}
-		}
-		problems[i] = p
-	}
-	return problems
-}
-
-// Likely returns the set that the place gives kubelet if nothing sets its variables, for a caller that needs its
-// values. If a placeholder or a template's conditions decide those, the set has failed, with errors of the given code.
-func (p Place) Likely(code kubeletargs.Code) setting.Set {
-	set := p.Set()
-	var doubts report.Report
-	for _, g := range set.Given() {
-		if g.Open() { // whose placeholder no one may take for its value
-			doubts.Add(g.Locate(kubeletargs.Problem{Code: code, Cause: "the value is filled in later, so it can only be checked"}))
-		}
-	}
-	if slices.ContainsFunc(p.guesses, func(g source.Guess) bool { return g.Kind == source.Directive }) {
-		doubts.Add(kubeletargs.Problem{Code: code, Source: p.At, Cause: "this is a template with conditions, so it can only be checked"})
-	}
-	if p.IsSecret { // or else the set would show an unknown flag's name
-		doubts.AddErr(p.concealedErrors().Err(), kubeletargs.Source{})
-	}
-	if doubts.Failed() {
-		return setting.Failed(p.shown(doubts.Problems()))
-	}
-	return set.Forgiven(p.shown)
-}
-
-// Exact is [Place.Likely] for a caller that would write or compare the set. It also has an error for each default
-// that was taken, and for each placeholder that stands for more flags. Those are strict, and so can be waived.
-func (p Place) Exact(code kubeletargs.Code) setting.Set {
-	return p.Likely(code).Forgiven(func(problems kubeletargs.Problems) kubeletargs.Problems {
-		problems = slices.Clone(problems)
-		for i, problem := range problems {
-			if problem.Key == report.Placeholder && problem.Code == kubeletargs.Unresolved {
-				problems[i].Code, problems[i].Warning, problems[i].Strict = code, false, true
-			}
-		}
-		var defaults report.Report
-		for _, guess := range p.guesses {
-			if guess.Kind == source.Default {
-				cause := "the variable " + report.Quote(guess.Name) + " has its default only if nothing sets it, so its value is not known"
-				defaults.Add(kubeletargs.Problem{Code: code, Strict: true, Source: p.lineOf(guess), Key: guess.Name, Cause: cause})
-			}
-		}
-		return WithoutRepeats(append(problems, p.shown(defaults.Problems())...))
-	})
-}
-
-// concealedErrors returns the errors of a place in a Secret that are about none of kubelet's settings.
-func (p Place) concealedErrors() kubeletargs.Problems {
-	return slices.DeleteFunc(p.Judge(check.Target{}, setting.Set{}), func(problem kubeletargs.Problem) bool {
-		return problem.Warning || problem.Flag != "" || problem.Field != ""
-	})
-}
-
-// UnknownKeys returns the arguments that the installer makes of the user's other keys, as far as they have placeholders.
-func (p Place) UnknownKeys() []kubeletargs.Word {
-	isKnown := func(w kubeletargs.Word) bool { return !p.text.Mask().Hides(w.Text) }
-	return slices.DeleteFunc(slices.Clone(p.Reading.Preset.Derived), isKnown)
 }
 
 // WithoutRepeats keeps the first of equal problems.

@@ -53,7 +53,7 @@ func warningsOf(all []unread) kubeletargs.Problems {
 			others = append(others[:most], "...")
 		}
 		if others != nil {
-			cause += " (see also line " + strings.Join(others, ", ") + ")"
+			cause += " (see also: line " + strings.Join(others, ", ") + ")"
 		}
 		warnings = append(warnings, report.NotJudged(first.at, cause))
 	}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -65,11 +66,21 @@ func (r *reader) assign(assignments []*syntax.Assign) {
 			v.value, v.isKnown = r.lookUp(a.Name.Value)
 			v.value = append(v.value, r.assignedBy(a)...)
 		default:
-			v.value, v.isKnown = r.assignedBy(a), true
+			v.value = r.assignedBy(a)
+			v.isKnown = !r.mayKeepOld(a, v.value)
 		}
 		r.assigned = append(r.assigned, a.Name.Value)
 		r.variables[a.Name.Value] = v
 	}
+}
+
+// mayKeepOld reports whether an assignment drops a variable's value, and a template may leave that assignment out.
+func (r *reader) mayKeepOld(a *syntax.Assign, value source.Value) bool {
+	old, _ := r.find(a.Name.Value)
+	if !old.setAt.IsValid() || !r.text.HasDirectiveBetween(int(old.setAt.Line()), lineOf(a)) {
+		return false
+	}
+	return !old.isKnown || !strings.Contains(value.String(), old.value.String())
 }
 
 // assignedBy returns the value of an assignment, whose pieces remember it.

@@ -10,7 +10,7 @@ import (
 // Fill returns t as a tool that fills in the syntax would leave it, with a token for each unknown value.
 //
 // A variable's default stands in its place. A line that holds only directives is taken out, so that all
-// that they may write remains. Where directives stand within a line, all from its first mark to its last is unknown.
+// that they may write remains. Where directives stand within a line, all from the first of them to its last mark is unknown.
 func (t Text) Fill(syntax Syntax) Text { return t.fill(syntax, true) }
 
 // FillWithoutDefaults is [Text.Fill], but takes a variable for unknown though it has a default.
@@ -23,13 +23,20 @@ func (t Text) fill(syntax Syntax, takesDefaults bool) Text {
 	}
 	w := lineWriter{from: t}
 	f := filler{text: t, syntax: syntax, takesDefaults: takesDefaults}
+	var open blocks
 	for start, number := 0, 1; start < len(t.Content); {
 		end, inLine := lineFrom(t.Content, start, marks)
 		marks = marks[len(inLine):]
 
-		if holdsOnlyDirectives(t.Content, start, end, inLine) {
+		starts, ends := open.follow(t.Content, inLine)
+		switch isSilent := holdsOnlyDirectives(t.Content, start, end, inLine); {
+		case isSilent && starts: // the document before it may go on after it, where it is not known for what it is
+			w.part(number, Gap)
+		case isSilent && ends:
+			w.part(number, Directive)
+		case isSilent:
 			w.takeOut(number, Directive)
-		} else {
+		default:
 			f.defaults = nil
 			w.write(number, f.replace(t.Content, start, end, inLine), f.defaults...)
 		}
@@ -81,8 +88,8 @@ func (f *filler) replace(text string, start, end int, marks []mark) string {
 	if len(marks) == 0 {
 		return text[start:end]
 	}
-	if slices.ContainsFunc(marks, func(m mark) bool { return m.role == directive }) {
-		marks = []mark{{start: marks[0].start, end: marks[len(marks)-1].end}}
+	if first := slices.IndexFunc(marks, func(m mark) bool { return m.role == directive }); first >= 0 {
+		marks = append(marks[:first:first], mark{start: marks[first].start, end: marks[len(marks)-1].end})
 	}
 	var b strings.Builder
 	for _, m := range marks {
@@ -158,6 +165,13 @@ func (w *lineWriter) write(number int, line string, defaults ...string) {
 // takeOut leaves out a line of the old text.
 func (w *lineWriter) takeOut(number int, kind GuessKind) {
 	w.guesses = append(w.guesses, Guess{Kind: kind, Line: w.from.lines.at(number), Near: w.lastSaid})
+}
+
+// part leaves out a line that starts or ends a definition.
+func (w *lineWriter) part(number int, kind GuessKind) {
+	at := w.from.lines.at(number)
+	w.guesses = append(w.guesses, Guess{Kind: kind, Line: at, Near: w.lastSaid, Parts: true})
+	w.lastSaid = at
 }
 
 func (w *lineWriter) text() Text {

@@ -65,6 +65,8 @@ type Guess struct {
 	Near int
 	// Name is the variable's, for a [Default].
 	Name string
+	// Parts says that the line starts or ends a definition, whose lines are no part of the document around it.
+	Parts bool
 }
 
 // A GuessKind says what was made of a line.
@@ -85,6 +87,12 @@ func (t Text) GuessesIn(lines Lines) []Guess {
 	start := sort.Search(len(t.guesses), func(i int) bool { return t.guesses[i].Near >= lines.First })
 	end := sort.Search(len(t.guesses), func(i int) bool { return t.guesses[i].Near > lines.Last })
 	return t.guesses[start:max(start, end)]
+}
+
+// HasDirectiveBetween reports whether a template's directive was taken out between two lines of the content.
+func (t Text) HasDirectiveBetween(first, last int) bool {
+	between := t.GuessesIn(Lines{First: t.lines.at(first), Last: t.lines.at(last) - 1})
+	return slices.ContainsFunc(between, func(g Guess) bool { return g.Kind == Directive })
 }
 
 // Including returns t with the guesses about a text within it.

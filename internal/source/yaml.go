@@ -12,6 +12,7 @@ import (
 
 // Documents returns the YAML documents of t that are not empty. A line that starts with "---" starts
 // a document, whatever came before it, so each can be parsed alone and one at fault hides no other.
+// A template's definition is a document of its own.
 func (t Text) Documents() []Text {
 	content := strings.ReplaceAll(t.Content, "\r", "\n") // which YAML takes for a line end too
 	var documents []Text
@@ -21,8 +22,14 @@ func (t Text) Documents() []Text {
 			documents = append(documents, doc)
 		}
 	}
+	boundaries := slices.DeleteFunc(slices.Clone(t.guesses), func(g Guess) bool { return !g.Parts })
 	for number, line := range Numbered(content) {
-		if rest, ok := strings.CutPrefix(line, "---"); ok && (rest == "" || strings.ContainsAny(rest[:1], " \t\n")) {
+		rest, isMarked := strings.CutPrefix(line, "---")
+		starts := isMarked && (rest == "" || strings.ContainsAny(rest[:1], " \t\n"))
+		for ; len(boundaries) > 0 && boundaries[0].Line < t.lines.at(number); boundaries = boundaries[1:] {
+			starts = true
+		}
+		if starts {
 			add()
 			start, startLine = offset, number
 		}

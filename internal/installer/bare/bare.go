@@ -17,7 +17,7 @@ import (
 // Installer is kubelet itself.
 var Installer = installer.Installer{
 	Name:     "kubelet",
-	Kinds:    []installer.Kind{{Group: configfile.Group, Name: configfile.Kind, Read: readConfig}},
+	Kinds:    []installer.Kind{{Group: configfile.Group, Name: configfile.Kind, Is: lacksItsKind, Read: readConfig}},
 	Files:    []installer.File{{Paths: []string{"kubelet.conf.d/*.conf"}, Language: source.YAML}},
 	Programs: []installer.Program{{Read: readCall}},
 	Keys: []string{
@@ -32,6 +32,11 @@ var Installer = installer.Installer{
 		{Name: "nul", Write: writeNUL, Parse: parseNUL},
 		{Name: "powershell", Write: writePowerShell, Parse: parsePowerShell, Windows: true},
 	},
+}
+
+// lacksItsKind reports whether a document of kubelet's group has no kind, or one that was meant for the configuration's.
+func lacksItsKind(o installer.Object) bool {
+	return o.Group() == configfile.Group && !o.IsPatch && strings.HasPrefix(configfile.Kind, o.Kind())
 }
 
 // asOneFile makes one object of a file that has nothing but KubeletConfigurations, since kubelet reads only the first.

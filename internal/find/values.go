@@ -1,0 +1,79 @@
+package find
+
+import (
+	"slices"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+	"github.com/kubeletargs/kubeletargs/internal/source"
+)
+
+// This file gives a place's values to a caller that wants more than a verdict. [Place.Likely] is safe to show, and only
+// [Place.Exact] is safe to write or compare.
+
+// Likely returns the set that the place gives kubelet if nothing sets its variables, for a caller that needs its
+// values. If a placeholder or a template's conditions decide those, the set has failed, with errors of the given code.
+func (p Place) Likely(code kubeletargs.Code) setting.Set {
+	set := p.Set()
+	var doubts report.Report
+	open := kubeletargs.Problem{Code: code, Cause: "the value is filled in later, so it can only be checked"}
+	for _, g := range set.Given() {
+		if g.Open() { // whose placeholder no one may take for its value
+			doubts.Add(g.Locate(open))
+		}
+	}
+	files := set.Files()
+	for _, file := range files.All() {
+		for _, field := range file.Root.Children {
+			if hasPlaceholder(field, file.Mask) {
+				open.Source = kubeletargs.Source{File: file.Root.File, Line: field.Line}
+				doubts.Add(open)
+			}
+		}
+	}
+	if slices.ContainsFunc(p.guesses, func(g source.Guess) bool { return g.Kind == source.Directive }) {
+		doubts.Add(kubeletargs.Problem{Code: code, Source: p.At, Cause: "this is a template with conditions, so it can only be checked"})
+	}
+	if p.IsSecret { // or else the set would show an unknown flag's name
+		doubts.AddErr(p.concealedErrors().Err(), kubeletargs.Source{})
+	}
+	if doubts.Failed() {
+		return setting.Failed(p.shown(doubts.Problems()))
+	}
+	return set.Forgiven(p.shown)
+}
+
+func hasPlaceholder(n document.Node, mask *hole.Mask) bool {
+	inChild := func(child document.Node) bool { return hasPlaceholder(child, mask) }
+	return mask.Hides(n.Key) || mask.Hides(n.Text) || slices.ContainsFunc(n.Children, inChild)
+}
+
+// Exact is [Place.Likely] for a caller that would write or compare the set. It also has an error for each default
+// that was taken, and for each placeholder that stands for more flags. Those are strict, and so can be waived.
+func (p Place) Exact(code kubeletargs.Code) setting.Set {
+	return p.Likely(code).Forgiven(func(problems kubeletargs.Problems) kubeletargs.Problems {
+		problems = slices.Clone(problems)
+		for i, problem := range problems {
+			if problem.Key == report.Placeholder && problem.Code == kubeletargs.Unresolved {
+				problems[i].Code, problems[i].Warning, problems[i].Strict = code, false, true
+			}
+		}
+		var defaults report.Report
+		for _, guess := range p.guesses {
+			if guess.Kind == source.Default {
+				cause := "the variable " + report.Quote(guess.Name) + " has its default only if nothing sets it, so its value is not known"
+				defaults.Add(kubeletargs.Problem{Code: code, Strict: true, Source: p.lineOf(guess), Key: guess.Name, Cause: cause})
+			}
+		}
+		return WithoutRepeats(append(problems, p.shown(defaults.Problems())...))
+	})
+}
+
+// UnknownKeys returns the arguments that the installer makes of the user's other keys, as far as they have placeholders.
+func (p Place) UnknownKeys() []kubeletargs.Word {
+	isKnown := func(w kubeletargs.Word) bool { return !p.text.Mask().Hides(w.Text) }
+	return slices.DeleteFunc(slices.Clone(p.Reading.Preset.Derived), isKnown)
+}
