@@ -43,7 +43,7 @@ func Example_buildAndRender() {
 	}
 	// Output:
 	// bootstrap.sh --kubelet-extra-args '--eviction-hard=memory.available<5%% --max-pods=60 --node-labels=tier=web --register-with-taints=gpu=:NoSchedule'
-	// warning: --eviction-hard: any one hard threshold switches off the defaults and a config file's, so there is none for nodefs.available, imagefs.available or nodefs.inodesFree
+	// warning: --eviction-hard: any one hard threshold switches off the defaults and a config file's, so there is none for nodefs.available or nodefs.inodesFree
 }
 
 func Example_fromAStruct() {

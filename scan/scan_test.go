@@ -111,7 +111,8 @@ func allCases() map[string][]scanCase {
 		"kind": kindCases, "Talos machines": talosMachineCases,
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
 		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
-		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases,
+		"EKS routes": eksRouteCases,
+		"variables":  variableCases, "hidden": hiddenCases, "tables": tableCases,
 		"templates": templateCases(),
 	}
 }

@@ -79,6 +79,9 @@ type Kind struct {
 	Texts []TextRow
 	// Read reads whatever rows cannot describe.
 	Read Reader
+	// Finish changes the findings of all the above, where one field of the part decides what becomes of another.
+	// It is called only if the rows made a place, which is the first.
+	Finish func(o Object, part document.Node, found *Findings)
 }
 
 // A Reader reads one node of an object.

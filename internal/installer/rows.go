@@ -50,6 +50,9 @@ func (k *Kind) ReadObject(o Object) Findings {
 			found.Add(row.Read(o, field))
 		}
 	}
+	if k.Finish != nil && found.Places != nil {
+		k.Finish(o, part, &found)
+	}
 	return found
 }
 

@@ -16,7 +16,8 @@ import (
 
 // pieces are what values are made of. The service manager knows the variables among them.
 var pieces = append(strings.Split(" \t\"\"\\\\'%%<>^&|$`=,;()", ""),
-	"a", "B", "10%", "OS", "%OS%", "%windir%", "%ProgramFiles(x86)%", `\"`, `C:\`, "é", "日本", "😀", "‘", "”", "\u00a0")
+	"a", "B", "10%", "OS", "%OS%", "%windir%", "%ProgramFiles(x86)%", `\"`, `C:\`,
+	"é", "日本", "😀", "‘", "”", "\u00a0")
 
 // A sample is a service's command line.
 type sample struct {
@@ -45,7 +46,8 @@ var routes = []route{
 	{formats.EKSWindows, asEKSDoes},
 }
 
-// samples returns seeded lines from each writer in turn. Where a writer refuses, the line is what it would have written.
+// samples returns seeded lines from each writer in turn.
+// Where a writer refuses, the line is what it would have written.
 func samples(t *testing.T, count int) []sample {
 	random := rand.New(rand.NewPCG(20, 0))
 	value := func() string {
@@ -102,7 +104,7 @@ func TestAServiceGetsWhatWeWrote(t *testing.T) {
 			t.Errorf("%s is read with no error, but the service gets %q", s.line, got)
 		}
 	}
-	t.Logf("of %d lines, %d were written and arrived whole, and %d were refused and arrived altered", len(all), written, altered)
+	t.Logf("%d lines: %d written and whole, %d refused and altered", len(all), written, altered)
 	if written < len(all)/3 || altered < len(all)/10 {
 		t.Error("too few samples are of one of the two kinds")
 	}

@@ -10,8 +10,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/installer/unit"
-	"github.com/kubeletargs/kubeletargs/internal/kubelet"
-	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/shellquote"
@@ -20,23 +18,22 @@ import (
 
 // Installer is bootstrap.sh.
 var Installer = installer.Installer{
-	Name:     "bootstrap.sh",
+	Name:     name,
 	Files:    []installer.File{{Paths: []string{"etc/kubernetes/kubelet/kubelet-config.json"}, Language: source.YAML}},
 	Programs: []installer.Program{{Signs: []string{script}, Read: readCall}},
 	Keys:     []string{option},
+	Writes:   []string{"kubelet-config.json", "kubelet-containerd.service", "system/kubelet.service"},
 	Formats: []installer.Format{{
 		Name: Format, Write: write, Parse: parse, Open: open,
 		Preset: Preset, Partial: true, Variable: installer.ShellVariable,
 	}},
 }
 
-// Preset is what EKS's bootstrap scripts set themselves. Their --config is in the image's service.
-var Preset = preset.Preset{Installer: "bootstrap.sh", Flags: []preset.Row{{Setting: kubelet.Config, State: preset.Unseen}}}
-
 // Format is the name of the format.
 const Format = "eks-bootstrap"
 
 const (
+	name   = "bootstrap.sh"
 	script = "eks/bootstrap.sh"
 	option = "--kubelet-extra-args" // which takes kubelet's flags
 )
@@ -66,7 +63,11 @@ func readCall(t source.Text, call source.Call) (installer.Invocation, bool) {
 	if start < 0 {
 		return installer.Invocation{}, false
 	}
-	return installer.Invocation{Name: "bootstrap.sh", Format: Format, Reading: readArguments(call.Args[start:], t.Mask())}, true
+	reading := readArguments(call.Args[start:], t.Mask())
+	if reading.Words == nil && strings.Contains(t.Content, unit.ExtraArgs) { // which stands in for the option
+		reading.Preset.Complete = false
+	}
+	return installer.Invocation{Name: name, Format: Format, Reading: reading}, true
 }
 
 // indexArguments returns the index of the first argument for bootstrap.sh, or -1 if the words are no call of it.
@@ -114,7 +115,7 @@ func parse(text, _ string) installer.Reading {
 // That loop passes over each word that it does not know.
 func readArguments(args []source.Value, mask *hole.Mask) installer.Reading {
 	var r report.Report
-	reading := installer.Reading{Preset: Preset}
+	reading := installer.Reading{Preset: PresetOfCall(true)}
 	isGiven := false
 	for i := 0; i < len(args) && !r.Full(); i++ {
 		word := args[i].Word()
@@ -123,16 +124,21 @@ func readArguments(args []source.Value, mask *hole.Mask) installer.Reading {
 			isName := i == 0 && len(args) > 1
 			if mask.Hides(word.Text) && !isName && mask.Restore(word.Text).Literals() == "" {
 				r.Add(report.StandsFor(word.Source, "options of bootstrap.sh"))
+				reading.Preset.Complete = false
 			}
 			continue
 		}
 		if i++; i == len(args) {
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: word.Source, Cause: word.Text + " needs a word after it"})
+			cause := word.Text + " needs a word after it"
+			r.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: word.Source, Cause: cause})
 			break
 		}
 		switch value := args[i].Word(); {
 		case word.Text == "--dns-cluster-ip" && value.Text != "":
 			reading.Preset.Derived = []kubeletargs.Word{installer.Argument("cluster-dns", value.Text, value.Source)}
+		case word.Text == "--use-max-pods":
+			usesMaxPods := value.Text == "true" || value.Text == "" || mask.Hides(value.Text)
+			reading.Preset.Config = PresetOfCall(usesMaxPods).Config
 		case word.Text == option:
 			if isGiven {
 				p := installer.Ignored(word.Source, "bootstrap.sh keeps only the last "+option+"; give it once")
@@ -166,7 +172,8 @@ func checkIgnoredWord(word kubeletargs.Word, r *report.Report) {
 // drop-in between single quotes, and reads that as systemd does.
 func ReadWord(word kubeletargs.Word) installer.Reading {
 	words, err := systemd.ParseEnvironment(unit.ExtraArgs, "Environment='"+unit.ExtraArgs+"="+word.Text+"'")
-	reading := installer.Reading{Words: installer.Locate(installer.TextsOf(words), word.Text), Problems: kubeletargs.ProblemsOf(err)}
+	reading := installer.Failed(err)
+	reading.Words = installer.Locate(installer.TextsOf(words), word.Text)
 	return reading.Place(func(inner kubeletargs.Source) kubeletargs.Source {
 		at := word.Source
 		if at.Line > 0 {

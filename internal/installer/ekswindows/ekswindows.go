@@ -7,29 +7,37 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/installer/eksbootstrap"
 	"github.com/kubeletargs/kubeletargs/internal/installer/winservice"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
 
+// Format is the name of the format.
+const Format = "eks-windows"
+
 const (
-	format    = "eks-windows"
+	name      = "Start-EKSBootstrap.ps1"
 	parameter = "-KubeletExtraArgs" // which takes kubelet's flags
 	program   = "kubelet.exe"
 )
 
 // Installer is Start-EKSBootstrap.ps1.
 var Installer = installer.Installer{
-	Name:     "Start-EKSBootstrap.ps1",
+	Name:     name,
 	Programs: []installer.Program{{IsPowerShell: true, Read: readCall}},
 	Formats: []installer.Format{{
-		Name: format, Write: write, Parse: parse, Open: open,
-		Preset: eksbootstrap.Preset, Partial: true, Windows: true,
+		Name: Format, Write: write, Parse: parse, Open: open,
+		Preset: ownSettings, Partial: true, Windows: true,
 	}},
 }
 
-// write writes for PowerShell, then for the script, which adds the string as it stands to the command line of kubelet's service.
+// ownSettings says only that there is a config file. The script comes with the image, and its source was not read.
+var ownSettings = preset.Preset{Installer: name, Flags: preset.Rows{{Setting: kubelet.Config, State: preset.Unseen}}}
+
+// write writes for PowerShell, then for the script, which adds the string
+// as it stands to the command line of kubelet's service.
 func write(o installer.Output) (string, error) {
 	line, err := winservice.Line(program, o)
 	if err != nil {
@@ -55,7 +63,8 @@ func parse(text, _ string) installer.Reading {
 // open takes a text that is no string, and has the parameter, for a script.
 func open(t source.Text) (installer.Inner, bool) {
 	_, err := windows.ParseLiteral(t.Content)
-	return installer.Inner{Text: t, Language: source.PowerShell}, err != nil && strings.Contains(t.Content, parameter+" ")
+	isScript := err != nil && strings.Contains(t.Content, parameter+" ")
+	return installer.Inner{Text: t, Language: source.PowerShell}, isScript
 }
 
 func readCall(t source.Text, call source.Call) (installer.Invocation, bool) {
@@ -69,6 +78,6 @@ func readCall(t source.Text, call source.Call) (installer.Invocation, bool) {
 	if !t.IsUnknown(value.Text) {
 		reading = parse(value.Text, "").Place(func(kubeletargs.Source) kubeletargs.Source { return value.Source })
 	}
-	reading.Preset, reading.Windows = eksbootstrap.Preset, true
-	return installer.Invocation{Name: "Start-EKSBootstrap.ps1", Format: format, Reading: reading}, true
+	reading.Preset, reading.Windows = ownSettings, true
+	return installer.Invocation{Name: name, Format: Format, Reading: reading}, true
 }

@@ -1,4 +1,5 @@
-// Package karpenter describes Karpenter's EC2NodeClass.
+// Package karpenter describes Karpenter's EC2NodeClass, as of karpenter-provider-aws v1.14 and the commits up to
+// 1d927085. Karpenter starts no kubelet: it writes user data for the installer that the class's image has.
 package karpenter
 
 import (
@@ -10,13 +11,16 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
+const name = "Karpenter"
+
 // Installer is Karpenter.
 var Installer = installer.Installer{
-	Name: "Karpenter",
+	Name: name,
 	Kinds: []installer.Kind{{
 		Group: "karpenter.k8s.aws", Name: "EC2NodeClass", At: "spec", Fills: fills,
-		Rows:  []installer.Row{{Path: "kubelet", Shape: fields}},
-		Texts: []installer.TextRow{{Path: "userData", Read: installer.UserData}},
+		Rows:   []installer.Row{{Path: "kubelet", Shape: fields}},
+		Texts:  []installer.TextRow{{Path: "userData", Read: installer.UserData}},
+		Finish: finish,
 	}},
 }
 

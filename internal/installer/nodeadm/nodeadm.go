@@ -16,23 +16,29 @@ import (
 	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
+// Format is the name of the format, and KindName that of its documents.
 const (
-	group      = "node.eks.aws"
-	apiVersion = group + "/v1alpha1"
-	kindName   = "NodeConfig"
-	mediaType  = "application/" + group
-	variable   = "NODEADM_KUBELET_ARGS"
-	format     = "nodeadm"
+	Format   = "nodeadm"
+	KindName = "NodeConfig"
 )
 
-var nodeConfig = installer.Kind{Group: group, Name: kindName, Read: read}
+const (
+	name       = "nodeadm"
+	group      = "node.eks.aws"
+	apiVersion = group + "/v1alpha1"
+	mediaType  = "application/" + group
+	variable   = "NODEADM_KUBELET_ARGS"
+	dropIns    = "eks/nodeadm.d" // the folder of NodeConfigs that lie over those of the user data
+)
+
+var nodeConfig = installer.Kind{Group: group, Name: KindName, Read: read}
 
 // Installer is nodeadm.
 var Installer = installer.Installer{
-	Name:  "nodeadm",
+	Name:  name,
 	Kinds: []installer.Kind{nodeConfig},
 	Files: []installer.File{
-		{MediaType: mediaType, Language: source.YAML, Kind: &nodeConfig},
+		{MediaType: mediaType, CheckMessage: checkMessage, Language: source.YAML, Kind: &nodeConfig},
 		{Paths: []string{"etc/eks/kubelet/environment"}, Language: source.Environment},
 		{
 			Paths:    []string{"etc/kubernetes/kubelet/config.json", "etc/kubernetes/kubelet/config.json.d/*"},
@@ -42,29 +48,12 @@ var Installer = installer.Installer{
 	Variables: []installer.Variable{{
 		Name: variable,
 		// By now its config files have been written, and may hold anything.
-		Preset: preset.Preset{Installer: Preset.Installer, Flags: []preset.Row{{Setting: kubelet.Config, State: preset.Unseen}}},
+		Preset: preset.Preset{Installer: name, Flags: preset.Rows{{Setting: kubelet.Config, State: preset.Unseen}}},
 	}},
 	Keys:    []string{"kubelet flags", "kubelet config"},
+	Writes:  []string{"kubelet/config.json", "eks/kubelet/environment", "system/kubelet.service", dropIns},
 	Relate:  asOneSource,
-	Formats: []installer.Format{{Name: format, Write: write, Open: open, Preset: Preset, Partial: true}},
-}
-
-// Preset is what nodeadm's generateKubeletConfig writes on every node, as far as any rule asks for it.
-var Preset = preset.Preset{
-	Installer: "nodeadm",
-	Config: &preset.Config{
-		AsDropIns: true,
-		Fields: []preset.Row{
-			{Setting: kubelet.CgroupDriver, Value: "systemd"},
-			{Setting: kubelet.CgroupRoot, Value: "/"},
-			{Setting: kubelet.EvictionHard, Value: "memory.available<100Mi,nodefs.available<10%,nodefs.inodesFree<5%"},
-			{Setting: kubelet.KubeReserved, State: preset.Unknown},
-			{Setting: kubelet.KubeReservedCgroup, Value: "/runtime"},
-			{Setting: kubelet.RotateServerCertificates, Value: "true"},
-			{Setting: kubelet.SerializeImagePulls, Value: "false"},
-			{Setting: kubelet.SystemReservedCgroup, Value: "/system"},
-		},
-	},
+	Formats: []installer.Format{{Name: Format, Write: write, Open: open, Preset: Preset, Partial: true}},
 }
 
 func write(o installer.Output) (string, error) {
@@ -99,7 +88,7 @@ func open(t source.Text) (installer.Inner, bool) {
 
 // asOneSource makes one object of a text that starts with a NodeConfig, since nodeadm reads no later document.
 func asOneSource(objects []installer.Object) []installer.Object {
-	if len(objects) < 2 || objects[0].Kind() != kindName || objects[0].Group() != group || objects[1].Index == 0 {
+	if len(objects) < 2 || objects[0].Kind() != KindName || objects[0].Group() != group || objects[1].Index == 0 {
 		return objects
 	}
 	first := objects[0]
@@ -111,14 +100,16 @@ func asOneSource(objects []installer.Object) []installer.Object {
 // one's config over those before it. Its DecodeNodeConfig reads only the first document of a source.
 func read(o installer.Object, root document.Node) installer.Findings {
 	if o.Whole.MediaType != "" && o.Whole.MediaType != mediaType {
-		p := installer.Dropped(o.LineOf(root), "nodeadm reads a NodeConfig only from a part whose Content-Type is "+mediaType)
+		const cause = "nodeadm reads a NodeConfig only from a part whose Content-Type is " + mediaType
+		p := installer.Dropped(o.LineOf(root), cause)
 		return installer.Findings{Problems: kubeletargs.Problems{p}, Passed: []document.Node{root}}
 	}
 	if root.Kind == document.Null && len(o.With) == 0 {
 		return installer.Findings{}
 	}
 
-	place := installer.Place{Site: o.Site, At: o.LineOf(root), Format: format, Reading: installer.Reading{Preset: Preset}}
+	place := installer.Place{Site: o.Site, At: o.LineOf(root), Format: Format}
+	own := PresetOf(document.Node{})
 	var found installer.Findings
 	var configs []setting.Set
 	for i, part := range slices.Concat([]installer.Object{o}, o.With) {
@@ -128,19 +119,23 @@ func read(o installer.Object, root document.Node) installer.Findings {
 			continue
 		}
 		one := readNodeConfig(part.Root)
-		fields := installer.Reading{Config: one.Config, Preset: Preset}
+		own = withKubelet(withSpec(own, part.Root.Peek("spec")), part.Root)
+		fields := installer.Reading{Config: one.Config, Preset: own}
 		configs = append(configs, fields.Flags(part.Text.Mask()))
 		one.Config = document.Node{}
 		place.Reading.Add(one)
 	}
 	place.Under = setting.Merge(configs...)
+	own.Complete = installer.Has(root, "kind") && !o.IsPatch // or else it is a piece of one
+	place.Reading.Preset = own
 	found.Places = []installer.Place{place}
 	return found
 }
 
 // neverRead returns the problem of a later document. That is an error if it is for kubelet.
 func neverRead(root document.Node) kubeletargs.Problem {
-	p := installer.Ignored(root.Source, "nodeadm reads only the first YAML document; give each NodeConfig a MIME part of its own")
+	const cause = "nodeadm reads only the first YAML document; give each NodeConfig a MIME part of its own"
+	p := installer.Ignored(root.Source, cause)
 	p.Warning = root.Peek("spec", "kubelet").Kind == document.Null && root.Peek("flags").Kind == document.Null
 	p.Strict = !p.Warning
 	return p
@@ -162,7 +157,7 @@ func readNodeConfig(root document.Node) installer.Reading {
 // Kubelet is the shape of a NodeConfig's spec.kubelet.
 func Kubelet(_ installer.Object, options document.Node) installer.Reading {
 	var r report.Report
-	reading := installer.Reading{Preset: Preset}
+	reading := installer.Reading{Preset: withKubelet(Preset, options)}
 	if options.Is(&r, document.Map, document.Null) {
 		for field := range options.Fields(&r, "flags", "config", "maxPodsExpression") {
 			switch {
@@ -179,7 +174,7 @@ func Kubelet(_ installer.Object, options document.Node) installer.Reading {
 
 // checkType refuses what nodeadm's scheme cannot decode.
 func checkType(object document.Node, r *report.Report) {
-	for _, want := range [...]struct{ key, text string }{{"apiVersion", apiVersion}, {"kind", kindName}} {
+	for _, want := range [...]struct{ key, text string }{{"apiVersion", apiVersion}, {"kind", KindName}} {
 		if field := object.Get(want.key); field.Text != want.text {
 			r.Add(kubeletargs.Problem{
 				Code:   kubeletargs.InvalidValue,
@@ -201,7 +196,8 @@ func stepInto(n document.Node, key string, r *report.Report) document.Node {
 			strings.HasPrefix(field.Key, "kubelet") ||
 			field.Peek("kubelet").Kind == document.Map
 		if field.Key != key && isForKubelet {
-			r.Add(installer.Ignored(field.Source, "nodeadm reads kubelet's settings only from spec.kubelet.flags and spec.kubelet.config"))
+			const cause = "nodeadm reads kubelet's settings only from spec.kubelet.flags and spec.kubelet.config"
+			r.Add(installer.Ignored(field.Source, cause))
 		}
 	}
 	return n.Get(key)
@@ -215,7 +211,8 @@ func words(list document.Node, r *report.Report) []kubeletargs.Word {
 	for _, entry := range installer.StringsIn(list, r) {
 		parsed, err := systemd.ParseEnvironmentFile(variable, variable+"=first "+entry.Text+" last")
 		if err == nil && (len(parsed) < 2 || parsed[len(parsed)-1].Text != "last") {
-			err = installer.Dropped(entry.Source, "a quote, backslash or line end in this entry would swallow or cut off the entries after it")
+			const cause = "a quote, backslash or line end in this entry would swallow or cut off the entries after it"
+			err = installer.Dropped(entry.Source, cause)
 		}
 		for _, p := range kubeletargs.ProblemsOf(err) {
 			p.Source, p.Text, p.Offset = entry.Source, "", 0
