@@ -136,6 +136,23 @@ func TestAnInstallersConfigurationLeavesOutWhatIsUnknown(t *testing.T) {
 	}
 }
 
+func TestAnInstallerAddsToTheUsersList(t *testing.T) {
+	adds := older.With(preset.Preset{Config: &preset.Config{Fields: preset.Rows{
+		{Setting: kubelet.ClusterDNS, State: preset.Unknown, Value: "10.0.0.1,10.0.0.2", Rule: preset.MergesUnder},
+	}}})
+	file := configfile.Embedded(document.Object(document.Strings([]string{"10.0.0.3", "10.0.0.1"}).Named("clusterDNS")))
+	file.Preset = adds.Config
+	set := setting.Set{}.WithPreset(adds).WithFiles(configfile.Files{Main: &file})
+	effective := config.Resolve(opaque.As[flags.Set](set), partial)
+	got := effective.Configuration()["clusterDNS"]
+	if !reflect.DeepEqual(got, []any{"10.0.0.3", "10.0.0.1", "10.0.0.2"}) || effective.Problems != nil {
+		t.Errorf("got %v, %v", got, effective.Problems)
+	}
+	if unknown := effective.Unknown(); !slices.Equal(unknown, []string{"clusterDNS"}) {
+		t.Errorf("unknown are %q", unknown)
+	}
+}
+
 func TestDiffAcrossInstallers(t *testing.T) {
 	unseen := preset.Preset{Installer: "other", Flags: preset.Rows{{Setting: kubelet.Config, State: preset.Unseen}}}
 	for _, c := range []struct {

@@ -72,6 +72,8 @@ func (c *Config) addToMain(own OwnField) {
 	case v.Invalid || rule == preset.Yields:
 	case v.Kind == document.Map && rule != preset.Overwrites:
 		c.mergeEntries(v, own, rule == preset.MergesOver)
+	case v.Kind == document.List && rule != preset.Overwrites:
+		v.appendItems(own)
 	case rule != preset.MergesUnder:
 		c.overwrite(v, own)
 	}
@@ -109,6 +111,18 @@ func (c *Config) overwrite(v *Value, own OwnField) {
 func (v *Value) replaceBy(own OwnField) {
 	*v = Value{Setting: v.Setting, Node: own.Node, Default: true, Written: v.Written, Rows: []*preset.Row{own.Row}}
 	v.Unknown, v.UnknownKeys = own.Row.Unknowns()
+}
+
+// appendItems adds those of a row's items to v's list that it lacks.
+func (v *Value) appendItems(own OwnField) {
+	v.Rows = append(v.Rows, own.Row)
+	v.Unknown = own.Row.State != preset.Known
+	v.Children = slices.Clip(v.Children)
+	for _, item := range own.Node.Children {
+		if !slices.ContainsFunc(v.Children, item.Equal) {
+			v.Children = append(v.Children, item)
+		}
+	}
 }
 
 // mergeEntries adds a row's entries to v's map. Where both have a key, the row wins or does not.

@@ -59,7 +59,8 @@ const (
 )
 
 // A Rule says what an installer does if the user gives it the same setting in the same way:
-// a flag for a flag, or a field for a field of the same file.
+// a flag for a flag, or a field for a field of the same file. To merge a list that has no
+// keys, as any list in a file, is to give the items of both.
 type Rule uint8
 
 // The rules.
