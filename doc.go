@@ -14,6 +14,7 @@
 //   - config: what kubelet ends up with when flags lie over its config files
 //   - formats: what kubeadm, Cluster API, EKS, k3s and other installers write and read
 //   - scan: the kubelet settings in a whole folder of files
+//   - flags/flagstest: tests and fuzzing for your own code that writes flags
 //   - shellquote, shellquote/windows and systemd: one text grammar each, in both directions
 //
 // All are pure: a result depends on the arguments alone, with no logging, environment,

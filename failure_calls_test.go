@@ -12,6 +12,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/labels"
 	"github.com/kubeletargs/kubeletargs/scan"
@@ -28,7 +29,7 @@ import (
 func apiCalls() []apiCall {
 	return slices.Concat(
 		problemCalls(), listCalls(), selectorCalls(), setCalls(), specCalls(),
-		configCalls(), formatCalls(), templateCalls(), scanCalls(), quotingCalls(),
+		configCalls(), formatCalls(), templateCalls(), scanCalls(), quotingCalls(), flagstestCalls(),
 	)
 }
 
@@ -255,6 +256,19 @@ func scanCalls() []apiCall {
 		fails(scan.CheckText, "kubelet.service", []byte(unit), scan.Options{}),
 		fails(scan.Result.Err, result),
 		fails(scan.Result.Problems, result),
+	}
+}
+
+func flagstestCalls() []apiCall {
+	write := func(set flags.Set) (string, error) { return formats.Shell.Encode(set, flags.Target{}) }
+	return []apiCall{
+		succeeds(flagstest.Labels, []byte("any bytes")),
+		succeeds(flagstest.Taints, []byte("any bytes")),
+		succeeds(flagstest.Sysctls, []byte("any bytes")),
+		succeeds(flagstest.Set, []byte("any bytes"), flags.Target{}),
+		fails(flagstest.Set, []byte("any bytes"), flags.Target{Version: "latest"}),
+		succeeds(flagstest.Check, formats.Shell, "--v=2", flags.Target{}, "", setOfArgs("--max-pods=1")),
+		succeeds(flagstest.Writer.Test, flagstest.Writer{Write: write, Format: formats.Shell}, setOfArgs("--v=2")),
 	}
 }
 

@@ -53,8 +53,9 @@ func TestAFailureStays(t *testing.T) {
 		}
 		hasFailed[c.name()] = hasFailed[c.name()] || c.fails
 	}
+	takeAnyInput := []string{"flagstest.Labels", "flagstest.Taints", "flagstest.Sysctls"}
 	for name := range givesValues {
-		if !hasFailed[name] && !strings.Contains(name, ".Must") {
+		if !hasFailed[name] && !strings.Contains(name, ".Must") && !slices.Contains(takeAnyInput, name) {
 			t.Errorf("%s has no row in which it fails", name)
 		}
 	}

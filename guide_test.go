@@ -4,9 +4,11 @@ package kubeletargs_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"text/template"
@@ -17,9 +19,20 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/scan"
+	"github.com/kubeletargs/kubeletargs/taints"
 )
+
+func Example_checkWhatYouWriteToday() {
+	written := `KUBELET_ARGS="--max-pods=60 --cloud-config=/etc/cloud.conf --pod-infra-container-image=pause"`
+	err := flagstest.Check(formats.EnvFile.With("KUBELET_ARGS"), written, flags.Target{Version: "1.32"}, "1.36")
+	fmt.Println(err) // in a test, t.Error(err) if it is not nil
+	// Output:
+	// kubelet 1.34 to 1.36: line 1: --cloud-config: this flag was removed in kubelet 1.34
+	// kubelet 1.35 to 1.36: line 1: --pod-infra-container-image: this flag was removed in kubelet 1.35; use the container runtime's own configuration
+}
 
 func Example_buildAndRender() {
 	var podsPerCore *int32 // nil, so the flag is left out
@@ -254,23 +267,44 @@ func bootstrapCall(set flags.Set) (string, error) {
 }
 
 func FuzzBootstrapCall(f *testing.F) {
-	f.Add("/var/lib/kubelet")
-	f.Add(`/mnt/it's 100% "full" of $HOME`)
-	f.Fuzz(func(t *testing.T, dir string) {
-		want, err := flags.FromMap(map[string]string{"root-dir": dir})
-		if err != nil {
-			return // a refusal is safe
+	flagstest.Writer{Write: bootstrapCall, Format: formats.EKSBootstrap}.Fuzz(f)
+}
+
+func Example_aWrongWrapper() {
+	wrong := flagstest.Writer{Format: formats.EKSBootstrap, Write: func(set flags.Set) (string, error) {
+		argv, err := set.Argv(flags.Target{})
+		return "bootstrap.sh my-cluster --kubelet-extra-args '" + strings.Join(argv, " ") + "'", err
+	}}
+	set, err := flags.Parse([]string{"--max-pods=60", `--root-dir=/mnt/"fast"/kubelet`})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(wrong.Test(set))
+	// Output:
+	// kubelet gets other flags:
+	// ~ --root-dir: /mnt/"fast"/kubelet -> /mnt/fast/kubelet
+	// given:
+	//     --root-dir=/mnt/"fast"/kubelet
+	// written:
+	//     bootstrap.sh my-cluster --kubelet-extra-args '--root-dir=/mnt/"fast"/kubelet'
+}
+
+func FuzzTaintsSurviveJSON(f *testing.F) {
+	for _, seed := range flagstest.Seeds() {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		type Pool struct {
+			Taints *[]corev1.Taint `json:"taints,omitempty"` // without the pointer, the seeds fail
 		}
-		call, err := bootstrapCall(want)
-		if err != nil {
-			return
+		want := flagstest.Taints(data)
+		var back Pool
+		text, err := json.Marshal(Pool{Taints: want.APIPointer()})
+		if err := errors.Join(err, json.Unmarshal(text, &back)); err != nil {
+			t.Fatal(err)
 		}
-		got, err := formats.EKSBootstrap.Decode("", []byte(call))
-		if err != nil {
-			t.Fatalf("%s cannot be read: %v", call, err)
-		}
-		if changes := flags.Diff(want, got); len(changes) > 0 {
-			t.Errorf("%s changes the flags:\n%v", call, changes)
+		if got, _ := taints.FromAPIPointer(back.Taints); !got.Equal(want) {
+			t.Errorf("%q is stored as %s", want, text)
 		}
 	})
 }

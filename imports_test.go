@@ -43,6 +43,7 @@ var mayImport = map[string][]string{
 	anInstaller:            plus(readers, anInstaller, "/internal/rootfs"),
 	"/internal/find":       readers,
 	"/formats":             plus(readers, anInstaller, "/internal/find", "/flags"),
+	"/flags/flagstest":     plus(facts, "/internal/setting", "/flags", "/formats", "/labels", "/taints", "/sysctls", "/selector"),
 	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/script", "/flags", "/formats"),
 }
 

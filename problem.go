@@ -111,7 +111,7 @@ func visible(r rune) rune {
 }
 
 // Problems is a list of problems in a stable order. Every error that this
-// module returns is a non-empty Problems.
+// module returns, but for the reports of package flagstest, is a non-empty Problems.
 //
 // A Problems is an error even when it is empty, or holds only warnings. To return
 // the result of a check as an error, return its [Problems.Err].

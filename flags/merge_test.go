@@ -8,6 +8,7 @@ import (
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
@@ -64,6 +65,22 @@ func TestMergeIsAssociativeAndDiffAgreesWithEqual(t *testing.T) {
 			t.Fatalf("%s against %s:\n%s", flat(b), flat(ab), flags.Diff(b, ab))
 		}
 	}
+}
+
+// FuzzMerge has every flag, where the test above has a few whose keys collide.
+func FuzzMerge(f *testing.F) {
+	seeds := flagstest.Seeds()
+	for i := range len(seeds) - 2 {
+		f.Add(seeds[i], seeds[i+1], seeds[i+2])
+	}
+	f.Fuzz(func(t *testing.T, first, second, third []byte) {
+		var target flags.Target
+		a, b, c := flagstest.Set(first, target), flagstest.Set(second, target), flagstest.Set(third, target)
+		left, right := flags.Merge(flags.Merge(a, b), c), flags.Merge(a, flags.Merge(b, c))
+		if !left.Equal(right) || left.Err() != nil {
+			t.Errorf("%s | %s | %s:\n%s", flat(a), flat(b), flat(c), flags.Diff(left, right))
+		}
+	})
 }
 
 func TestForbidSeesThroughSpelling(t *testing.T) {

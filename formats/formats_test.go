@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -274,6 +275,24 @@ func FuzzDecode(f *testing.F) {
 			}
 			if err != nil || !isSame {
 				t.Errorf("%q is written as %q, which reads as %q, %v", text, again, flat(back), err)
+			}
+		}
+	})
+}
+
+// FuzzEachFormatCarriesValidSets has the sets that kubelet accepts, which FuzzEncode seldom finds.
+func FuzzEachFormatCarriesValidSets(f *testing.F) {
+	for i, seed := range flagstest.Seeds() {
+		f.Add(seed, uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, n uint8) {
+		releases := flags.Releases()
+		target := flags.Target{Version: releases[int(n)%len(releases)], Windows: n%4 == 0}
+		set := flagstest.Set(data, target)
+		for _, format := range formats.All() {
+			write := func(set flags.Set) (string, error) { return writable(format).Encode(set, target) }
+			if err := (flagstest.Writer{Write: write, Format: format, Target: target}).Test(set); err != nil {
+				t.Errorf("%s for %+v: %v", format, target, err)
 			}
 		}
 	})

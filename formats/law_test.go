@@ -3,11 +3,13 @@ package formats_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
@@ -70,10 +72,9 @@ func cutHoles(filled []flags.Pair, random *rand.Rand) ([]flags.Pair, *strings.Re
 	return holed, strings.NewReplacer(fillings...)
 }
 
-// checkLaw reports whether the line is accepted, and so was of use.
-func checkLaw(t *testing.T, line string, random *rand.Rand) bool {
+// checkLaw reports whether the pairs are accepted, and so were of use.
+func checkLaw(t *testing.T, filled []flags.Pair, random *rand.Rand) bool {
 	target := flags.Target{Version: "1.34"}
-	filled := pairs(line)
 	set, _ := flags.FromPairs(filled)
 	want, err := formats.NUL.Encode(set, target)
 	if err != nil {
@@ -83,7 +84,7 @@ func checkLaw(t *testing.T, line string, random *rand.Rand) bool {
 	template, _ := formats.NewTemplate(holed, formats.Jinja)
 	text, err := template.Encode(formats.NUL, target)
 	if err != nil {
-		t.Fatalf("%q is refused, though %s is a filling: %v", holed, line, err)
+		t.Fatalf("%q is refused, though %q is a filling: %v", holed, filled, err)
 	}
 	back, _ := formats.NUL.Decode("", []byte(filler.Replace(text)))
 	// Sorting may bring a filling's bare key after a pair, which kubelet reads alike.
@@ -99,12 +100,33 @@ func TestATemplateMeansWhatItsFillingsMean(t *testing.T) {
 	pick := func() string { return accepted[random.IntN(len(accepted))] }
 	for _, line := range accepted {
 		for range 80 {
-			if !checkLaw(t, line, random) {
+			if !checkLaw(t, pairs(line), random) {
 				t.Fatalf("%s is not accepted", line)
 			}
-			checkLaw(t, line+" | "+pick(), random)
+			checkLaw(t, pairs(line+" | "+pick()), random)
 		}
 	}
+}
+
+// FuzzTemplateOfAValidSet has every flag, where the lines above have spellings that are not canonical.
+func FuzzTemplateOfAValidSet(f *testing.F) {
+	for i, seed := range flagstest.Seeds() {
+		f.Add(seed, uint64(i))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, seed uint64) {
+		target := flags.Target{Version: "1.34"}
+		filled, err := flagstest.Set(data, target).Pairs(target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A hole is cut by bytes, and beside a brace it would be other Jinja.
+		filled = slices.DeleteFunc(filled, func(p flags.Pair) bool { return !isPlain(p.Value) })
+		checkLaw(t, filled[:min(len(filled), 30)], rand.New(rand.NewPCG(seed, 0)))
+	})
+}
+
+func isPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r == '{' || r > '~' })
 }
 
 func FuzzTemplate(f *testing.F) {
@@ -117,9 +139,8 @@ func FuzzTemplate(f *testing.F) {
 				tc.WellFormed(t, err)
 			}
 		}
-		isPlain := !strings.ContainsFunc(line, func(r rune) bool { return r == '{' || r > '~' })
-		if isPlain && len(pairs(line)) < 30 {
-			checkLaw(t, line, rand.New(rand.NewPCG(seed, 0)))
+		if isPlain(line) && len(pairs(line)) < 30 {
+			checkLaw(t, pairs(line), rand.New(rand.NewPCG(seed, 0)))
 		}
 	})
 }

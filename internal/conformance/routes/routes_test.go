@@ -3,7 +3,6 @@
 package routes_test
 
 import (
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/programs"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/realkubelet"
@@ -30,27 +31,22 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// awkward returns a set whose free text is made of the pieces, and its argv.
-func awkward(t *testing.T, random *rand.Rand, pieces []string) (flags.Set, []string) {
-	text := func() string {
-		s := "/"
-		for range random.IntN(8) {
-			s += pieces[random.IntN(len(pieces))]
+// carried returns a set without the flags that a format refuses, with its text and its argv.
+func carried(t *testing.T, set flags.Set, format formats.Format, target flags.Target) (flags.Set, string, []string) {
+	t.Helper()
+	text, err := format.Encode(set, target)
+	for err != nil {
+		refused := kubeletargs.ProblemsOf(err)[0].Flag
+		if !slices.Contains(set.Names(), refused) {
+			t.Fatal(err)
 		}
-		return s
+		set = set.Without(refused)
+		text, err = format.Encode(set, target)
 	}
-	set, err := flags.FromMap(map[string]string{"provider-id": text(), "root-dir": text(), "resolv-conf": "",
-		"eviction-hard": "memory.available<5%", "node-labels": "tier=web,v=1.10", "allowed-unsafe-sysctls": "net.*"})
+	argv, err := set.Argv(target)
 	check(t, err)
-	argv, err := set.Argv(flags.Target{})
-	check(t, err)
-	return set, argv
+	return set, text, argv
 }
-
-var (
-	tame = strings.Fields("a é 世 $ $A ${A} % %H %% # ; & | < > * ? ~ ! ` ( ) [ ] = : , @ -")
-	wild = append([]string{" ", "  ", `"`, "'", `\`, `\n`, "\u00a0", "{{", "’"}, tame...)
-)
 
 // shell runs a script that a parser has found to be plain words, or that we wrote, with no programs in reach.
 func shell(t *testing.T, script string, env ...string) string {
@@ -63,6 +59,8 @@ func shell(t *testing.T, script string, env ...string) string {
 
 func TestSystemdPassesEachFormatUnchanged(t *testing.T) {
 	const expands = "[Service]\nExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS $KUBELET_KUBEADM_ARGS $NODEADM_KUBELET_ARGS\n"
+	// Nodeadm's own flags come first. That matters, since a quote means more at the start of a value.
+	const nodeadmsOwn = "--config=/etc/kubernetes/kubelet/config.json"
 	// Each route does with our text what its installer does, and gives a unit and an environment file.
 	routes := map[formats.Format]func(text string) (unit, env string){
 		formats.ExecStart:                         func(text string) (string, string) { return "[Service]\n" + text + "\n", "" },
@@ -77,17 +75,18 @@ func TestSystemdPassesEachFormatUnchanged(t *testing.T) {
 		formats.Nodeadm: func(text string) (string, string) {
 			var kubelet struct{ Flags []string }
 			check(t, yaml.Unmarshal([]byte(text), &kubelet))
-			return expands, "NODEADM_KUBELET_ARGS=" + strings.Join(kubelet.Flags, " ")
+			return expands, "NODEADM_KUBELET_ARGS=" + nodeadmsOwn + " " + strings.Join(kubelet.Flags, " ")
 		},
 	}
 	for format, install := range routes {
-		random, node := rand.New(rand.NewPCG(4, 0)), realsystemd.Node{Files: map[string]string{}}
+		node := realsystemd.Node{Files: map[string]string{}}
 		var units []string
 		var want [][][]string
-		for i := range 150 {
-			set, argv := awkward(t, random, wild)
-			text, err := format.Encode(set, flags.Target{})
-			check(t, err)
+		for i, seed := range flagstest.Seeds() {
+			_, text, argv := carried(t, flagstest.Set(seed, flags.Target{}), format, flags.Target{})
+			if format == formats.Nodeadm {
+				argv = append([]string{nodeadmsOwn}, argv...)
+			}
 			name := "k" + strconv.Itoa(i)
 			unit, env := install(text)
 			node.Files["etc/systemd/system/"+name+".service"] = unit + "EnvironmentFile=/etc/" + name + "\n"
@@ -157,12 +156,20 @@ func kubeadm(t *testing.T, r programs.Release, registration string) (env, config
 	return read("kubeadm-flags.env"), read("out.yaml")
 }
 
+// leftOut holds the taints, which the test sets itself, the format of the log that it reads,
+// and the flags whose verdict depends on the machine or on its files.
+var leftOut = []string{
+	"register-with-taints", "logging-format", "fail-cgroupv1", "authorization-mode", "authentication-token-webhook",
+	"kubeconfig", "bootstrap-kubeconfig", "client-ca-file", "tls-cert-file", "tls-private-key-file",
+}
+
 func TestKubeadmFormatReachesKubelet(t *testing.T) {
 	for _, r := range programs.Releases(29)[:6] { // those that come with kubeadm
 		t.Run(r.String(), func(t *testing.T) {
-			target, random := flags.Target{Version: r.Version}, rand.New(rand.NewPCG(5, uint64(r.Minor)))
-			for _, taints := range []string{"", "a=b:NoSchedule", "unset"} {
-				set, want := awkward(t, random, tame)
+			target := flags.Target{Version: r.Version}
+			for i, taints := range []string{"", "a=b:NoSchedule", "unset"} {
+				set := flagstest.Set(flagstest.Seeds()[3*r.Minor+i], target).Without(leftOut...)
+				set, _, want := carried(t, set, formats.Kubeadm, target)
 				if taints != "unset" {
 					set, _ = set.With("register-with-taints", taints)
 				}

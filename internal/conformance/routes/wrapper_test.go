@@ -1,33 +1,36 @@
 package routes_test
 
 import (
-	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/conformance/realsystemd"
 )
 
+// oddWords holds words that a wrapper may be given.
+var oddWords = append(strings.Fields("a é 世 $ $A ${A} % %H %% # ; & | < > * ? ~ ! ` ( ) [ ] = : , @ -"),
+	" ", "  ", `"`, "'", `\`, `\n`, "\u00a0", "{{", "’")
+
 // The program that records its arguments stands for the wrapper here, so that its own words are seen too.
 func TestSystemdPassesAWrappersWordsAndMoreFlags(t *testing.T) {
-	random, node := rand.New(rand.NewPCG(21, 0)), realsystemd.Node{Files: map[string]string{}}
+	seeds, node := flagstest.Seeds(), realsystemd.Node{Files: map[string]string{}}
 	end, err := formats.ParseTemplate([]string{"$UNSET", "$KUBELET_EXTRA_ARGS"}, formats.Variables)
 	check(t, err)
 	node.Links = map[string]string{"usr/bin/wrap": "kubelet"}
 	var units []string
 	var want [][][]string
 	for i := range 100 {
-		set, argv := awkward(t, random, wild)
-		extra, extraArgv := awkward(t, random, wild)
-		words := []string{wild[random.IntN(len(wild))], "", "/opt/kubelet"}
+		set, _, argv := carried(t, flagstest.Set(seeds[i], flags.Target{}), formats.ExecStart, flags.Target{})
+		_, env, extraArgv := carried(t, flagstest.Set(seeds[i+1], flags.Target{}), formats.EnvFile, flags.Target{})
+		words := []string{oddWords[i%len(oddWords)], "", "/opt/kubelet"}
 		line, err := end.Over(set).Encode(formats.ExecStart.With("/usr/bin/wrap", words...), flags.Target{})
-		check(t, err)
-		env, err := formats.EnvFile.Encode(extra, flags.Target{})
 		check(t, err)
 
 		name := "k" + strconv.Itoa(i)

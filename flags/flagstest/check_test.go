@@ -1,0 +1,92 @@
+package flagstest_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/config"
+	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
+	"github.com/kubeletargs/kubeletargs/formats"
+	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
+)
+
+func TestCheckNamesTheReleasesOfEachProblem(t *testing.T) {
+	const pause = "--pod-infra-container-image=pause"
+	lenient := flags.Target{Waive: []kubeletargs.Code{kubeletargs.Strictness}}
+	for _, c := range []struct {
+		name, text string
+		from       flags.Target
+		last       string
+		want       []string // the start of each line
+	}{
+		{name: "valid", text: "--v=2"},
+		{name: "a warning", text: pause, last: "1.34"},
+		{name: "the last release counts", text: pause, last: "v1.35.1", want: []string{"kubelet 1.35: --pod-infra"}},
+		{name: "the first release counts", text: "--fail-cgroupv1=false", from: flags.Target{Version: "1.30"},
+			want: []string{"kubelet 1.30: --fail-cgroupv1"}},
+		{name: "a cause that names its release", text: "--max-pod=1 " + pause, last: "1.36",
+			want: []string{"kubelet 1.29 to 1.36: --max-pod", "kubelet 1.35 to 1.36: --pod-infra"}},
+		{name: "two keys of one flag", text: "--node-labels=k8s.io/a=,k8s.io/b=", last: "1.30",
+			want: []string{"kubelet 1.29 to 1.30: --node-labels", "kubelet 1.29 to 1.30: --node-labels"}},
+		{name: "a later release", text: "--v=2", from: flags.Target{Version: "1.99"}},
+		{name: "strictness", text: "--node-labels=a=1,a=2", last: "1.29", want: []string{"kubelet 1.29: --node-labels"}},
+		{name: "a waiver", text: "--node-labels=a=1,a=2", from: lenient},
+		{name: "Windows", text: "--windows-service", from: flags.Target{Windows: true}},
+		{name: "no flags", text: "", want: []string{"the text has no kubelet flags"}},
+		{name: "an open quote", text: "'--v=2", last: "1.30", want: []string{"kubelet 1.29 to 1.30: "}},
+		{name: "no releases", text: "--v=2", from: flags.Target{Version: "1.34"}, last: "1.33",
+			want: []string{"there is no release"}},
+		{name: "a bad first", text: "--v=2", from: flags.Target{Version: "x"}, want: []string{"kubelet version"}},
+		{name: "a bad last", text: "--v=2", last: "x", want: []string{"kubelet version"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			err := flagstest.Check(formats.Shell, c.text, c.from, c.last)
+			if len(kubeletargs.ProblemsOf(err)) != len(c.want) {
+				t.Fatalf("got %v", err)
+			}
+			for i, want := range c.want {
+				line := strings.Replace(strings.Split(err.Error(), "\n")[i], "line 1: ", "", 1)
+				if !strings.HasPrefix(line, want) {
+					t.Errorf("got %q, want %q", line, want)
+				}
+			}
+		})
+	}
+}
+
+func TestCheckJudgesTheFlagsWithTheirConfigFile(t *testing.T) {
+	file, err := config.Parse("config.yaml", []byte(
+		"apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nimageGCLowThresholdPercent: 60\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const line = "--config=/config.yaml --kubeconfig=/k --image-gc-high-threshold="
+	if err := flagstest.Check(formats.Shell, line+"70", flags.Target{}, "", file); err != nil {
+		t.Error(err)
+	}
+	err = flagstest.Check(formats.Shell, line+"50", flags.Target{}, "", file)
+	tc.Mentions(t, err, "config.yaml")
+	if !errors.Is(err, kubeletargs.Conflict) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	for _, labels := range []int{1, 10_000} {
+		text := "--max-pods=110 --eviction-hard='memory.available<5%' --node-labels=a=b"
+		for i := range labels - 1 {
+			text += fmt.Sprintf(",k%d=v", i)
+		}
+		b.Run(fmt.Sprint(len(text), "bytes"), func(b *testing.B) {
+			for b.Loop() {
+				if err := flagstest.Check(formats.Shell, text, flags.Target{}, ""); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
