@@ -40,6 +40,7 @@ type cluster struct {
 	installer.Object
 	patches []patch
 	nodes   []node
+	first   node // or the zero node, if all are workers
 }
 
 // A node is one of a cluster's.
@@ -65,17 +66,22 @@ func read(o installer.Object, root document.Node) installer.Findings {
 	found := installer.Findings{Used: []document.Node{root.Get("featureGates")}}
 	c := cluster{Object: o, patches: readPatches(o, root, &found)}
 	c.nodes = readNodes(o, root, &found)
+	if !o.Text.Spend(len(c.nodes) * len(o.Text.Content)) { // since each node goes through all that they share
+		return found
+	}
 
 	c.warnOfUnused(c.patches, c.nodes, &found)
 	for i, n := range c.nodes {
+		if n.isFirst {
+			c.first = n
+		}
 		c.warnOfUnused(n.patches, c.nodes[i:i+1], &found)
 	}
 	if !c.hasSettings() {
 		return found
 	}
-	config := c.kubeletConfig()
 	for _, n := range c.nodes {
-		found.Places = append(found.Places, c.placesOf(n, config)...)
+		found.Places = append(found.Places, c.placesOf(n)...)
 	}
 	return found
 }
@@ -108,22 +114,6 @@ func (c cluster) hasSettings() bool {
 	return hasGates || slices.ContainsFunc(c.patches, patch.hasSettings) || slices.ContainsFunc(c.nodes, hasOwn)
 }
 
-// patchesOf returns the patches for a kind of document on a node, in the order of kind's getKubeadmConfig.
-func (c cluster) patchesOf(n node, kind string) []patch {
-	return slices.DeleteFunc(slices.Concat(c.patches, n.patches), func(p patch) bool { return p.kind != kind })
-}
-
-// kubeletConfig returns the KubeletConfiguration of the first node, which kubeadm gives all the others too.
-func (c cluster) kubeletConfig() *draft {
-	var first node
-	if i := slices.IndexFunc(c.nodes, func(n node) bool { return n.isFirst }); i >= 0 {
-		first = c.nodes[i]
-	}
-	d := c.newDraft(configfile.APIVersion, ownFields(c.Root))
-	d.apply(c.patchesOf(first, configfile.Kind))
-	return d
-}
-
 // versionsOf returns the versions of kubeadm's types that kind may write for a node.
 func versionsOf(n node) []string {
 	switch minor, err := kubelet.ParseRelease(n.Release); {
@@ -137,14 +127,13 @@ func versionsOf(n node) []string {
 
 // placesOf returns a node as a place. If its release is not known, it is judged for each
 // version that its patches name or, if they name none, for one that they fit.
-func (c cluster) placesOf(n node, config *draft) (places []installer.Place) {
+func (c cluster) placesOf(n node) (places []installer.Place) {
 	_, kind := n.phase()
-	patches := c.patchesOf(n, kind)
 	var named, fitting []*draft
 	for _, version := range versionsOf(n) {
-		d := c.newDraft(version, ownRegistration(version))
-		d.apply(patches)
-		if slices.ContainsFunc(patches, func(p patch) bool { return p.apiVersion == version }) {
+		d := c.patched(n, kind, version, ownRegistration(version))
+		namesVersion := func(p patch) bool { return p.kind == kind && p.apiVersion == version }
+		if slices.ContainsFunc(c.patches, namesVersion) || slices.ContainsFunc(n.patches, namesVersion) {
 			named = append(named, d)
 		}
 		if fitting == nil || !fitting[0].fits() && d.fits() {
@@ -155,43 +144,46 @@ func (c cluster) placesOf(n node, config *draft) (places []installer.Place) {
 		named = fitting
 	}
 	for _, d := range named {
-		place := c.placeOf(n, d, config)
+		place := c.placeOf(n, d)
 		if len(named) > 1 {
-			place.Site = place.Called(d.apiVersion)
+			place.Site = place.Called(apis[d.apiVersion].Version)
 		}
 		places = append(places, place)
 	}
 	return places
 }
 
-// placeOf returns what kubeadm makes of a node's two documents.
-func (c cluster) placeOf(n node, registration, config *draft) installer.Place {
-	phase := kubeadm.Phase{API: apis[registration.apiVersion], ControlPlane: !n.isWorker}
+// placeOf returns what kubeadm makes of a node's own document, and of the two that it shares from the first node.
+func (c cluster) placeOf(n node, own *draft) installer.Place {
+	config := c.patched(c.first, configfile.Kind, configfile.APIVersion, ownFields(c.Root))
+	shared := c.patched(c.first, "ClusterConfiguration", own.apiVersion, ownCluster(c.Root))
+	phase := kubeadm.Phase{
+		API: apis[own.apiVersion], ControlPlane: !n.isWorker,
+		Node: withoutOwn(own.root), Config: withoutOwn(config.root),
+	}
 	phase.Name, _ = n.phase()
-	phase.Node, phase.Config = withoutOwn(registration.root), withoutOwn(config.root)
+	_ = shared //KUBEADM
 	o := c.Object
 	o.Site = n.Site
-	place := phase.Read(o).Places[0]
+	reading := phase.Read(o).Places[0].Reading
+	reading.Preset = reading.Preset.With(presetOf(c.Root, own.root, config.root))
 
-	labels := readLabels(n.root.Get("labels"), registration)
-	place.Site, place.At, place.Format = n.Site, c.LineOf(n.root), ""
-	place.Reading.Words = slices.Concat(labels.Words, place.Reading.Words)
-	place.Reading.Preset = place.Reading.Preset.With(presetOf(c.Root, registration.root, config.root))
-	place.Reading.Add(installer.Reading{
-		Problems: slices.Concat(labels.Problems, registration.errors.Problems(), config.errors.Problems()),
-		Clashes:  slices.Concat(labels.Clashes, registration.losses.Problems(), config.losses.Problems()),
-	})
-	place.IsEmpty = place.IsEmpty && len(n.root.Peek("labels").Children) == 0 && !registration.hasProblems()
-	return place
+	labels := readLabels(n.root.Get("labels"), own)
+	reading.Words = slices.Concat(labels.Words, reading.Words)
+	reading.Problems = slices.Concat(reading.Problems, labels.Problems, own.errors.Problems(), config.errors.Problems())
+	reading.Clashes = slices.Concat(reading.Clashes, labels.Clashes, own.losses.Problems(), config.losses.Problems())
+
+	hasOwn := own.size > 0 || len(n.root.Peek("labels").Children) > 0
+	return installer.Place{Site: n.Site, At: c.LineOf(n.root), Reading: reading, IsEmpty: !hasOwn}
 }
 
 // warnOfUnused warns of each patch that changes nothing on any of the nodes. Kind
 // matches a patch by its kind and any apiVersion, and says nothing if none matches.
 func (c cluster) warnOfUnused(patches []patch, nodes []node, found *installer.Findings) {
 	for _, p := range patches {
-		if why := whyNeverApplied(p, nodes); why != "" && p.hasSettings() {
-			cause := "this patch never applies: " + why
-			warning := kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: c.LineOf(p.body), Cause: cause}
+		if why := whyNeverApplied(p, nodes); why != "" && p.hasSettings() && !p.isUnknown(c.Text.Mask()) {
+			at, cause := c.LineOf(p.body), "this patch never applies: "+why
+			warning := kubeletargs.Problem{Code: kubeletargs.Unused, Warning: true, Source: at, Cause: cause}
 			found.Problems = append(found.Problems, warning)
 		}
 	}
@@ -211,7 +203,7 @@ func whyNeverApplied(p patch, nodes []node) string {
 		return "the first control-plane node does not join; write an InitConfiguration"
 	case isConfig && !hasFirst:
 		return "kubeadm gives every node the KubeletConfiguration of the first; use a JoinConfiguration's flags"
-	case !isConfig && p.kind != kubeadm.InitKind && p.kind != kubeadm.JoinKind:
+	case !isConfig && !isPhase(p.kind):
 		return "its kind is not InitConfiguration, JoinConfiguration or KubeletConfiguration"
 	case isConfig && !p.matches(configfile.APIVersion):
 		return "kind compares all of its apiVersion with " + configfile.APIVersion + "; leave apiVersion out"

@@ -17,14 +17,15 @@ func readLabels(labels document.Node, patched *draft) installer.Reading {
 	if !labels.Is(&r, document.Map, document.Null) {
 		return installer.Reading{Problems: r.Problems()}
 	}
+	mask := patched.text.Mask()
 	arguments := argumentsNamed(patched.root, installer.LabelsFlag)
 	isKept := slices.ContainsFunc(arguments, isOwn)
-	registration := kubeadm.Registration{Literal: true, Mask: patched.mask}
+	registration := kubeadm.Registration{Literal: true, Mask: mask}
 	for label := range labels.Items(&r) {
 		isRepeated := func(argument document.Node) bool {
 			given, _ := list.Labels.Parse(argument.Text)
 			_, has := list.Labels.Lookup(given, label.Key)
-			return has || patched.mask.Hides(argument.Text)
+			return has || mask.Hides(argument.Text)
 		}
 		if label.Kind == document.Null {
 			label.Text = ""
@@ -35,12 +36,14 @@ func readLabels(labels document.Node, patched *draft) installer.Reading {
 			arg := kubeadm.Arg{Name: installer.LabelsFlag, Value: label.Key + "=" + label.Text, Source: label.Source}
 			registration.Args = append(registration.Args, arg)
 		case !slices.ContainsFunc(arguments, isRepeated):
-			p := installer.Ignored(label.Source, "a patch replaces the node-labels that kind makes of these labels, so "+
-				report.Quote(report.KeyName(label.Key))+" is lost; give all the labels in one of the two places")
-			p.Flag, p.Key = installer.LabelsFlag, report.KeyName(label.Key)
+			key := report.KeyName(label.Key)
+			p := installer.Ignored(label.Source, "a patch replaces the node-labels that kind makes of these labels, "+
+				"so "+report.Quote(key)+" is lost; give all the labels in one of the two places")
+			p.Flag, p.Key = installer.LabelsFlag, key
 			losses.Add(p)
 		}
 	}
 	read := registration.Read()
-	return installer.Reading{Words: read.Words, Problems: append(r.Problems(), read.Problems...), Clashes: losses.Problems()}
+	problems := append(r.Problems(), read.Problems...)
+	return installer.Reading{Words: read.Words, Problems: problems, Clashes: losses.Problems()}
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
@@ -20,16 +19,16 @@ type operation struct {
 
 // operate applies a JSON patch.
 func (d *draft) operate(operations document.Node) {
-	const most = 1000 // each copies the maps and lists on its path
-	for i, n := range operations.Children {
+	for _, n := range operations.Children {
 		op := operation{verb: n.Peek("op").Text, value: n.Peek("value")}
 		path := n.Peek("path")
 		steps := source.Steps(path.Text)
 		op.value.Line = path.Line
+		isKnown := slices.Contains([]string{"add", "replace", "remove"}, op.verb) && !d.text.Mask().Hides(path.Text)
 		switch {
-		case op.verb == "test", d.apiVersion != configfile.APIVersion && steps[0] != registrationKey:
+		case op.verb == "test", isPhase(d.kind) && steps[0] != registrationKey:
 			continue
-		case i == most, !slices.Contains([]string{"add", "replace", "remove"}, op.verb), d.mask.Hides(path.Text):
+		case !isKnown || !d.text.Spend(d.size):
 			d.errors.Add(report.NotJudged(d.at(n), "what this operation and those after it do was not judged"))
 			d.isPartial = true
 			return
@@ -38,7 +37,7 @@ func (d *draft) operate(operations document.Node) {
 		if ok {
 			d.root = root
 		} else if !d.isPartial {
-			cause := "kind stops at this operation, since its " + d.apiVersion + " document has no such path"
+			cause := "kind stops at this operation, since its " + d.kind + " of " + d.apiVersion + " has no such path"
 			d.errors.Add(kubeletargs.Problem{Code: kubeletargs.InvalidKey, Source: d.at(path), Cause: cause})
 		}
 	}

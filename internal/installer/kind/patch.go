@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/installer/kubeadm"
 	"github.com/kubeletargs/kubeletargs/internal/source"
@@ -17,7 +18,13 @@ type patch struct {
 	kind, apiVersion string
 	// body is a map to merge, or a list of operations. It is null if it is not known.
 	body document.Node
+	size int // of its text, in bytes
 }
+
+func isPhase(kind string) bool { return kind == kubeadm.InitKind || kind == kubeadm.JoinKind }
+
+// isUnknown reports whether the patch may change any document in any way.
+func (p patch) isUnknown(mask *hole.Mask) bool { return isNull(p.body) || mask.Hides(p.kind) }
 
 func (p patch) matches(apiVersion string) bool {
 	return p.apiVersion == "" || p.apiVersion == apiVersion
@@ -28,7 +35,6 @@ func (p patch) hasSettings() bool {
 	isForRegistration := func(operation document.Node) bool {
 		return strings.HasPrefix(operation.Peek("path").Text, "/"+registrationKey)
 	}
-	isPhase := p.kind == kubeadm.InitKind || p.kind == kubeadm.JoinKind
 	switch {
 	case p.body.Kind == document.Null:
 		return false
@@ -37,7 +43,8 @@ func (p patch) hasSettings() bool {
 	case p.body.Kind == document.List:
 		return slices.ContainsFunc(p.body.Children, isForRegistration)
 	}
-	return installer.Has(p.body, registrationKey) || isPhase && slices.ContainsFunc(p.body.Children, mayHoldSettings)
+	hasOthers := isPhase(p.kind) && slices.ContainsFunc(p.body.Children, mayHoldSettings)
+	return installer.Has(p.body, registrationKey) || hasOthers
 }
 
 // mayHoldSettings reports whether a field of a phase is any but those of kubeadm's that give kubelet nothing.
@@ -50,33 +57,30 @@ func mayHoldSettings(field document.Node) bool {
 
 // readPatches returns the patches of a cluster or a node. Kind's KubeYAML applies all that merge before the others.
 func readPatches(o installer.Object, owner document.Node, found *installer.Findings) (patches []patch) {
+	add := func(p patch, kind, apiVersion string) {
+		p.kind = kind
+		if !o.Text.Mask().Hides(apiVersion) { // or else it is taken to match
+			p.apiVersion = apiVersion
+		}
+		patches = append(patches, p)
+	}
 	for _, text := range source.Items(owner.Get("kubeadmConfigPatches")) {
-		for _, body := range documentsIn(o, text, found) {
-			p := patch{kind: body.Peek("kind").Text, apiVersion: body.Peek("apiVersion").Text, body: body}
-			patches = append(patches, p.asKnown(o))
+		for _, p := range parse(o, text, found) {
+			add(p, p.body.Peek("kind").Text, p.body.Peek("apiVersion").Text)
 		}
 	}
 	for _, item := range source.Items(owner.Get("kubeadmConfigPatchesJSON6902")) {
 		apiVersion := strings.TrimPrefix(item.Peek("group").Text+"/"+item.Peek("version").Text, "/")
-		for _, body := range documentsIn(o, item.Get("patch"), found) {
-			p := patch{kind: item.Peek("kind").Text, apiVersion: apiVersion, body: body}
-			patches = append(patches, p.asKnown(o))
+		for _, p := range parse(o, item.Get("patch"), found) {
+			add(p, item.Peek("kind").Text, apiVersion)
 		}
 		found.Passed = append(found.Passed, item)
 	}
 	return patches
 }
 
-// asKnown returns a patch whose apiVersion is filled in later as one that matches.
-func (p patch) asKnown(o installer.Object) patch {
-	if o.Text.Mask().Hides(p.apiVersion) {
-		p.apiVersion = ""
-	}
-	return p
-}
-
-// documentsIn parses the text in a scalar. A document that cannot be parsed is null, and is handed on to be reported.
-func documentsIn(o installer.Object, scalar document.Node, found *installer.Findings) (roots []document.Node) {
+// parse returns the body of each document in a scalar. One that cannot be parsed is handed on to be reported.
+func parse(o installer.Object, scalar document.Node, found *installer.Findings) (patches []patch) {
 	if scalar.Kind != document.Scalar {
 		return nil
 	}
@@ -90,7 +94,7 @@ func documentsIn(o installer.Object, scalar document.Node, found *installer.Find
 			root = document.Node{}
 		}
 		found.Guesses = append(found.Guesses, parsed.Guesses()...)
-		roots = append(roots, root)
+		patches = append(patches, patch{body: root, size: len(text.Content)})
 	}
-	return roots
+	return patches
 }

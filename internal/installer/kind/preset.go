@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,11 @@ var ownArguments = preset.Rows{
 	{Setting: kubelet.ProviderID, State: preset.Unknown},
 }
 
-const criSocket = "unix:///run/containerd/containerd.sock"
+// socket is its criSocket, which kubeadm puts over the field. Another path to the same socket loses nothing.
+var socket = preset.Row{
+	Setting: kubelet.ContainerRuntimeEndpoint, Value: "unix:///run/containerd/containerd.sock",
+	Rule: preset.Overwrites, Mild: true, Advice: "give the socket as the nodeRegistration's criSocket",
+}
 
 // imageFlags are in /etc/default/kubelet of its image, and so follow all others.
 var imageFlags = preset.Rows{
@@ -44,8 +49,10 @@ var fieldsForIPv6 = preset.Rows{
 // signalsOff are the hard eviction thresholds that it sets to 0%.
 var signalsOff = []string{"imagefs.available", "nodefs.available", "nodefs.inodesFree"}
 
+func isIPv6(cluster document.Node) bool { return cluster.Peek("networking", "ipFamily").Text == "ipv6" }
+
 func fieldsOf(cluster document.Node) preset.Rows {
-	if cluster.Peek("networking", "ipFamily").Text == "ipv6" {
+	if isIPv6(cluster) {
 		return slices.Concat(fields, fieldsForIPv6)
 	}
 	return fields
@@ -70,6 +77,16 @@ func ownFields(cluster document.Node) document.Node {
 		root.Children = append(root.Children, gates)
 	}
 	return root
+}
+
+// ownCluster returns the ClusterConfiguration that kind writes, of whose subnet kubeadm makes kubelet's name server.
+func ownCluster(cluster document.Node) document.Node {
+	subnet := "10.96.0.0/16"
+	if isIPv6(cluster) {
+		subnet = "fd00:10:96::/112"
+	}
+	path := []string{"networking", "serviceSubnet"}
+	return document.Object().With(path, document.String(cmp.Or(cluster.Peek(path...).Text, subnet)))
 }
 
 // ownRegistration returns the InitConfiguration or JoinConfiguration that kind writes in a version.
@@ -101,7 +118,8 @@ func argumentsNamed(phase document.Node, name string) (values []document.Node) {
 	return values
 }
 
-// withoutOwn returns what the user has put into a document. An argument keeps its name, if only its value is the user's.
+// withoutOwn returns what the user has put into a document.
+// An argument keeps its name if only its value is the user's.
 func withoutOwn(root document.Node) document.Node {
 	return source.Without(root, func(_, n document.Node) bool {
 		hasOnlyOwn := len(n.Children) > 0 && !slices.ContainsFunc(n.Children, isUsers)
@@ -123,6 +141,9 @@ func presetOf(cluster, phase, config document.Node) preset.Preset {
 		if isOwn(config.Peek(row.Setting.FieldPath())) {
 			p.Config.Fields = append(p.Config.Fields, row)
 		}
+	}
+	if isOwn(phase.Peek(registrationKey, "criSocket")) {
+		p.Config.Fields = append(p.Config.Fields, socket)
 	}
 	var thresholds []string
 	for _, signal := range signalsOff {

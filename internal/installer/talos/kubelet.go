@@ -60,7 +60,9 @@ func (m machine) arguments(_ installer.Object, args document.Node) installer.Rea
 			values = source.Items(arg)
 		case arg.Kind != document.Map && textOf(arg) == "" && mayDropEmpty:
 			const cause = `from 1.13 Talos drops an argument that is empty; there, write [""] to pass it on`
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Source: arg.Source, Flag: arg.Key, Cause: cause})
+			p := installer.Dropped(arg.Source, cause)
+			p.Flag, p.Warning = arg.Key, true
+			r.Add(p)
 			continue
 		}
 		for _, value := range values {

@@ -117,22 +117,22 @@ func (m machine) checkTaint(taint entry, r *report.Report) {
 	hasFlag := m.argument(installer.TaintsFlag) != ""
 	releases := m.talosReleases()
 
-	refused := "the API does not let a worker change its taints, so it refuses " + report.Quote(taint.Key) + ", " + allOrNone
-	const advice = "; give it to kubelet's registerWithTaints"
+	const advice, adviceForFlag = "; give it to kubelet's registerWithTaints", "; add it to --register-with-taints"
+	refused := "the API does not let a worker give itself the taint " + report.Quote(taint.Key) + ", " + allOrNone
 	switch {
 	case m.skipsRegistration():
 		r.Add(taint.warning(kubeletargs.Unused, "with skipNodeRegistration, Talos applies no taint"))
 	case slices.Contains(registered, taint.Item), slices.ContainsFunc(registered, isOpen), m.fields.Open:
 	case slices.ContainsFunc(registered, hasKey):
 		if !taint.isOpen {
-			cause := "kubelet registers with another taint for " + report.Quote(taint.Key) + ", which Talos leaves as it is"
+			cause := "kubelet registers another taint " + report.Quote(taint.Key) + ", which Talos leaves as it is"
 			r.Add(taint.warning(kubeletargs.Unused, cause))
 		}
 	case m.role != worker, releases.Since >= registersTaintsSince && !hasFlag:
 	case hasFlag && m.isWhole:
-		r.Add(taint.problem(kubeletargs.Dropped, refused+"; add it to --register-with-taints"))
+		r.Add(taint.problem(kubeletargs.Dropped, refused+adviceForFlag))
 	case hasFlag:
-		r.Add(taint.warning(kubeletargs.Dropped, refused+"; add it to --register-with-taints"))
+		r.Add(taint.warning(kubeletargs.Dropped, refused+adviceForFlag))
 	case releases.Until < registersTaintsSince && m.isWhole:
 		r.Add(taint.problem(kubeletargs.Dropped, refused+advice))
 	default:
@@ -150,7 +150,8 @@ func (m machine) argument(flag string) string {
 	return strings.Join(values, ",")
 }
 
-// registeredTaints returns the taints that the user gives kubelet. What is wrong with them is reported with kubelet's settings.
+// registeredTaints returns the taints that the user gives kubelet.
+// What is wrong with them is reported with kubelet's settings.
 func (m machine) registeredTaints() (taints []list.Item) {
 	if flag := m.argument(installer.TaintsFlag); flag != "" {
 		for text := range strings.SplitSeq(flag, ",") {

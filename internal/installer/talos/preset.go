@@ -22,6 +22,8 @@ var Preset = preset.Preset{
 		Fields: preset.Rows{
 			// These are among the protected fields.
 			{Setting: kubelet.AnonymousAuth, Value: "false"},
+			{Setting: kubelet.AuthenticationTokenWebhook, Value: "true"},
+			{Setting: kubelet.AuthorizationMode, Value: "Webhook"},
 			{Setting: kubelet.CgroupRoot, Value: "/"},
 			{Setting: kubelet.ClientCAFile, Value: "/etc/kubernetes/pki/ca.crt"},
 			{Setting: kubelet.KubeletCgroups, Value: "/podruntime/kubelet"},
@@ -57,7 +59,8 @@ var Preset = preset.Preset{
 		Losses: []preset.Loss{
 			{
 				Setting: kubelet.EnforceNodeAllocatable,
-				Cause:   "Talos leaves an empty list out of the node's file, so kubelet would enforce [pods]; write [none]",
+				Cause: "Talos leaves an empty list out of the node's file, so kubelet would enforce [pods]; " +
+					"write [none]",
 			},
 			{
 				Setting: kubelet.EvictionHard,
@@ -119,9 +122,6 @@ func (m machine) fieldRows() (rows preset.Rows) {
 	if m.skipsRegistration() {
 		add(preset.Row{Setting: kubelet.AuthenticationTokenWebhook, Value: "false"})
 		add(preset.Row{Setting: kubelet.AuthorizationMode, Value: "AlwaysAllow"})
-	} else {
-		add(preset.Row{Setting: kubelet.AuthenticationTokenWebhook, Value: "true"})
-		add(preset.Row{Setting: kubelet.AuthorizationMode, Value: "Webhook"})
 	}
 	if isTrue(m.kubelet.Peek("defaultRuntimeSeccompProfileEnabled")) {
 		add(preset.Row{Setting: kubelet.SeccompDefault, Value: "true"})
