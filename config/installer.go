@@ -13,7 +13,7 @@ import (
 // This file holds what is shown of an installer's own settings.
 
 // withInstallers returns a setting with the installer's values marked as such, and with those added that are
-// unknown or were overridden. isIn says whether a row belongs to it, as a flag beside its field has its own.
+// unknown or that the user overrode. isIn picks its rows, since a flag beside its field is a setting apart.
 func (e Effective) withInstallers(out Setting, s kubelet.Setting, isIn func(*preset.Row) bool) Setting {
 	for i, v := range out.Values {
 		if row := e.table.RowOf(s, v.Key); row != nil && isIn(row) {
@@ -32,8 +32,9 @@ func (e Effective) withInstallers(out Setting, s kubelet.Setting, isIn func(*pre
 	var overridden []Value
 	for _, row := range e.table.Rows(s) {
 		for _, v := range e.valuesOf(row) {
-			isInEffect := e.table.RowOf(s, v.Key) == row || slices.Contains(out.Values, v)
-			if isIn(row) && !isInEffect {
+			// What one of the installer's rows takes from another is no concern of the user's.
+			isStillInstallers := e.table.RowOf(s, v.Key) != nil || slices.Contains(out.Values, v)
+			if isIn(row) && !isStillInstallers {
 				overridden = append(overridden, v)
 			}
 		}

@@ -35,6 +35,7 @@ var (
 		}},
 	}
 	scaler = acme.With(preset.Preset{Installer: "scaler", Config: &preset.Config{LastDropIn: preset.Rows{
+		{Setting: kubelet.MaxPods, State: preset.Unknown},
 		{Setting: kubelet.RegisterWithTaints, State: preset.Unknown, Value: "new=:NoExecute"},
 	}}})
 	older = preset.Preset{
@@ -103,7 +104,7 @@ func TestSettingsHaveTheInstallersOwn(t *testing.T) {
 		"kubeReserved[pid]=1 installer acme",
 		"kubeReserved[cpu]= installer acme unknown",
 		"kubeReserved[memory]= installer acme unknown lost",
-		"maxPods[]= installer acme unknown",
+		"maxPods[]= installer scaler unknown",
 		"registerWithTaints[new:NoExecute]= installer scaler",
 		"registerWithTaints[]= installer scaler unknown",
 	}
