@@ -14,12 +14,13 @@ import (
 // reservations or gates. The map is nil if s lacks the flag, and empty if the flag is.
 // [FromMap] takes it back as that flag's value.
 //
-// Any such flag can be read as strings. Use bool for gates, and resource.Quantity for
-// reservations. Use []string where a key may have several values, as that of a header or a
-// taint may. A taint's value is "value:Effect", and a key of --reserved-memory is "node:type".
+// Give only the map's type. Any such flag can be read as a map[string]string. Use
+// map[string]bool for gates, and corev1.ResourceList for reservations. Use map[string][]string
+// where a key may have several values, as that of a header or a taint may.
+// A taint's value is "value:Effect", and a key of --reserved-memory is "node:type".
 //
 // It is an error if s has failed, if the flag has no keys and values, or if an entry does not fit V.
-func MapOf[V string | bool | resource.Quantity | []string](s Set, name string) (map[string]V, error) {
+func MapOf[M ~map[K]V, K ~string, V string | bool | resource.Quantity | []string](s Set, name string) (M, error) {
 	if err := s.Err(); err != nil {
 		return nil, err
 	}
@@ -31,19 +32,19 @@ func MapOf[V string | bool | resource.Quantity | []string](s Set, name string) (
 	if g == nil {
 		return nil, nil
 	}
-	entries := map[string]V{}
+	entries := M{}
 	for it := range f.Grammar.Items.Items(g.Value) {
 		text := it.Value
 		if it.Effect != "" {
 			text += ":" + it.Effect
 		}
-		entry, isRepeat := entries[it.Key]
+		entry, isRepeat := entries[K(it.Key)]
 		if cause := storeEntry(&entry, text, isRepeat); cause != "" {
 			p := kubeletargs.Problem{Code: kubeletargs.CannotCarry, Flag: f.Name, Key: f.ShownKey(it.Key)}
 			p.Cause = f.Grammar.Items.Noun + " " + report.Quote(p.Key) + " " + cause
 			return nil, report.Fail(p)
 		}
-		entries[it.Key] = entry
+		entries[K(it.Key)] = entry
 	}
 	return entries, nil
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"k8s.io/apimachinery/pkg/api/resource"
+	corev1 "k8s.io/api/core/v1"
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -24,27 +24,26 @@ func ExampleMapOf() {
 	set, _ := flags.Parse([]string{ // MapOf returns the set's error
 		"--eviction-hard=memory.available<5%", "--feature-gates=MemoryQoS=1", "--kube-reserved=cpu=250m,memory=1Gi",
 	})
-	thresholds, err := flags.MapOf[string](set, "eviction-hard")
+	thresholds, err := flags.MapOf[map[string]string](set, "eviction-hard")
 	if err != nil {
 		log.Fatal(err)
 	}
-	gates, _ := flags.MapOf[bool](set, "feature-gates")
-	reserved, _ := flags.MapOf[resource.Quantity](set, "kube-reserved")
-	cpu := reserved["cpu"]
-	fmt.Println(thresholds, gates, cpu.MilliValue())
+	gates, _ := flags.MapOf[map[string]bool](set, "feature-gates")
+	reserved, _ := flags.MapOf[corev1.ResourceList](set, "kube-reserved")
+	fmt.Println(thresholds, gates, reserved.Cpu().MilliValue())
 	// Output: map[memory.available:5%] map[MemoryQoS:true] 250
 }
 
 func TestMapOfKeepsUnsetAndEmptyApart(t *testing.T) {
 	set, _ := flags.Parse([]string{"--eviction-hard="})
-	empty, emptyErr := flags.MapOf[string](set, "--eviction_hard")
-	unset, unsetErr := flags.MapOf[string](set, "eviction-soft")
+	empty, emptyErr := flags.MapOf[map[string]string](set, "--eviction_hard")
+	unset, unsetErr := flags.MapOf[map[string]string](set, "eviction-soft")
 	if err := errors.Join(emptyErr, unsetErr); err != nil || empty == nil || len(empty) > 0 || unset != nil {
 		t.Errorf("got %#v and %#v, %v", empty, unset, err)
 	}
 }
 
-func errOf[V any](_ map[string]V, err error) error { return err }
+func errOf[M any](_ M, err error) error { return err }
 
 func TestMapOfRefuses(t *testing.T) {
 	set, _ := flags.Parse([]string{
@@ -54,11 +53,11 @@ func TestMapOfRefuses(t *testing.T) {
 		err  error
 		code ka.Code
 	}{
-		"not a quantity":    {errOf(flags.MapOf[resource.Quantity](set, "eviction-hard")), ka.CannotCarry},
-		"not true or false": {errOf(flags.MapOf[bool](set, "node-labels")), ka.CannotCarry},
-		"[]string":          {errOf(flags.MapOf[string](set, "manifest-url-header")), ka.CannotCarry},
-		"not a map":         {errOf(flags.MapOf[string](set, "cluster-dns")), ka.CannotCarry},
-		`"kube-reserved"`:   {errOf(flags.MapOf[string](set, "kube-reserve")), ka.UnknownFlag},
+		"not a quantity":    {errOf(flags.MapOf[corev1.ResourceList](set, "eviction-hard")), ka.CannotCarry},
+		"not true or false": {errOf(flags.MapOf[map[string]bool](set, "node-labels")), ka.CannotCarry},
+		"[]string":          {errOf(flags.MapOf[map[string]string](set, "manifest-url-header")), ka.CannotCarry},
+		"not a map":         {errOf(flags.MapOf[map[string]string](set, "cluster-dns")), ka.CannotCarry},
+		`"kube-reserved"`:   {errOf(flags.MapOf[map[string]string](set, "kube-reserve")), ka.UnknownFlag},
 	} {
 		if message := fmt.Sprint(c.err); !errors.Is(c.err, c.code) || !strings.Contains(message, mention) || strings.Contains(message, "secret") {
 			t.Errorf("%s: got %v", mention, c.err)
@@ -94,18 +93,18 @@ func waysBack(t *testing.T, s flags.Set, name string) map[string]flags.Set {
 	if lists := (flags.Set{}).WithLabels(s.Labels()).WithTaints(s.Taints()).WithSysctls(s.Sysctls()); len(lists.Names()) > 0 {
 		ways["its list"] = lists
 	}
-	if m, err := flags.MapOf[string](s, name); err == nil {
+	if m, err := flags.MapOf[map[string]string](s, name); err == nil {
 		ways["strings"], _ = flags.FromMap(map[string]any{name: m})
 	}
-	if m, err := flags.MapOf[bool](s, name); err == nil {
+	if m, err := flags.MapOf[map[string]bool](s, name); err == nil {
 		ways["booleans"], _ = flags.FromMap(map[string]any{name: m})
 	}
-	if m, err := flags.MapOf[[]string](s, name); err == nil {
+	if m, err := flags.MapOf[map[string][]string](s, name); err == nil {
 		ways["slices"], _ = flags.FromMap(map[string]any{name: m})
 	}
-	if m, err := flags.MapOf[resource.Quantity](s, name); err == nil { // which keep their amounts, and not their spelling
+	if m, err := flags.MapOf[corev1.ResourceList](s, name); err == nil { // which keep their amounts, and not their spelling
 		back, _ := flags.FromMap(map[string]any{name: m})
-		if again, err := flags.MapOf[resource.Quantity](back, name); err != nil || !cmp.Equal(m, again) {
+		if again, err := flags.MapOf[corev1.ResourceList](back, name); err != nil || !cmp.Equal(m, again) {
 			t.Errorf("the quantities of %q come back as %q, %v", argsOf(s), argsOf(back), err)
 		}
 	}

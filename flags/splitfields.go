@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,7 +61,7 @@ func splitFields(input any, t Target, path string) (Config, error) {
 	}
 	c := Config{File: []byte(file.YAML()), Flags: setOf(flags)}
 	t.Partial = t.Partial && path != "" // or else the file replaces none
-	c.Warnings = append(problems, c.Flags.fileWarnings(t)...)
+	c.Warnings = slices.Concat(problems, c.Flags.fileWarnings(t))
 	return c, nil
 }
 

@@ -47,7 +47,8 @@ func (s *service) cutUnassigned(c command) (command, kubeletargs.Problems) {
 			break
 		}
 		name, _ := SplitVariable(arg.s)
-		p := c.line.problem(kubeletargs.Unresolved, arg.start, "%s", s.notAssigned(name))
+		p := c.line.problem(kubeletargs.Unresolved, arg.start, "the command ends in a variable that was not read: %s",
+			s.notAssigned(name))
 		p.Key = report.Clip(name)
 		r.Add(p)
 	}
