@@ -123,7 +123,8 @@ var decodeCases = []struct {
 	{name: "a name that becomes a flag", format: formats.Kubeadm, in: "nodeRegistration:\n  name: a_b", problems: errorAt(kubeletargs.InvalidValue, 2), says: "--hostname-override"},
 	{name: "a name from cloud-init", format: formats.Kubeadm, in: "nodeRegistration:\n  name: '{{ local_hostname }}'"},
 	{name: "a patch folder", format: formats.Kubeadm, in: joinConfig + "patches:\n  directory: /p", flags: "--v=3", problems: warningAt(kubeletargs.Unresolved, 7)},
-	{name: "a config file too", format: formats.Kubeadm, in: joinConfig + "---\nkind: KubeletConfiguration", flags: "--v=3"},
+	{name: "a config file too", format: formats.Kubeadm, in: joinConfig + "---\nkind: KubeletConfiguration", flags: "--v=3",
+		problems: []finding{{Code: kubeletargs.Dropped, Line: 7, Warning: true}}},
 
 	{name: "a list of objects", format: formats.ClusterAPI.With("join"), in: "items: [{spec: {joinConfiguration: {}, initConfiguration: {nodeRegistration: {taints: []}}}}]"},
 	{name: "a map in v1beta1", format: formats.ClusterAPI, in: object("v1beta1", "KubeadmConfigTemplate", "spec template", "{v: '2'}"), flags: "--v=2"},

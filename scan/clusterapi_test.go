@@ -53,7 +53,7 @@ spec:
       criSocket: npipe:////./pipe/containerd-containerd
 `},
 	{name: "placeholders", places: 1, text: worker + `        provider-id: openstack:///'{{ instance_id }}'
-        node-ip: $${COREOS_PRIVATE_IPV4}
+        node-ip: $${COREOS_PRIVATE_IPV4} #?dropped
         max-pods: "${MAX_PODS}"
         feature-gates: ${GATES:-""}
         node-labels: a={{ x }},${MORE}
@@ -88,7 +88,7 @@ ${MORE} #?unresolved
 `},
 	{name: "files", places: 5, text: worker + `        v: "2"
   files:
-  - path: /etc/default/kubelet
+  - path: /etc/default/kubelet #!dropped
     content: |
       # ours
       KUBELET_EXTRA_ARGS=--node-ip={{ ds.meta_data.ip }} --planted=x #!unknown-flag
@@ -119,7 +119,7 @@ ${MORE} #?unresolved
       maxPods: ${MAX_PODS}
       registerWithTaints: [{key: b, effect: NoSchedule}]
 `},
-	{name: "kubeadm's patches among the files", places: 3, text: worker + `        v: "2"
+	{name: "kubeadm's patches among the files", places: 1, text: worker + `        v: "2"
     patches: {directory: /etc/patches/}
   files:
   - path: /etc/patches/kubeletconfiguration0+strategic.json

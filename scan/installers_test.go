@@ -259,7 +259,7 @@ featureGates:
 `},
 	{name: "a patch for kubeadm whose folder is named elsewhere", places: 2, text: worker + `        v: "2"
   files:
-  - path: /etc/kubernetes/patches/kubeletconfiguration0+merge.json
+  - path: /etc/kubernetes/patches/kubeletconfiguration0+merge.json #?dropped
     content: |
       {"maxPods": -1} #!invalid-value
 `},

@@ -24,7 +24,7 @@ write_files:
   content: KUBELET_EXTRA_ARGS=--max-pods=x #!invalid-value
 `},
 	{name: "a script with Jinja and no extension", file: "user-data", places: 1, text: `
-## template:jinja
+## template: jinja
 #!/bin/sh
 kubelet --node-ip={{ ds.ip }} --max-pods=x #!invalid-value
 `},

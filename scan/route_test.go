@@ -34,7 +34,7 @@ spec: {kubeletExtraArgs: {feature-gates: ` + backOff + "}}\n"},
 `},
 	{name: "an amount that leaves that threshold out", places: 1, text: worker + `        memory-manager-policy: Static
         kube-reserved: memory=1Gi
-        reserved-memory: 0:memory=1Gi #?conflict
+        reserved-memory: 0:memory=1Gi #!conflict
 `},
 	{name: "a flag that no kubelet with a file takes", places: 1, text: worker + "        help: 'false' #!conflict\n"},
 }

@@ -109,6 +109,7 @@ func namesTheSaving(problems kubeletargs.Problems) bool {
 func allCases() map[string][]scanCase {
 	return map[string][]scanCase{
 		"kind": kindCases, "Talos machines": talosMachineCases,
+		"kubeadm": kubeadmCases, "cloud-init": cloudInitCases,
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
 		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
 		"EKS routes": eksRouteCases,

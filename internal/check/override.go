@@ -30,9 +30,7 @@ func (c *checker) checkOverride(v *configfile.Value) {
 			c.warnOfHiddenEntries(flag, v, false)
 		}
 	case v.Setting == kubelet.RegisterWithTaints:
-		if !c.Flags.Preset().TaintsByAPI {
-			c.checkLostTaints(flag, v)
-		}
+		c.checkLostTaints(flag, v)
 	case flag.Open() || !c.wantsWarnings():
 	case v.Kind == document.Map:
 		c.warnOfHiddenEntries(flag, v, true)

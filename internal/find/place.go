@@ -33,9 +33,17 @@ func (p Place) Target(t check.Target) check.Target {
 
 // Set returns what the place gives kubelet, as far as that is known. Its values may have
 // placeholders, and may be those of a variable's default or of any branch of a template.
-func (p Place) Set() setting.Set { return p.setOf(p.Reading) }
+func (p Place) Set() setting.Set {
+	if p.Loss != nil && !p.Loss.Warning { // a waiver lets the set be used as what kubelet gets
+		return p.setOf(installer.Reading{})
+	}
+	return p.setOf(p.Reading)
+}
 
 func (p Place) setOf(reading installer.Reading) setting.Set {
+	if p.Loss != nil && !p.IsEmpty {
+		reading.Problems = append(slices.Clip(reading.Problems), *p.Loss)
+	}
 	for _, guess := range p.guesses {
 		if guess.Kind == source.Gap {
 			reading.Problems = append(slices.Clip(reading.Problems), report.StandsFor(p.lineOf(guess), "whole lines"))

@@ -59,6 +59,12 @@ func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
 		return
 	}
 
+	for _, i := range s.installers {
+		if i.Overlooks != nil && in.Text.IsFile() {
+			in.Loss = cmp.Or(in.Loss, i.Overlooks(in.Text))
+		}
+	}
+
 	in.Text = in.Text.Rendered().Fill(in.Fills & source.Actions)
 	file = cmp.Or(file, s.installers.FileAt(in.Text.Name)) // a template's name has lost its ending
 	if in.Language == source.Unknown {
@@ -151,12 +157,12 @@ func (s *search) mime(site installer.Site, t source.Text) {
 			s.inner(installer.Inner{Site: site, Text: own[0], Language: file.Language, As: file.Kind, AreOne: true}, own[1:]...)
 		}
 	}
-	for _, part := range parts {
-		inner := installer.Inner{Site: site, Text: part}
-		if strings.HasPrefix(part.MediaType, "text/x-shellscript") && part.Language() == source.Unknown {
-			inner.Language = source.Shell
+	for _, i := range s.installers {
+		if i.Parts != nil {
+			for _, inner := range i.Parts(site, t, parts) {
+				s.inner(inner)
+			}
 		}
-		s.inner(inner)
 	}
 	if err != nil && s.problems.Err() == nil {
 		s.restOfText(site, rest)

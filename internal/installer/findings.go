@@ -89,3 +89,14 @@ type Inner struct {
 	// Also holds kinds that count here before those of the list.
 	Also []Kind
 }
+
+// A NodeFile is a file that an installer writes on the node, for another to read.
+type NodeFile struct {
+	Node document.Node // that describes it, with its path under the key "path"
+	Text source.Text   // named for that path
+	// Loss says why the node does not get it as it is meant. It is nil if it does.
+	Loss *kubeletargs.Problem
+}
+
+// At returns the place of the file's path.
+func (f NodeFile) At() kubeletargs.Source { return f.Node.Get("path").Source }

@@ -40,7 +40,8 @@ func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	if own := r.Preset; own.Installer != "" {
 		isUnknown := func(w kubeletargs.Word) bool { return mask.Hides(w.Text) } // as a node's name mostly is
 		own.Derived = slices.DeleteFunc(slices.Clone(own.Derived), isUnknown)
-		own.TaintsByAPI = own.TaintsByAPI && r.Config.Kind != document.Null // no other file is sure to go through it
+		// No other file is sure to go through it.
+		own.TaintsByAPI = own.TaintsByAPI && (r.Config.Kind != document.Null || own.Complete)
 		set = set.WithPreset(own)
 	}
 	if files := r.files(mask); !files.IsZero() {

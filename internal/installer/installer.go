@@ -45,6 +45,11 @@ type Installer struct {
 	// ReadNode reads a whole machine, and reports whether its kubelet is started by this installer.
 	ReadNode func(root fs.FS) (Node, bool)
 
+	// Overlooks returns why it would pass over all of a file that is meant for it, or nil.
+	Overlooks func(source.Text) *kubeletargs.Problem
+	// Parts hands on those parts of a MIME message that have the type of no [File]. One installer has it.
+	Parts func(site Site, message source.Text, parts []source.Text) []Inner
+
 	// LastResort reads a file that the caller named, and in which nothing was found.
 	LastResort func(Site, source.Text) Findings
 }

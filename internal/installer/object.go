@@ -3,6 +3,7 @@ package installer
 import (
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -18,6 +19,8 @@ type Site struct {
 	Fills source.Syntax
 	// Option is that of the format that the caller says the file has.
 	Option string
+	// Loss says why nothing here reaches the node, or is nil. Each place that is found here has that problem.
+	Loss *kubeletargs.Problem
 
 	IsPinned bool // the caller chose the release, which then beats any that the file names
 	IsSecret bool // it lies in a Secret, so only kubelet's own settings are shown

@@ -158,6 +158,11 @@ func (t *Table) addInstallersFiles() {
 		main := configfile.OfInstaller(t.preset)
 		t.Files.Main = &main
 	}
+	if main := t.Files.Main; main != nil && main.Preset != nil && main.Folder == "" && t.namesOwn(kubelet.Config) {
+		placed := *main
+		placed.Folder = path.Dir(t.flags.Text(kubelet.Config))
+		t.Files.Main = &placed
+	}
 	if row := t.displaced(kubelet.Config); row != nil && t.Files.Main != nil && t.Files.Main.Preset != nil {
 		t.Clashes = append(t.Clashes, Clash{Kind: Unread, Row: row, Flag: t.flags.Get(kubelet.Config)})
 		t.Files.Main = nil

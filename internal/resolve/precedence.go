@@ -14,6 +14,9 @@ import (
 
 // FlagOver returns the flag that changes a setting's field, or nil.
 func (t *Table) FlagOver(s kubelet.Setting) *setting.Given {
+	if s == kubelet.RegisterWithTaints && t.preset.TaintsByAPI {
+		return nil
+	}
 	if g := t.Flag(s); changesField(g, t.Release) {
 		return g
 	}

@@ -53,6 +53,12 @@ func (t Text) Exceeded() (kubeletargs.Problem, bool) {
 // IsPacked reports whether anything of t's file has been unpacked.
 func (t Text) IsPacked() bool { return t.isPacked }
 
+// IsGzipped reports whether t, if it is in base64, holds what gzip wrote.
+func (t Text) IsGzipped() bool {
+	const magic = "H4sI" // the first three bytes of such a file
+	return strings.HasPrefix(strings.TrimSpace(t.Content), magic)
+}
+
 // Unpacked returns a text that is in base64, and perhaps gzipped, or false if t is not.
 func (t Text) Unpacked() (Text, bool) {
 	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(t.Content), ""))

@@ -67,6 +67,7 @@ func (t Text) Parts() (parts []Text, rest Text, err error) {
 // mimePart returns the part whose body starts on a line of t.
 func (t Text) mimePart(line int, body string, header textproto.MIMEHeader) Text {
 	part := t.inner(t.lines.from(line), body)
+	part.Header = header
 	part.MediaType, _, _ = mime.ParseMediaType(header.Get("Content-Type"))
 	switch strings.ToLower(header.Get("Content-Transfer-Encoding")) {
 	case "base64":

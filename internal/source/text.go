@@ -7,6 +7,7 @@
 package source
 
 import (
+	"net/textproto"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -31,8 +32,9 @@ type Text struct {
 	Content string
 	// Name is the file's name or, for a text within one, the path on a node or the key that it is given.
 	Name string
-	// MediaType is set for a part of a MIME message.
+	// MediaType and Header are set for a part of a MIME message.
 	MediaType string
+	Header    textproto.MIMEHeader
 	// Unseen says why the content is not known, as in "is a link". It is empty if it is known.
 	Unseen string
 
@@ -121,7 +123,7 @@ func (t Text) part(lines lineMap, content string) Text {
 // inner returns a text that lies within t, and counts it against the budget. Past that, it is empty.
 func (t Text) inner(lines lineMap, content string) Text {
 	t = t.part(lines, content)
-	t.Name, t.MediaType = "", ""
+	t.Name, t.MediaType, t.Header = "", "", nil
 	t.depth++
 	if t.depth > maxDepth {
 		t.Exceed(1)

@@ -15,12 +15,18 @@ const (
 	coreGroup         = "cluster.x-k8s.io"
 )
 
+const (
+	name = "Cluster API"
+	// workersKind is that of the template of a MachineDeployment or a MachineSet.
+	workersKind = "KubeadmConfigTemplate"
+)
+
 // Installer is Cluster API.
 var Installer = installer.Installer{
-	Name: "Cluster API",
+	Name: name,
 	Kinds: []installer.Kind{
 		kubeadmKind(BootstrapGroup, "KubeadmConfig", "spec"),
-		kubeadmKind(BootstrapGroup, "KubeadmConfigTemplate", "spec template spec"),
+		kubeadmKind(BootstrapGroup, workersKind, "spec template spec"),
 		kubeadmKind(ControlPlaneGroup, "KubeadmControlPlane", "spec kubeadmConfigSpec"),
 		kubeadmKind(ControlPlaneGroup, "KubeadmControlPlaneTemplate", "spec template spec kubeadmConfigSpec"),
 		{Group: coreGroup, Name: "ClusterClass", At: "spec", Fills: Clusterctl, Read: readClass},

@@ -1,18 +1,19 @@
 package clusterapi
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
-	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/installer/cloudinit"
 	"github.com/kubeletargs/kubeletargs/internal/installer/kubeadm"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
@@ -76,70 +77,92 @@ func readSpec(o installer.Object, spec document.Node, search kubeadm.Search) ins
 	}
 	isLimited := api.Version == listVersion || api.Version == "" && search.At == ""
 
-	files := spec.Get("files")
+	files := cloudinit.FilesIn(o, spec.Get("files"))
+	scripts := scriptsOf(o, spec, files)
+	// Cluster API gives kubeadm no KubeletConfiguration, so the cluster has kubeadm's own.
+	isWhole := api.Version != "" && !o.IsPatch
 	for _, phase := range phases {
-		phase.API = api
+		problems := checkPlaceholders(o, spec, phase.Node, scripts)
+		if phase.Name == kubeadm.Init && o.Kind() == workersKind {
+			problems = append(problems, checkInitOfWorker(o, spec)...)
+		}
+		phase.API, phase.Files, phase.IsWhole = api, files, isWhole
 		phase.Node = withMarkersUnknown(o, spec, kubeadm.WithoutDeletions(phase.Node))
-		phase.HasPatchFiles = hasFileIn(files, phase.Node.Peek("patches", "directory").Text)
-		phase.Check = func(n kubeadm.Registration) installer.Reading { return check(n, isLimited, api.Version != "") }
-		read := phase.Read(o)
-		read.Used = append(read.Used, overNamedConfig(o, files, &read.Places[0].Reading)...)
-		found.Add(read)
+		phase.Adjust = func(n kubeadm.Registration, reading *installer.Reading) {
+			var r, repeats report.Report
+			if isLimited {
+				checkLimits(n.Unmasked(), &r, &repeats)
+			}
+			reading.Add(installer.Reading{Problems: slices.Concat(problems, r.Problems()), Clashes: repeats.Problems()})
+			if n.Worker && api.Version != "" {
+				addUninitialized(n, reading)
+			}
+		}
+		found.Add(phase.Read(o))
 	}
 	found.Problems = append(found.Problems, r.Problems()...)
 
-	isUsed := func(_, file document.Node) bool {
-		return slices.ContainsFunc(found.Used, func(used document.Node) bool { return used.ID == file.ID && file.ID != 0 })
+	isRead := map[uint32]bool{}
+	for _, n := range slices.Concat(found.Used, found.Passed) {
+		isRead[n.ID] = n.ID != 0
 	}
-	found.Add(cloudinit.Files(o, source.Without(files, isUsed)))
+	files = slices.DeleteFunc(slices.Clone(files), func(file installer.NodeFile) bool { return isRead[file.Node.ID] })
+	if !o.IsPatch && !scripts.mayHave("patches") {
+		found.Problems = append(found.Problems, unappliedPatches(files, phases)...)
+	}
+	found.Add(cloudinit.Hand(o, files))
 	for _, key := range commandKeys {
 		found.Add(installer.Commands(o, spec.Get(key)))
 	}
 	return found
 }
 
-func hasFileIn(files document.Node, folder string) bool {
-	return folder != "" && slices.ContainsFunc(files.Children, func(file document.Node) bool {
-		return path.Dir(file.Peek("path").Text) == path.Clean(folder)
-	})
-}
+// uninitialized is the taint that the bootstrap provider's joinWorker adds to the taints field.
+const uninitialized = "node.cluster.x-k8s.io/uninitialized"
 
-// overNamedConfig lays a reading over the one of the files that its --config names, if that is a
-// KubeletConfiguration, and returns that file. It reaches the node as it is, and not through kubeadm.
-func overNamedConfig(o installer.Object, files document.Node, reading *installer.Reading) []document.Node {
-	for _, file := range source.Items(files) {
-		namesIt := func(w kubeletargs.Word) bool {
-			return o.Text.Show(w.Text) == "--config="+o.Text.Show(file.Peek("path").Text)
-		}
-		if !slices.ContainsFunc(reading.Words, namesIt) {
-			continue
-		}
-		_, root, err := cloudinit.Content(o, file).Fill(o.Fills).Parse()
-		if err == nil && root.Peek("kind").Text == configfile.Kind {
-			reading.Config, reading.Preset.Config = root, nil
-			return []document.Node{file}
-		}
-	}
-	return nil
-}
-
-// check returns what Cluster API would refuse of a registration, or lose.
-func check(n kubeadm.Registration, isLimited, isObject bool) installer.Reading {
-	var r, clashes report.Report
-	if isLimited {
-		checkLimits(n.Unmasked(), &r, &clashes)
-	}
-	const uninitialized = "node.cluster.x-k8s.io/uninitialized"
+// addUninitialized gives a worker's reading that taint, or warns that an extra argument discards it.
+func addUninitialized(n kubeadm.Registration, reading *installer.Reading) {
 	arg, hasArg := n.TaintsArgument()
 	hasField := n.Taints != nil && len(n.Taints.List) > 0 // whose loss is kubeadm's to report
-	if hasArg && !hasField && isObject && n.Worker && !strings.Contains(arg.Value, uninitialized) {
-		r.Add(kubeletargs.Problem{
+	switch {
+	case !hasArg:
+		row := preset.Row{Setting: kubelet.RegisterWithTaints, Value: uninitialized + "=:NoSchedule", Rule: preset.MergesUnder}
+		row.Advice = "give a worker's taints in its nodeRegistration"
+		reading.Preset = reading.Preset.With(preset.Preset{Installer: name, Flags: preset.Rows{row}})
+		reading.Preset.TaintsByAPI = false
+	case !hasField && !strings.Contains(arg.Value, uninitialized):
+		reading.Problems = append(reading.Problems, kubeletargs.Problem{
 			Code: kubeletargs.Dropped, Warning: true, Source: arg.Source, Flag: installer.TaintsFlag,
 			Cause: "as an extra argument this flag discards the taint " + uninitialized +
 				", which Cluster API adds to the taints field; move its taints there",
 		})
 	}
-	return installer.Reading{Problems: r.Problems(), Clashes: clashes.Problems()}
+}
+
+// checkInitOfWorker warns if a template for workers has flags, taints or patches for init that it lacks for join.
+// The bootstrap provider's handleClusterNotInitialized has only a Machine of the control plane run kubeadm init.
+func checkInitOfWorker(o installer.Object, spec document.Node) kubeletargs.Problems {
+	init, join := spec.Get("initConfiguration"), spec.Peek("joinConfiguration")
+	inJoin := settingsOf(o, join)
+	for setting := range settingsOf(o, init) {
+		if !inJoin[setting] && !o.IsPatch {
+			const cause = "a worker only joins, so what stands only under initConfiguration is lost; move it to joinConfiguration"
+			return kubeletargs.Problems{{Code: kubeletargs.Dropped, Warning: true, Source: init.Source, Cause: cause}}
+		}
+	}
+	return nil
+}
+
+// settingsOf returns the names of a phase's extra arguments, the keys of its taints, and its folder of patches.
+func settingsOf(o installer.Object, phase document.Node) map[string]bool {
+	names := map[string]bool{o.Text.Show(phase.Peek("patches", "directory").Text): true}
+	for _, key := range []string{"kubeletExtraArgs", "taints"} {
+		for _, item := range phase.Peek("nodeRegistration", key).Children {
+			names[o.Text.Show(cmp.Or(item.Key, item.Peek("name").Text, item.Peek("key").Text))] = true
+		}
+	}
+	delete(names, "")
+	return names
 }
 
 // checkLimits applies the validation of the schema of v1beta2. It reports a repeated name apart.
@@ -167,45 +190,4 @@ func checkLimits(n kubeadm.Registration, r, repeats *report.Report) {
 		}
 		seen[arg.Name] = true
 	}
-}
-
-// withMarkersUnknown returns a phase in which each value is unknown that has a marker, such as
-// @@NODE_IP@@ or $NODE_IP, that the node's own commands replace in kubeadm's file.
-func withMarkersUnknown(o installer.Object, spec, phase document.Node) document.Node {
-	var scripts []string
-	for _, command := range spec.Peek("preKubeadmCommands").Children {
-		scripts = append(scripts, command.Text)
-	}
-	for _, file := range spec.Peek("files").Children {
-		scripts = append(scripts, file.Peek("content").Text)
-	}
-
-	named := map[string]bool{}
-	usesEnvsubst := false
-	for _, script := range scripts {
-		namesConfig := strings.Contains(script, "kubeadm") && strings.Contains(script, ".y")
-		if !namesConfig || !strings.Contains(script, "sed ") && !strings.Contains(script, "envsubst") {
-			continue
-		}
-		usesEnvsubst = usesEnvsubst || strings.Contains(script, "envsubst")
-		for marker := range strings.FieldsFuncSeq(script, isOutsideMarker) {
-			named[marker] = true
-		}
-	}
-	if len(named) == 0 && !usesEnvsubst {
-		return phase
-	}
-	return o.Text.MapValues(phase, func(value string) string {
-		for marker := range strings.FieldsFuncSeq(value, isOutsideMarker) {
-			isLong := len(strings.Trim(marker, "0123456789")) >= len("$IP")
-			if isLong && (named[marker] || usesEnvsubst && marker[0] == '$') {
-				return o.Text.Placeholder(value)
-			}
-		}
-		return value
-	})
-}
-
-func isOutsideMarker(r rune) bool {
-	return !strings.ContainsRune("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@$", r)
 }

@@ -38,7 +38,7 @@ func marshallingFault(text hole.Text, keys []string) *report.Fault {
 		return nil
 	}
 	quote := quoteAround(text.String())
-	if quote == "" && text.Fits(notAString) {
+	if mayLoseItsQuotes(text) {
 		return report.Faultf(kubeletargs.CannotCarry, 0,
 			"Cluster API drops the quotes around the value before Jinja fills it in, so kubeadm may get a number, "+
 				"a boolean or null, where it needs a string; start the value with an expression").
@@ -58,6 +58,11 @@ func marshallingFault(text hole.Text, keys []string) *report.Fault {
 		}
 	}
 	return nil
+}
+
+// mayLoseItsQuotes reports whether the marshaller writes a text bare, though some filling of it is then no string.
+func mayLoseItsQuotes(text hole.Text) bool {
+	return quoteAround(text.String()) == "" && text.Fits(notAString)
 }
 
 // notAString is what go-yaml v2 does not read as a string when it has no quotes. Underscores

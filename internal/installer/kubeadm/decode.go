@@ -68,8 +68,9 @@ func (api API) CheckRelease(release string, code kubeletargs.Code) error {
 
 // decodeRegistration decodes a nodeRegistration, which may be null.
 func decodeRegistration(o installer.Object, n document.Node, api API, r *report.Report) Registration {
-	registration := Registration{Mask: o.Text.Mask()}
+	registration := Registration{Release: minorOf(o.Release)}
 	if !n.Is(r, document.Map, document.Null) {
+		registration.Mask = o.Text.Mask()
 		return registration
 	}
 	keys := []string{
@@ -85,16 +86,25 @@ func decodeRegistration(o installer.Object, n document.Node, api API, r *report.
 		case field.Key == "name":
 			registration.Derived.Add(installer.Derived("hostname-override")(o, field))
 		case field.Key == "criSocket":
-			registration.Derived.Add(installer.Derived("container-runtime-endpoint")(o, field))
+			field.Text = withScheme(field.Text)
+			registration.Derived.Add(installer.Derived(endpointFlag)(o, field))
 			registration.Derived.Windows = IsNamedPipe(field.Text)
 		}
 	}
+	registration.Mask = o.Text.Mask() // which the name or the socket may have brought about
 	return registration
 }
 
-// IsNamedPipe reports whether a container runtime's endpoint is one of Windows's.
-func IsNamedPipe(endpoint string) bool {
-	return strings.HasPrefix(endpoint, "npipe:") || strings.HasPrefix(endpoint, `\\.\pipe`)
+// minorOf returns the minor number of a release, or 0 if it is not given or not understood.
+func minorOf(release string) int {
+	if release == "" {
+		return 0
+	}
+	minor, err := kubelet.ParseRelease(release)
+	if err != nil {
+		return 0
+	}
+	return minor
 }
 
 // decodeArgs decodes kubeletExtraArgs: a map, or a list of names and values.

@@ -2,12 +2,10 @@
 package kubeadm
 
 import (
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/installer/unit"
-	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
@@ -48,6 +46,11 @@ var Installer = installer.Installer{
 		{Name: unit.ExtraArgs, Preset: Preset},
 		{Name: variable, Preset: Preset, Check: CheckRegisters},
 	},
+	// Its unit reads the first two. The last two are where Cluster API puts its input.
+	Writes: []string{
+		"/etc/default/kubelet", "/etc/sysconfig/kubelet", "kubelet.service.d", "system/kubelet.service",
+		configPath, "kubeadm-flags.env", "/run/kubeadm/", "/etc/kubeadm.yml",
+	},
 	Keys:   []string{argsKey},
 	Relate: asOneFile,
 	Formats: []installer.Format{
@@ -82,83 +85,4 @@ func Anywhere(other installer.Kind) []installer.Kind {
 		return found
 	}
 	return []installer.Kind{{Group: configfile.Group, Name: configfile.Kind, Fills: other.Fills, Read: readConfig}, other}
-}
-
-// asOneFile gives the documents of kubeadm's config file the release of its ClusterConfiguration, and
-// each phase the KubeletConfigurations. If a phase is repeated too, the text is several files in one.
-func asOneFile(objects []installer.Object) []installer.Object {
-	var configs []installer.Object
-	version := ""
-	phases := map[string]int{}
-	for _, o := range objects {
-		switch o.Kind() {
-		case "ClusterConfiguration":
-			version = o.Root.Peek("kubernetesVersion").Text
-		case configfile.Kind:
-			configs = append(configs, o)
-		case InitKind, JoinKind:
-			phases[o.Kind()]++
-		}
-	}
-	isSeveralFiles := len(configs) > 1 && max(phases[InitKind], phases[JoinKind]) > 1
-	takesConfigs := len(phases) > 0 && !isSeveralFiles
-
-	var related []installer.Object
-	for _, o := range objects {
-		_, isPhase := phases[o.Kind()]
-		isConfig := o.Kind() == configfile.Kind
-		if isPhase || isConfig {
-			o.Site = o.For(version)
-		}
-		if isPhase && takesConfigs {
-			o.With = configs
-		}
-		if !isConfig || !takesConfigs {
-			related = append(related, o)
-		}
-	}
-	return related
-}
-
-// Read reads the phases of one of kubeadm's documents, or of a fragment, over the KubeletConfiguration that is read with it.
-func Read(o installer.Object, root document.Node) installer.Findings {
-	var r report.Report
-	phases, found := Search{}.In(o, &r)
-	api := API{}
-	if len(phases) > 0 {
-		api = APIOf(o, apis, &r, group)
-	}
-	for _, p := range kubeletargs.ProblemsOf(api.CheckRelease(o.Release, kubeletargs.InvalidValue)) {
-		p.Source = root.Get("apiVersion").Source
-		r.Add(p)
-	}
-	for i, config := range o.With {
-		if i > 0 { // as its SplitConfigDocuments does
-			const cause = "kubeadm refuses a file with a second KubeletConfiguration"
-			r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: config.LineOf(config.Root), Cause: cause})
-		}
-		found.Used = append(found.Used, config.Root)
-	}
-	for _, phase := range phases {
-		phase.API = api
-		if len(o.With) > 0 {
-			phase.Config = o.With[0].Root
-		}
-		found.Add(phase.Read(o))
-	}
-	found.Problems = append(found.Problems, r.Problems()...)
-	return found
-}
-
-// ReadConfigPatch reads the fields that a patch sets in kubelet's config file.
-func ReadConfigPatch(o installer.Object, patch document.Node) installer.Findings {
-	// Without its apiVersion, it is not taken for the whole file. Old releases of kind matched a patch by its metadata.
-	fields := source.Without(patch, func(parent, field document.Node) bool {
-		isHeader := parent.ID == patch.ID && (field.Text == configfile.APIVersion || field.Key == "metadata")
-		return isHeader || field.Key == "$patch"
-	})
-	if o.Name == "" {
-		o.Site = o.Called("patch for kubeadm")
-	}
-	return o.Place(patch, installer.Reading{Config: fields})
 }

@@ -28,10 +28,14 @@ type Phase struct {
 
 	// Config is the KubeletConfiguration that kubeadm makes the node's file of, or null.
 	Config document.Node
-	// HasPatchFiles says that the files in its folder of patches are read elsewhere.
-	HasPatchFiles bool
-	// Check returns what the installer above kubeadm adds. It may be nil.
-	Check func(Registration) installer.Reading
+	// Cluster is the ClusterConfiguration, or null if that is not seen.
+	Cluster document.Node
+	// Files are those on the node. Its patches are among them, or else Config is given.
+	Files []installer.NodeFile
+	// IsWhole says that the cluster has no KubeletConfiguration but Config, and that nothing else configures the node's kubelet.
+	IsWhole bool
+	// Adjust adds to the reading what the installer above kubeadm does. It may be nil.
+	Adjust func(Registration, *installer.Reading)
 }
 
 // A Search says where an object has its phases. The zero Search takes them wherever another installer's object may have them.
@@ -134,29 +138,26 @@ func (p Phase) Read(o installer.Object) installer.Findings {
 			found.Used = append(found.Used, field)
 		}
 	}
-	if folder := p.Node.Get("patches", "directory"); folder.Text != "" && !p.HasPatchFiles {
-		r.Add(report.NotJudged(folder.Source, "kubeadm patches kubelet's config file from this folder, which was not read"))
-	}
 
 	registration := decodeRegistration(o, n, p.API, &r)
 	registration.ControlPlane = p.ControlPlane
 	registration.Worker = p.Name == Join && !p.ControlPlane
 	reading := registration.Read()
 	reading.Problems = append(r.Problems(), reading.Problems...)
-	reading.Config = p.Config
-	if p.Check != nil {
-		reading.Add(p.Check(registration))
-	}
 	if o.IsPatch { // the object that says which platform it is for is not seen
 		isForWindows := func(arg Arg) bool { return strings.HasPrefix(arg.Name, "windows-") }
 		reading.Windows = reading.Windows || slices.ContainsFunc(registration.Args, isForWindows)
+	}
+	found.Add(p.addConfig(o, registration, &reading))
+	if p.Adjust != nil {
+		p.Adjust(registration, &reading)
 	}
 
 	site := o.Site
 	if p.Node.Key != "" || site.Name == "" {
 		site = site.Called(cmp.Or(p.Name, registrationKey))
 	}
-	isEmpty := n.Kind == document.Null && !r.Failed()
+	isEmpty := n.Kind == document.Null && !r.Failed() && len(found.Used) == 1
 	found.Places = []installer.Place{{Site: site, At: o.LineOf(p.Node), Reading: reading, Format: Format, IsEmpty: isEmpty}}
 	return found
 }

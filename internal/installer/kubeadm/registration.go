@@ -22,6 +22,9 @@ type Registration struct {
 	// The Node's role. Of a nodeRegistration alone, neither is known.
 	ControlPlane, Worker bool
 
+	// Release is the minor number of kubeadm's, or 0 if that is not known.
+	Release int
+
 	// Literal says that a program built the values, so that a quote in one is a
 	// mistake, even if systemd would remove it.
 	Literal bool
@@ -68,9 +71,12 @@ func (n Registration) Read() installer.Reading {
 }
 
 // TaintsArgument returns the extra argument that gives taints, and whether there is one.
-func (n Registration) TaintsArgument() (Arg, bool) {
-	for _, arg := range n.Args {
-		if setting.PlainName(arg.Name) == installer.TaintsFlag {
+func (n Registration) TaintsArgument() (Arg, bool) { return n.argument(installer.TaintsFlag) }
+
+// argument returns the last extra argument for a flag, and whether there is one.
+func (n Registration) argument(flag string) (Arg, bool) {
+	for _, arg := range slices.Backward(n.Args) {
+		if setting.PlainName(arg.Name) == flag {
 			return arg, true
 		}
 	}
@@ -98,7 +104,10 @@ func (n Registration) arguments(r *report.Report) []kubeletargs.Word {
 	return words
 }
 
-// checkOrder refuses repeats whose order matters, since kubeadm's ArgumentsToCommand sorts them.
+// keepsOrderSince is the first release whose ArgumentsToCommand does not sort the extra arguments.
+const keepsOrderSince = 35
+
+// checkOrder refuses repeats whose order matters, if kubeadm may sort them.
 func (n Registration) checkOrder(words []kubeletargs.Word, r *report.Report) {
 	isOpen := map[string]bool{} // by name; how such values sort is not known
 	for _, word := range words {
@@ -106,7 +115,7 @@ func (n Registration) checkOrder(words []kubeletargs.Word, r *report.Report) {
 		name = setting.PlainName(name)
 		isOpen[name] = isOpen[name] || n.Mask.Hides(value)
 	}
-	if len(isOpen) == len(words) {
+	if len(isOpen) == len(words) || n.Release >= keepsOrderSince {
 		return
 	}
 	byText := func(a, b kubeletargs.Word) int { return strings.Compare(a.Text, b.Text) }

@@ -32,7 +32,7 @@ func write(o installer.Output) (string, error) {
 
 // RegistrationOf returns o's flags as kubeadm takes them, with placeholders masked, and reports to r what it would change.
 func RegistrationOf(o installer.Output, r *report.Report) Registration {
-	n := Registration{Mask: o.Mask}
+	n := Registration{Mask: o.Mask, Release: minorOf(o.Version)}
 	for _, g := range o.Set.Given() {
 		if g.Setting == kubelet.RegisterWithTaints && !g.Marks.Has(setting.ExtraArgument) {
 			n.Taints = taintsOf(o, &g, r)
@@ -44,8 +44,8 @@ func RegistrationOf(o installer.Output, r *report.Report) Registration {
 			switch {
 			case given.Bare:
 				r.Add(installer.CannotCarry(g.Name, `kubeadm would add "=" to a flag that has no value`))
-			case previous > given.Value.Head():
-				r.Add(installer.CannotCarry(g.Name, "kubeadm would sort the repeats of this flag by value"))
+			case previous > given.Value.Head() && n.Release < keepsOrderSince:
+				r.Add(installer.CannotCarry(g.Name, "kubeadm up to 1.34 would sort the repeats of this flag by value"))
 			}
 			if p, isAltered := altered(arg); isAltered {
 				r.AddErr(installer.Unmasked(kubeletargs.Problems{p}, o.Mask), kubeletargs.Source{})
