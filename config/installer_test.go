@@ -137,6 +137,27 @@ func TestAnInstallersConfigurationLeavesOutWhatIsUnknown(t *testing.T) {
 	}
 }
 
+func TestAPatchHasAConfigurationThoughMoreMayCome(t *testing.T) {
+	patch := older
+	patch.Complete, patch.IsPatch = false, true
+	file := configfile.Embedded(document.Object(document.String("/b").Named("containerRuntimeEndpoint")))
+	file.Preset = patch.Config
+	fields := opaque.As[flags.Set](setting.Set{}.WithPreset(patch).WithFiles(configfile.Files{Main: &file}))
+	soft := through(t, patch, "--eviction-soft=memory.available<1Gi", "")
+
+	alone := config.Resolve(soft, partial)
+	if alone.Configuration() == nil || len(alone.Problems) != 1 || !alone.Problems[0].Warning {
+		t.Errorf("alone: %v, %v", alone.Configuration(), alone.Problems)
+	}
+	if problems := flags.Merge(through(t, older, "", ""), soft).Check(partial); problems.Err() == nil {
+		t.Errorf("over a whole input: %v", problems)
+	}
+	got := config.Resolve(flags.Merge(fields, fields), partial).Configuration()
+	if got["containerRuntimeEndpoint"] != "unix:///a.sock" {
+		t.Errorf("a second patch is not overwritten: %v", got)
+	}
+}
+
 func TestAnInstallerAddsToTheUsersList(t *testing.T) {
 	adds := older.With(preset.Preset{Config: &preset.Config{Fields: preset.Rows{
 		{Setting: kubelet.ClusterDNS, State: preset.Unknown, Value: "10.0.0.1,10.0.0.2", Rule: preset.MergesUnder},

@@ -36,6 +36,7 @@ func (c *Config) loadDropIns(d *decoder) {
 			c.patchField(d, s, patches[s])
 		}
 	}
+	c.addDropIn(c.winnersOverPatches())
 	c.addDropIn(c.in.Own.LastDropIn)
 	if d.release >= VersionedMerge {
 		c.setDefaults(false)

@@ -99,6 +99,20 @@ func (c *Config) addDropIn(fields []OwnField) {
 	}
 }
 
+// winnersOverPatches returns the rows of the main file that win over the user's, if a drop-in stands for a second
+// input to the same installer. That would put both in its main file.
+func (c *Config) winnersOverPatches() []OwnField {
+	isPatch := func(f File) bool { return f.Preset != nil && !f.Preset.AsDropIns && f.Installer == c.in.Main.Installer }
+	if c.in.Main == nil || !slices.ContainsFunc(c.in.DropIns, isPatch) {
+		return nil
+	}
+	loses := func(own OwnField) bool {
+		winsByKey := own.Row.Rule == preset.MergesOver && own.Node.Kind != document.List
+		return own.Row.Rule != preset.Overwrites && !winsByKey
+	}
+	return slices.DeleteFunc(slices.Clone(c.in.Own.Main), loses)
+}
+
 // overwrite gives v a row's value, and records what the user loses by that.
 func (c *Config) overwrite(v *Value, own OwnField) {
 	isSame := !v.Open && own.Row.State == preset.Known && v.Equal(own.Node)

@@ -18,6 +18,9 @@ type Preset struct {
 	// Complete says that kubelet gets nothing but the rows and the user's settings in this input.
 	// What none of them gives is then kubelet's default, and is not unseen.
 	Complete bool
+	// IsPatch says that the preset would be complete, but that more inputs may come. The rules allow
+	// for those, while a configuration is that of the inputs that were given.
+	IsPatch bool
 	// IsEdited says that the input goes on to change the installer's files, so that every field is unseen.
 	IsEdited bool
 

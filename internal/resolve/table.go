@@ -121,7 +121,7 @@ func (t *Table) At(release int) *Table {
 // names reports whether a flag may name a file or a folder.
 func (t *Table) names(s kubelet.Setting) bool {
 	if row := t.InstallersFlag(s); row != nil && row.State != preset.Known {
-		return t.IsComplete() // or else all that such a file could give is unseen anyway
+		return t.preset.Complete || t.preset.IsPatch // or else all that such a file could give is unseen anyway
 	}
 	g := t.Flag(s)
 	return g != nil && (g.Value != "" || g.Open())
@@ -169,6 +169,7 @@ func (t *Table) MayHaveMoreFlags(s kubelet.Setting) bool {
 func (t *Table) IsWhole() bool {
 	isEmbedded := func(f configfile.File) bool { return f.IsEmbedded() }
 	hasInstaller := t.Partial || slices.ContainsFunc(t.Files.All(), isEmbedded)
-	isAllShown := !hasInstaller || t.IsComplete() && t.Unread == nil
+	listsAll := t.Partial && (t.preset.Complete || t.preset.IsPatch)
+	isAllShown := !hasInstaller || listsAll && t.Unread == nil
 	return isAllShown && !t.NamesUnseenFile() && !t.Config.Incomplete
 }

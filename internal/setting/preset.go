@@ -62,7 +62,10 @@ func (p *carried) under(over *carried) *carried {
 	both := *over
 	if p.Installer == over.Installer {
 		both.Preset = p.With(over.Preset)
-		both.Complete, both.IsEdited = over.Complete && p.Complete, over.IsEdited || p.IsEdited
+		listsAll := (p.Complete || p.IsPatch) && (over.Complete || over.IsPatch)
+		both.Complete = listsAll && (p.Complete || over.Complete)
+		both.IsPatch = listsAll && !both.Complete
+		both.IsEdited = over.IsEdited || p.IsEdited
 		both.TaintsByAPI = over.TaintsByAPI || p.TaintsByAPI
 	}
 	last := func(layers []Given) Given { return layers[len(layers)-1] }

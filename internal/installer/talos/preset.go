@@ -89,7 +89,7 @@ func reserved(memory string) string {
 // preset returns [Preset] with what the machine's other keys add, as Talos's KubeletConfigController passes them on.
 func (m machine) preset() preset.Preset {
 	p := Preset.With(preset.Preset{Flags: m.flagRows(), Config: &preset.Config{Fields: m.fieldRows()}})
-	p.Complete = m.isWhole
+	p.Complete, p.IsPatch = m.isWhole, !m.isWhole
 	return p
 }
 
