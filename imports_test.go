@@ -39,12 +39,14 @@ var mayImport = map[string][]string{
 	"/systemd":             {"/internal/units"},
 	"/internal/source":     plus(wording, "/internal/hole", "/internal/document"),
 	"/internal/script":     plus(wording, "/internal/source"),
+	"/internal/terraform":  plus(wording, "/internal/source", "/internal/document"),
+	"/internal/find/whole": {anInstaller, "/internal/find", "/internal/script", "/internal/terraform"},
 	"/internal/installer":  readers,
 	anInstaller:            plus(readers, anInstaller, "/internal/rootfs"),
 	"/internal/find":       readers,
 	"/formats":             plus(readers, anInstaller, "/internal/find", "/flags"),
 	"/flags/flagstest":     plus(facts, "/internal/setting", "/flags", "/formats", "/labels", "/taints", "/sysctls", "/selector"),
-	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/script", "/flags", "/formats"),
+	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/find/whole", "/flags", "/formats"),
 }
 
 // anInstaller stands for each folder under that of package installer.
@@ -94,9 +96,10 @@ func TestImportsGoOneWay(t *testing.T) {
 				t.Errorf("%s imports %s", parts[0], path)
 			}
 		}
-		readsScripts := name == "/scan" || name == "/internal/script"
-		if isLibrary && !readsScripts && strings.Contains(parts[2], "mvdan.cc/sh") {
-			t.Errorf("%s links the parser of a shell", parts[0])
+		isForScans := slices.Contains([]string{"/scan", "/internal/find/whole", "/internal/script", "/internal/terraform"}, name)
+		hasParser := strings.Contains(parts[2], "mvdan.cc/sh") || strings.Contains(parts[2], "hashicorp/hcl")
+		if isLibrary && !isForScans && hasParser {
+			t.Errorf("%s links the parser of a shell or of Terraform", parts[0])
 		}
 		if slices.Contains(staysSlight, name) && strings.Contains(parts[2], "k8s.io/api/") {
 			t.Errorf("%s links k8s.io/api", parts[0])

@@ -92,7 +92,7 @@ func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
 }
 
 // finder has no reader of scripts, so that no importer of this package links a shell's parser.
-var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, nil) })
+var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, find.Parsers{}) })
 
 // Decode returns the flags that kubelet would get from data. Problems, those of
 // a later [flags.Set.Check] too, name the file, which may be "".

@@ -62,6 +62,11 @@ func FuzzScript(f *testing.F) {
 	})
 }
 
+func FuzzTerraform(f *testing.F) {
+	addTexts(f, terraformCases)
+	f.Fuzz(func(t *testing.T, text string) { checkAnyText(t, "a.tf", text, scan.Options{}) })
+}
+
 func FuzzPowerShell(f *testing.F) {
 	for _, seed := range []string{`'--v=2 ''a'''`, `"--node-labels=a=$env:B"`, "\"`\"$([char]34)\"", "--v=2 3>&1", "$A"} {
 		f.Add(seed)

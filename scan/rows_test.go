@@ -10,9 +10,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/find/whole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/installer/all"
-	"github.com/kubeletargs/kubeletargs/internal/script"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
@@ -46,7 +46,7 @@ func (s sample) verdict(finder *find.Finder, readsAll bool) string {
 }
 
 func TestTheFilterOnFilesChangesNoResult(t *testing.T) {
-	finder := find.New(all.Installers, script.Read)
+	finder := find.New(all.Installers, whole.Parsers)
 	for _, s := range samples() {
 		if filtered, whole := s.verdict(finder, false), s.verdict(finder, true); filtered != whole {
 			t.Errorf("%s: %s with the filter, and %s without", s.name, filtered, whole)
@@ -56,18 +56,18 @@ func TestTheFilterOnFilesChangesNoResult(t *testing.T) {
 
 // The samples are written apart from the tables. A row without which they all come out the same has no test.
 func TestEachRowIsNeededByASample(t *testing.T) {
-	whole := find.New(all.Installers, script.Read)
+	full := find.New(all.Installers, whole.Parsers)
 	verdicts := map[string]string{}
 	every := samples()
 	for _, s := range every {
-		verdicts[s.name] = s.verdict(whole, true)
+		verdicts[s.name] = s.verdict(full, true)
 	}
 
 	for index, one := range all.Installers {
 		differsWith := func(changed installer.Installer) func(sample) bool {
 			list := slices.Clone(all.Installers)
 			list[index] = changed
-			finder := find.New(list, script.Read)
+			finder := find.New(list, whole.Parsers)
 			return func(s sample) bool { return s.verdict(finder, true) != verdicts[s.name] }
 		}
 		isOwn := differsWith(installer.Installer{})
@@ -82,7 +82,7 @@ func TestEachRowIsNeededByASample(t *testing.T) {
 
 // Several installers may have one key, so each is tried alone.
 func TestEachKeyNamesASample(t *testing.T) {
-	none := find.New(nil, script.Read)
+	none := find.New(nil, whole.Parsers)
 	verdicts := map[string]string{}
 	every := samples()
 	for _, s := range every {
@@ -90,7 +90,7 @@ func TestEachKeyNamesASample(t *testing.T) {
 	}
 	for _, one := range all.Installers {
 		for _, key := range one.Keys {
-			finder := find.New(installer.List{{Keys: []string{key}}}, script.Read)
+			finder := find.New(installer.List{{Keys: []string{key}}}, whole.Parsers)
 			if !slices.ContainsFunc(every, func(s sample) bool { return s.verdict(finder, true) != verdicts[s.name] }) {
 				t.Errorf("%s: no sample has the key %s", one.Name, key)
 			}

@@ -3,17 +3,15 @@ package scan
 import (
 	"io/fs"
 	"slices"
-	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/check"
 	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/find/whole"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
-	"github.com/kubeletargs/kubeletargs/internal/installer/all"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
-	"github.com/kubeletargs/kubeletargs/internal/script"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
@@ -84,20 +82,18 @@ func (r Result) Err() error { return r.Problems().Err() }
 // follows no symbolic link. It reads several files at a time, so fsys must be safe
 // for concurrent use, as [os.DirFS], [embed.FS] and [testing/fstest.MapFS] are.
 func Check(fsys fs.FS, name string, options Options) Result {
-	return options.judge(finder().In(fsys, name, options.forFinder()))
+	return options.judge(whole.Finder().In(fsys, name, options.forFinder()))
 }
 
 // CheckText judges each place that configures a kubelet in the contents of one
 // file, whose name is for messages. It is an error if there is no such place.
 func CheckText(name string, data []byte, options Options) Result {
-	return options.judge(finder().InText(name, data, options.forFinder()))
+	return options.judge(whole.Finder().InText(name, data, options.forFinder()))
 }
 
 // MaxFile is the size in bytes of the largest file that is read. Each document in
 // it has the smaller limit of [kubeletargs.MaxText].
 const MaxFile = find.MaxFile
-
-var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, script.Read) })
 
 func (o Options) forFinder() find.Options {
 	fills := source.SyntaxOf(hole.Kinds(o.Placeholders))

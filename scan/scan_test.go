@@ -114,7 +114,7 @@ func allCases() map[string][]scanCase {
 		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
 		"EKS routes": eksRouteCases,
 		"variables":  variableCases, "hidden": hiddenCases, "tables": tableCases,
-		"templates": templateCases(),
+		"templates": templateCases(), "Terraform": terraformCases,
 	}
 }
 

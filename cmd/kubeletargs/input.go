@@ -8,16 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/find/whole"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
-	"github.com/kubeletargs/kubeletargs/internal/installer/all"
-	"github.com/kubeletargs/kubeletargs/internal/script"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/scan"
 )
@@ -94,8 +92,6 @@ type finding struct {
 	hasFormat bool // the input named one, and so asked for the flags that the file holds in it
 }
 
-var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, script.Read) })
-
 // openInput returns an input's layer or, if it may hold many places, what is found in it.
 func (c *command) openInput(input string) (layer, *finding, error) {
 	prefix, rest, hasColon := cutPrefix(input)
@@ -121,7 +117,7 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 	exists := file != "-" && statErr == nil
 	if exists && info.IsDir() && options.Format == "" {
 		options.Folder = filepath.ToSlash(file)
-		return layer{}, &finding{Result: finder().In(machineFS(file), ".", options), isFolder: true}, nil
+		return layer{}, &finding{Result: whole.Finder().In(machineFS(file), ".", options), isFolder: true}, nil
 	}
 	if exists && isSameFile(file, c.replaced.path) {
 		return layer{}, nil, fmt.Errorf("--config-out would overwrite the input %s; to move flags into it, give it as config:%[1]s", file)
@@ -144,9 +140,9 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 		return layer{template: template}, nil, nil
 	case exists && info.Mode().IsRegular(): // which may have drop-ins beside it
 		options.Folder = filepath.ToSlash(filepath.Dir(file))
-		found.Result = finder().In(machineFS(filepath.Dir(file)), filepath.Base(file), options)
+		found.Result = whole.Finder().In(machineFS(filepath.Dir(file)), filepath.Base(file), options)
 	default:
-		found.Result = finder().InText(file, data, options)
+		found.Result = whole.Finder().InText(file, data, options)
 	}
 	return layer{}, &found, nil
 }

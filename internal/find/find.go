@@ -20,18 +20,22 @@ import (
 // A Finder finds the input of some installers. It is safe for concurrent use.
 type Finder struct {
 	installers installer.List
-	readScript ScriptReader
+	parsers    Parsers
 	variables  []string // of the environment, that some program takes arguments from
 	names      names
 	signs      *signs
 }
 
-// A ScriptReader is script.Read. It is passed in, so that only the programs that read scripts link a shell's parser.
-type ScriptReader func(t source.Text, variables []string) (source.Script, error)
+// Parsers are those of the large languages. They are passed in, so that only the programs that read
+// those link them. Where one is nil, what its language says of kubelet is only named.
+type Parsers struct {
+	Shell     func(t source.Text, variables []string) (source.Script, error)
+	Terraform func(source.Text) source.Literal
+}
 
-// New returns a finder. If readScript is nil, what a script says of kubelet is only named.
-func New(installers installer.List, readScript ScriptReader) *Finder {
-	f := &Finder{installers: installers, readScript: readScript, names: namesOf(installers), signs: signsOf(installers)}
+// New returns a finder.
+func New(installers installer.List, parsers Parsers) *Finder {
+	f := &Finder{installers: installers, parsers: parsers, names: namesOf(installers), signs: signsOf(installers)}
 	for program := range installers.Programs() {
 		f.variables = append(f.variables, program.Variables...)
 	}

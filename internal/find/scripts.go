@@ -12,11 +12,11 @@ import (
 
 // shell reads a shell script.
 func (s *search) shell(site installer.Site, t source.Text) {
-	if s.readScript == nil {
+	if s.parsers.Shell == nil {
 		s.restOfText(site, t)
 		return
 	}
-	script, err := s.readScript(t, s.variables)
+	script, err := s.parsers.Shell(t, s.variables)
 	isMeantForInstaller := t.IsFile() && !isConditional(t.Guesses()) && s.callsInstaller(t)
 	if errors.Is(err, kubeletargs.Syntax) && isMeantForInstaller {
 		s.note(kubeletargs.ProblemsOf(err)...)

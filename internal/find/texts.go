@@ -96,6 +96,8 @@ func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
 		s.unit(in.Site, in.Text)
 	case source.Environment:
 		s.environment(in.Site, in.Text)
+	case source.Terraform:
+		s.terraform(in.Site, in.Text)
 	case source.Binary:
 	case source.Prose:
 		if s.isNamed || !in.Text.IsFile() {

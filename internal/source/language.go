@@ -21,6 +21,7 @@ const (
 	MIME                        // a message, as user data may be
 	Unit                        // a systemd unit or drop-in
 	Environment                 // an environment file of systemd's
+	Terraform                   // or another file in HashiCorp's language
 	Foreign                     // one in which people configure machines, and that is not parsed here
 	Binary                      // it is no text
 	Prose                       // documentation, a program's source or a diff, which configure nothing
@@ -31,7 +32,8 @@ var extensions = map[Language][]string{
 	YAML:       {".yaml", ".yml", ".json", ".patch"},
 	Shell:      {".sh", ".bash"},
 	PowerShell: {".ps1"},
-	Foreign:    {".tf", ".tfvars", ".hcl", ".toml", ".jsonnet", ".libsonnet", ".cue", ".nix", ".bicep"},
+	Terraform:  {".tf", ".tfvars", ".tofu", ".hcl"},
+	Foreign:    {".toml", ".jsonnet", ".libsonnet", ".cue", ".nix", ".bicep"},
 	Prose: {
 		".md", ".mdx", ".rst", ".adoc", ".html", ".log",
 		".go", ".py", ".js", ".ts", ".java", ".rs", ".c", ".h", ".cs", ".rb", ".proto",
@@ -56,7 +58,7 @@ func hasExtension(name string, endings ...string) bool {
 // Language returns what t's start says that it is or, failing that, its name does.
 func (t Text) Language() Language {
 	named := LanguageNamed(t.Name)
-	if named == Foreign || named == Prose {
+	if named == Terraform || named == Foreign || named == Prose {
 		return named
 	}
 	content := strings.TrimLeft(t.Content, " \t\n")

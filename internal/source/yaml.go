@@ -93,11 +93,7 @@ func (t Text) parse() (document.Node, error) {
 
 // adopt gives a tree that was parsed from the content the lines of the file, and returns its size.
 func (t Text) adopt(n *document.Node) (size int) {
-	t.nodes++
-	n.ID = t.nodes
-	n.File, n.Line = t.file, t.lines.at(n.Line)
-	n.Open = t.IsUnknown(n.Text)
-	n.OpenKey = t.mask.Hides(n.Key)
+	t.adoptOne(n)
 	size = 1 + len(n.Key) + len(n.Text)
 	for i := range n.Children {
 		size += t.adopt(&n.Children[i])
