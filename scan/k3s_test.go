@@ -80,6 +80,10 @@ kubelet-arg:
 `},
 	{name: "and takes before", version: "1.31", places: 1, text: "node-taint:\nkubelet-arg: [fail-swap-on, v=2]\n"},
 	{name: "two taints in an item before 1.32", version: "1.31", places: 1, text: "node-taint: ['a:NoExecute,b:NoExecute']\n"},
+	{name: "discarded taints are still parsed", places: 1, text: `
+node-taint: ["a:NoExecute", "a:NoExecute"] #!duplicate
+kubelet-arg: ["register-with-taints=b:NoExecute"] #!dropped
+`},
 	{name: "a file's name in the next entry", places: 1, text: "kubelet-arg:\n- --config #?unresolved\n- /etc/kubelet.yaml\n"},
 	{name: "sysctls that replace the drop-in's", places: 1, text: "kubelet-arg: [allowed-unsafe-sysctls+=net.core.somaxconn] #?dropped\n"},
 	{name: "sysctls after the flag's", version: "1.31", places: 1, text: "kubelet-arg: [allowed-unsafe-sysctls+=net.core.somaxconn]\n"},

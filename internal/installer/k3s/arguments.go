@@ -90,7 +90,7 @@ func (b *builder) markEntry(name string, prepends, keepsOwn bool) {
 	switch hasOwnKey := name == installer.LabelsFlag || name == installer.TaintsFlag; {
 	case !hasOwnKey && b.extends(Args):
 		b.Mark(name, setting.Extending)
-	case name == installer.LabelsFlag && b.listOf(Labels) != nil:
+	case name == installer.LabelsFlag && b.listOf(Labels) != nil && !b.discarded[Labels]:
 		return // k3s's own value is in this file, and so in the set
 	}
 	switch {

@@ -234,7 +234,7 @@ func (o *options) yieldTo(dropIns []configfile.File) {
 		field := fieldKeys[key].FieldPath()
 		for _, file := range dropIns {
 			given := file.Root.Get(strings.Split(field, ".")...)
-			if given.Line == 0 || o.items(key) == nil {
+			if given.Line == 0 || o.discarded[key] || o.items(key) == nil {
 				continue
 			}
 			p := installer.Ignored(given.Source, "this field replaces the value of the option "+key)
@@ -243,7 +243,7 @@ func (o *options) yieldTo(dropIns []configfile.File) {
 				p.Code, p.Strict, p.Warning = kubeletargs.Unused, false, true
 			}
 			o.problems.Add(p)
-			delete(o.values, key)
+			o.discarded[key] = true
 		}
 	}
 }

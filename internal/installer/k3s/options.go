@@ -18,6 +18,8 @@ type options struct {
 	product Product
 	text    source.Text // whose placeholders the values may have
 	values  map[string]*value
+	// discarded holds the options whose values k3s reads, and which something else then keeps from kubelet.
+	discarded map[string]bool
 	// isTemplate says that lines may yet be written into the files.
 	isTemplate bool
 
@@ -37,7 +39,7 @@ type value struct {
 }
 
 func newOptions(p Product, t source.Text) *options {
-	return &options{product: p, text: t, values: map[string]*value{}}
+	return &options{product: p, text: t, values: map[string]*value{}, discarded: map[string]bool{}}
 }
 
 // readFile reads a config.yaml, or the next file of its config.yaml.d.

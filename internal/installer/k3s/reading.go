@@ -16,12 +16,11 @@ import (
 type builder struct {
 	*options
 	installer.Reading
-	discarded map[string]bool // the keys whose flag an entry of kubelet-arg replaces
 }
 
 // reading returns what the options give kubelet. If isAll is set, the user gives k3s nothing else.
 func (o *options) reading(isAll bool) installer.Reading {
-	b := builder{options: o, discarded: map[string]bool{}}
+	b := builder{options: o}
 	b.Preset = o.preset()
 	b.Preset.Complete = isAll && !o.extends(Args) && !o.isOn("rootless")
 	if o.extends(Labels) {
@@ -42,7 +41,7 @@ func (o *options) reading(isAll bool) installer.Reading {
 // listOf returns the value of node-label or node-taint, or nil if it gives kubelet no flag.
 func (b *builder) listOf(key string) *value {
 	v := b.values[key]
-	if v == nil || b.discarded[key] || v.blank != nil && v.items == nil {
+	if v == nil || v.blank != nil && v.items == nil {
 		return nil
 	}
 	return v
@@ -52,7 +51,7 @@ func (b *builder) listOf(key string) *value {
 // line. K3s joins them into one, which means the same.
 func (b *builder) labels() []kubeletargs.Word {
 	list := b.listOf(Labels)
-	if list == nil {
+	if list == nil || b.discarded[Labels] {
 		return nil
 	}
 	if len(list.items) == 0 {
@@ -96,7 +95,14 @@ func (b *builder) taints() []kubeletargs.Word {
 		}
 		valid = append(valid, item)
 	}
-	return []kubeletargs.Word{installer.Argument(installer.TaintsFlag, installer.JoinTexts(valid), list.at)}
+	words := []kubeletargs.Word{installer.Argument(installer.TaintsFlag, installer.JoinTexts(valid), list.at)}
+	if b.discarded[Taints] { // newer k3s has parsed them by then
+		for _, p := range (installer.Reading{Words: words}).Flags(b.text.Mask()).Problems() {
+			b.addNewer(p)
+		}
+		return nil
+	}
+	return words
 }
 
 // addNewer records a problem that came with k3s's drop-in.
@@ -134,7 +140,7 @@ func (b *builder) derive() {
 	for _, key := range slices.Sorted(maps.Keys(derivedFlags)) {
 		word := b.last(key)
 		switch {
-		case word.Text == "":
+		case word.Text == "", b.discarded[key]:
 			continue
 		case key == "node-ip", key == ClusterDNS: // which are lists
 			word = kubeletargs.Word{Text: installer.JoinTexts(b.items(key)), Source: b.values[key].at}
