@@ -97,10 +97,10 @@ func isAmong(patterns []string, key string) bool {
 }
 
 // checkUnknownKey reports a key that was meant for kubelet. K3s's
-// stripInvalidFlags skips each key that it does not know, with only a log line.
+// stripInvalidFlags skips each key that it does not know, with only a log line. Only its agent exits instead.
 func checkUnknownKey(field document.Node, r *report.Report) {
 	key := strings.TrimSuffix(field.Key, "+")
-	p := installer.Ignored(field.Source, "k3s does not know this key, and skips it")
+	p := installer.Ignored(field.Source, "k3s does not know this key, and skips it or exits")
 	p.Fix = report.Nearest(key, slices.Values([]string{Args, Labels, Taints}))
 	switch {
 	case p.Fix != "":
