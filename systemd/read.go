@@ -2,6 +2,7 @@ package systemd
 
 import (
 	"io/fs"
+	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/units"
@@ -14,7 +15,7 @@ import (
 // Variables come from the text's own Environment= lines. Any other variable, and
 // any specifier but %%, is a [kubeletargs.Unresolved] error: see [Resolve].
 func ParseExecStart(text string) ([]kubeletargs.Word, error) {
-	return units.ParseExecStart(text)
+	return wordsOrError(units.ParseExecStart(text))
 }
 
 // ParseEnvironment returns the words to which $name expands after text, which is
@@ -22,14 +23,26 @@ func ParseExecStart(text string) ([]kubeletargs.Word, error) {
 // It is an error if systemd would lose or change anything written for name, and
 // a [kubeletargs.Unresolved] one if text does not assign it.
 func ParseEnvironment(name, text string) ([]kubeletargs.Word, error) {
-	return units.ParseEnvironment(name, text)
+	return wordsOrError(units.ParseEnvironment(name, text))
 }
 
 // ParseEnvironmentFile returns the words to which $name expands after text, which is an
 // environment file or one line of one. It is an error if systemd would lose or change
 // anything written for name, and a [kubeletargs.Unresolved] one if text does not assign it.
 func ParseEnvironmentFile(name, text string) ([]kubeletargs.Word, error) {
-	return units.ParseEnvironmentFile(name, text)
+	return wordsOrError(units.ParseEnvironmentFile(name, text))
+}
+
+// wordsOrError returns no words with an error. So that is not strict, since a waiver would leave nothing to use.
+func wordsOrError(words []kubeletargs.Word, err error) ([]kubeletargs.Word, error) {
+	if err == nil {
+		return words, nil
+	}
+	problems := slices.Clone(kubeletargs.ProblemsOf(err))
+	for i := range problems {
+		problems[i].Strict = false
+	}
+	return nil, problems.Err()
 }
 
 // Resolve returns the arguments, program first, with which the system's manager

@@ -35,7 +35,7 @@ func (s *search) unit(site installer.Site, t source.Text) {
 		}
 	}
 	if !isWhole {
-		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), systemd.ParseEnvironment)...)
+		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), units.ParseEnvironment)...)
 	}
 	s.restOfText(site, t.Blanked(used))
 }
@@ -48,12 +48,12 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 	command = strings.TrimLeft(command, " -@:+!")
 	parse := func(t source.Text) ([]kubeletargs.Word, error) {
 		if folder, _, _ := strings.Cut(command, "/"); t.IsUnknown(folder) {
-			return systemd.ParseExecStart(strings.Replace(t.AsSaved(), folder+"/", "/"+folder+"/", 1))
+			return units.ParseExecStart(strings.Replace(t.AsSaved(), folder+"/", "/"+folder+"/", 1))
 		}
-		return systemd.ParseExecStart(t.AsSaved())
+		return units.ParseExecStart(t.AsSaved())
 	}
 	words, err := parse(t)
-	isKnown = err == nil
+	isKnown = len(words) > 0
 	if errors.Is(err, kubeletargs.Unresolved) { // the node's other files may give the variables
 		t = t.FillWithoutDefaults(source.Variables | source.BareVariables)
 		words, err = parse(t)
@@ -61,8 +61,12 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 			return false, false // so it has no settings of its own
 		}
 	}
+	if len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit) {
+		s.note(installer.Failed(err).Place(t.Place).Problems...) // which systemd starts it despite
+		return true, isKnown
+	}
 	if err == nil {
-		return len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit), isKnown
+		return false, isKnown
 	}
 
 	call := roughCall(command)
@@ -78,7 +82,7 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 
 // environment reads each of kubelet's variables in an environment file.
 func (s *search) environment(site installer.Site, t source.Text) {
-	used := s.variablesIn(site, t, units.FileFlagVariables(t.Content), systemd.ParseEnvironmentFile)
+	used := s.variablesIn(site, t, units.FileFlagVariables(t.Content), units.ParseEnvironmentFile)
 	s.restOfText(site, t.Blanked(used))
 }
 

@@ -27,7 +27,7 @@ func ParseOpenExecStart(text string) (command []kubeletargs.Word, more kubeletar
 		c, more = s.cutUnassigned(c)
 		command = s.arguments(c)
 	}
-	command, err = s.result(command)
+	command, err = s.commandResult(command)
 	return command, more, err
 }
 

@@ -1,9 +1,13 @@
 package units
 
 import (
+	"slices"
+
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
+
+// With an error, the functions here return words only if that error is strict.
 
 // ParseExecStart returns the command, program first, that a line, unit file or drop-in runs.
 func ParseExecStart(text string) ([]kubeletargs.Word, error) {
@@ -12,7 +16,7 @@ func ParseExecStart(text string) ([]kubeletargs.Word, error) {
 	}
 	s := newService()
 	s.files = []*unitFile{{content: text, headless: true}}
-	return s.result(s.argv())
+	return s.commandResult(s.argv())
 }
 
 // ParseEnvironment returns the words to which $name expands after the Environment= lines of text.
@@ -61,9 +65,22 @@ func parseVariable(name, text string, read func(*service)) ([]kubeletargs.Word, 
 	return s.result(nil)
 }
 
+// result returns the words or the errors. If systemd would start the program with those very
+// words despite the errors, it returns both, and the errors are strict.
 func (s *service) result(words []kubeletargs.Word) ([]kubeletargs.Word, error) {
-	if s.report.Failed() {
+	if !s.report.Failed() {
+		return words, nil
+	}
+	problems := slices.Clone(kubeletargs.ProblemsOf(s.report.Err()))
+	markStrict(problems)
+	if s.refused || slices.ContainsFunc(problems, func(p kubeletargs.Problem) bool { return !p.Strict }) {
 		return nil, s.report.Err()
 	}
-	return words, nil
+	return words, problems.Err()
+}
+
+// commandResult is result for a command, which does not start without a program.
+func (s *service) commandResult(command []kubeletargs.Word) ([]kubeletargs.Word, error) {
+	s.refused = s.refused || !starts(command)
+	return s.result(command)
 }

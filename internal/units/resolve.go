@@ -24,10 +24,15 @@ func Resolve(root fs.FS, unit string) ([]kubeletargs.Word, kubeletargs.Problems)
 		argv = nil
 	}
 	problems := s.report.Problems()
-	if starts := len(argv) > 0 && !strings.Contains(argv[0].Text, "$"); starts {
+	if starts(argv) {
 		markStrict(problems)
 	}
 	return argv, problems
+}
+
+// starts reports whether a command has a program that systemd can look for.
+func starts(command []kubeletargs.Word) bool {
+	return len(command) > 0 && !strings.Contains(command[0].Text, "$")
 }
 
 // markStrict marks the errors of a service that starts, after which it is still known what arguments it gets.

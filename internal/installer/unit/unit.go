@@ -66,10 +66,11 @@ func writeExecStart(o installer.Output) (string, error) {
 // parseExecStart reads the command of a unit file or drop-in. The option names what is known to start kubelet.
 func parseExecStart(text, option string) installer.Reading {
 	command, more, err := units.ParseOpenExecStart(text)
-	if err != nil {
+	if len(command) == 0 {
 		return installer.Failed(err)
 	}
 	reading := installer.ReadCommand(command, option)
+	reading.Add(installer.Failed(err))
 	// Unless the first variable is a flag's value, the flags before it are whole, so a waiver may settle for them.
 	areWhole := !setting.AwaitsValue(command[len(command)-1].Text)
 	for _, p := range more {
@@ -94,9 +95,9 @@ func writeDropIn(o installer.Output) (string, error) {
 
 // parseDropIn reads the variable that a unit's drop-in sets with Environment=.
 func parseDropIn(text, variable string) installer.Reading {
-	words, err := systemd.ParseEnvironment(variable, text)
+	words, err := units.ParseEnvironment(variable, text)
 	if err != nil {
-		return installer.Failed(err)
+		return installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)}
 	}
 	others := otherVariables(units.FlagVariables(text), variable)
 	return installer.Reading{Words: words, Problems: append(others, otherSettings(text, "ExecStart", "EnvironmentFile")...)}
@@ -110,9 +111,9 @@ func WriteEnvFile(o installer.Output) (string, error) {
 
 // ParseEnvFile reads a variable of an environment file.
 func ParseEnvFile(text, variable string) installer.Reading {
-	words, err := systemd.ParseEnvironmentFile(variable, text)
+	words, err := units.ParseEnvironmentFile(variable, text)
 	if err != nil {
-		return installer.Failed(err)
+		return installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)}
 	}
 	return installer.Reading{Words: words, Problems: otherVariables(units.FileFlagVariables(text), variable)}
 }
