@@ -90,6 +90,11 @@ flags:
         cpu: 2m #?unused`)},
 	{name: "Karpenter beats an expression", places: 1, text: nodeClass("al2023", "",
 		"kind: NodeConfig #?unused\napiVersion: node.eks.aws/v1alpha1\nspec: {kubelet: {maxPodsExpression: max_pods}}")},
+	{name: "a script's NodeConfig lies over Karpenter's", places: 2, text: nodeClass("al2023", "",
+		"#!/bin/bash\ncat <<EOF >/etc/eks/nodeadm.d/a.yaml\n"+eksNodeConfig+"    config: {maxPods: 50}\nEOF")},
+	{name: "a file's NodeConfig lies over Karpenter's", places: 2, text: nodeClass("al2023", "",
+		eksMessage+"--B\nContent-Type: text/cloud-config\n\nwrite_files:\n- path: /etc/eks/nodeadm.d/a.yaml\n"+
+			"  content: |\n    "+strings.ReplaceAll(eksNodeConfig, "\n", "\n    ")+"    config: {maxPods: 50}\n--B--")},
 	{name: "a taints flag under Karpenter", places: 1, text: nodeClass("", "  amiFamily: AL2023\n",
 		eksNodeConfig+"    flags:\n    - --register-with-taints=a=b:NoSchedule #!dropped")},
 	{name: "bootstrap.sh on AL2023", places: 2,

@@ -58,6 +58,7 @@ func (s *search) script(site installer.Site, t source.Text, script source.Script
 			continue
 		}
 		inner := installer.Inner{Site: site, Text: write.Text}
+		inner.IsWritten = true
 		if write.Appends && file != nil && file.Kind != nil { // so it is no whole file of that kind
 			inner.Language = file.Language
 		}

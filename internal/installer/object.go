@@ -22,8 +22,9 @@ type Site struct {
 	// Loss says why nothing here reaches the node, or is nil. Each place that is found here has that problem.
 	Loss *kubeletargs.Problem
 
-	IsPinned bool // the caller chose the release, which then beats any that the file names
-	IsSecret bool // it lies in a Secret, so only kubelet's own settings are shown
+	IsPinned  bool // the caller chose the release, which then beats any that the file names
+	IsWritten bool // it lies in a file that is written on the node, and so is no part of the user data itself
+	IsSecret  bool // it lies in a Secret, so only kubelet's own settings are shown
 }
 
 // Called returns the site of a part, with the part's name after the whole's.

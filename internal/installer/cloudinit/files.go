@@ -24,6 +24,7 @@ func Hand(o installer.Object, files []installer.NodeFile) installer.Findings {
 	for _, file := range files {
 		site := o.Called(o.Quoted(file.Text.Name))
 		site.Loss = cmp.Or(file.Loss, site.Loss)
+		site.IsWritten = true
 		found.Texts = append(found.Texts, installer.Inner{Site: site, Text: file.Text})
 		found.Passed = append(found.Passed, file.Node)
 	}

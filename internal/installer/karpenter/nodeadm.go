@@ -33,14 +33,15 @@ func (c class) ownNodeConfig() preset.Preset {
 		last = append(last, preset.Row{Setting: kubelet.ClusterDNS, State: preset.Unknown, Mild: true,
 			Advice: "it does so if the cluster has a Service kube-dns, so give it in spec.kubelet"})
 	}
-	return preset.Preset{Installer: name, Flags: preset.Rows{labels}, Config: &preset.Config{LastDropIn: last}}
+	folder := nodeadm.Folder
+	folder.Needed, folder.Advice = true, "the NodePool's taints are in that folder"
+	return preset.Preset{Installer: name, Flags: preset.Rows{labels, folder}, Config: &preset.Config{LastDropIn: last}}
 }
 
 // forNodeadm mirrors Nodeadm.Script, which makes one place of the class and the NodeConfigs in its user data.
 func forNodeadm(c class, found *installer.Findings) {
-	overNodeadm := func(own preset.Preset) preset.Preset { return own.With(nodeadm.ForFields).With(c.ownNodeConfig()) }
 	place := &found.Places[0]
-	place.Reading.Preset = overNodeadm(nodeadm.PresetOf(document.Node{}))
+	place.Reading.Preset = nodeadm.PresetOf(document.Node{}).With(c.ownNodeConfig())
 	for _, userData := range found.Texts {
 		found.Problems = append(found.Problems, checkType(userData.Text)...)
 	}
@@ -50,10 +51,14 @@ func forNodeadm(c class, found *installer.Findings) {
 		if within.Format != nodeadm.Format {
 			return within, false
 		}
+		if within.IsWritten { // to nodeadm.d, whose files lie over Karpenter's, or for a call of the user's own
+			within.Reading.Preset.Complete = false
+			return within, false
+		}
 		within = withProblems(within, overridden(within, own.Reading.Config)...)
 		within.Site, within.At = own.Site, own.At
 		within.Reading.Add(own.Reading)
-		within.Reading.Preset = overNodeadm(within.Reading.Preset)
+		within.Reading.Preset = within.Reading.Preset.With(c.ownNodeConfig())
 		return within, true
 	}
 }

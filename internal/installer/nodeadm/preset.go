@@ -82,10 +82,8 @@ var fields = preset.Rows{
 	{Setting: kubelet.SystemReservedCgroup, Value: "/system"},
 }
 
-// ForFields is what writeKubeletConfig adds once a NodeConfig has any field for kubelet.
-var ForFields = preset.Preset{
-	Flags: preset.Rows{{Setting: kubelet.ConfigDir, Value: "/etc/kubernetes/kubelet/config.json.d"}},
-}
+// Folder is what writeKubeletConfig adds once a NodeConfig has any field for kubelet.
+var Folder = preset.Row{Setting: kubelet.ConfigDir, Value: "/etc/kubernetes/kubelet/config.json.d"}
 
 // maxPodsByExpression is what CalcMaxPods gives. It goes into the main file, under all of the user's settings.
 var maxPodsByExpression = preset.Row{
@@ -122,7 +120,7 @@ func withSpec(own preset.Preset, spec document.Node) preset.Preset {
 // withKubelet returns a preset with what a NodeConfig's spec.kubelet adds to it.
 func withKubelet(own preset.Preset, options document.Node) preset.Preset {
 	if len(options.Peek("config").Children) > 0 {
-		own = own.With(ForFields)
+		own = own.With(preset.Preset{Flags: preset.Rows{Folder}})
 	}
 	if options.Peek("maxPodsExpression").Text != "" {
 		own = own.With(ofField(maxPodsByExpression))
