@@ -45,6 +45,13 @@ flags:
     - --eviction-soft=memory.available<1Gi #?conflict`},
 	{name: "another folder, and no fields", places: 1, text: eksNodeConfig + `    flags:
     - --config-dir=/etc/mine #?unresolved`},
+	{name: "a flag replaces the reservations of nodeadm", places: 1, text: eksNodeConfig + `    flags:
+    - --kube-reserved=memory=1Gi #?dropped`},
+	{name: "a field adds to them", places: 1, text: eksNodeConfig + `    config: {kubeReserved: {memory: 1Gi}}`},
+	{name: "a flag replaces those of bootstrap.sh", file: "a.sh", places: 1,
+		text: eksCall + "--kube-reserved=cpu=1,memory=1Gi #?dropped"},
+	{name: "a flag names them all", file: "a.sh", places: 1,
+		text: eksCall + "--kube-reserved=cpu=1,memory=1Gi,ephemeral-storage=2Gi"},
 	{name: "maxPods beats its expression", places: 1, text: eksNodeConfig + `    maxPodsExpression: max_pods - 1
     config:
       maxPods: 50 #?dropped`},

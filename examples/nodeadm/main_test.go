@@ -45,6 +45,11 @@ func TestWhatKubeletGets(t *testing.T) {
 			want: "--eviction-soft=memory.available<5%\n--eviction-soft-grace-period=memory.available=1m0s",
 		},
 		{
+			name: "a reservation that replaces those of nodeadm",
+			pool: Pool{ExtraFlags: []string{"--kube-reserved=memory=1Gi"}},
+			want: "--kube-reserved=memory=1Gi", warnings: 1,
+		},
+		{
 			name: "a flag that a later release removes",
 			pool: Pool{Version: "1.34", ExtraFlags: []string{"--pod-infra-container-image pause"}},
 			want: "--pod-infra-container-image=pause", warnings: 1,

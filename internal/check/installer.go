@@ -78,6 +78,10 @@ func aboutRow(row *preset.Row, key, cause string) kubeletargs.Problem {
 
 // reportDiscarded reports the user's flag or field that discards what a row gives, and returns whether there is one.
 func (c *checker) reportDiscarded(row *preset.Row) bool {
+	isOfRow := func(clash resolve.Clash) bool { return clash.Row == row && clash.Kind == resolve.Unread }
+	if slices.ContainsFunc(c.table.Clashes, isOfRow) {
+		return true // which has been reported
+	}
 	s := row.Setting
 	flag, field := c.table.UsersFlag(s), c.table.Config.Lookup(s)
 	if flag != nil && flag.IsIgnored() {

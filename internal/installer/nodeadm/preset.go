@@ -76,7 +76,8 @@ var fields = preset.Rows{
 	{Setting: kubelet.ShutdownGracePeriodCriticalPods, Since: 34, Value: "30s"},
 
 	// From withDefaultReservedResources.
-	{Setting: kubelet.KubeReserved, State: preset.Unknown, Value: "ephemeral-storage=1Gi", UnknownKeys: "cpu,memory"},
+	{Setting: kubelet.KubeReserved, State: preset.Unknown, Value: "ephemeral-storage=1Gi", UnknownKeys: "cpu,memory",
+		Needed: true, Mild: true, Advice: "name each resource that is to stay reserved"},
 	{Setting: kubelet.KubeReservedCgroup, Value: "/runtime"},
 	{Setting: kubelet.MaxPods, State: preset.Unknown},
 	{Setting: kubelet.SystemReservedCgroup, Value: "/system"},
