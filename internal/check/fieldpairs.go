@@ -55,7 +55,10 @@ func (c *checker) checkShutdown() {
 		}
 	}
 	total, totalKnown := whole.duration()
-	if part, _ := critical.duration(); totalKnown && part > total && isGraceful {
+	part, _ := critical.duration()
+	// If the gate is unknown, kubelet refuses a positive part either for this or for the gate.
+	isJudged := isGraceful || part > 0 && !c.gate("GracefulNodeShutdown").is("false")
+	if totalKnown && part > total && isJudged {
 		cause := "the period is a part of " + whole.name() + " (" + total.String() + "), and cannot be longer"
 		c.conflict(critical, "", cause, whole)
 	}
