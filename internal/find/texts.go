@@ -85,6 +85,8 @@ func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
 	switch in.Language {
 	case source.YAML:
 		s.yaml(in, dropIns)
+	case source.TOML:
+		s.toml(in)
 	case source.Shell:
 		s.shell(in.Site, in.Text)
 		s.checkSaving(in.Text, firstPlace)

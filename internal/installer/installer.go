@@ -115,7 +115,7 @@ type File struct {
 	Is func(source.Text) bool
 
 	Language source.Language
-	// Kind is what each of its documents is, if the language is YAML. If it is nil, each says that itself.
+	// Kind is what each of its documents is, if the language is YAML or TOML. If it is nil, each says that itself.
 	Kind *Kind
 
 	// DropIns are patterns for the files in the folder PATH.d that are read together with it.

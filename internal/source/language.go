@@ -16,6 +16,7 @@ type Language int
 const (
 	Unknown     Language = iota // the text does not say
 	YAML                        // or JSON
+	TOML                        // settings in tables
 	Shell                       // a POSIX shell's or Bash's script
 	PowerShell                  // a script
 	MIME                        // a message, as user data may be
@@ -30,10 +31,11 @@ const (
 // extensions holds the endings by which a name says what its file is.
 var extensions = map[Language][]string{
 	YAML:       {".yaml", ".yml", ".json", ".patch"},
+	TOML:       {".toml"},
 	Shell:      {".sh", ".bash"},
 	PowerShell: {".ps1"},
 	Terraform:  {".tf", ".tfvars", ".tofu", ".hcl"},
-	Foreign:    {".toml", ".jsonnet", ".libsonnet", ".cue", ".nix", ".bicep"},
+	Foreign:    {".jsonnet", ".libsonnet", ".cue", ".nix", ".bicep"},
 	Prose: {
 		".md", ".mdx", ".rst", ".adoc", ".html", ".log",
 		".go", ".py", ".js", ".ts", ".java", ".rs", ".c", ".h", ".cs", ".rb", ".proto",
