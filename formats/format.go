@@ -46,6 +46,7 @@ const (
 	EKSWindows   Format = "eks-windows"   // the PowerShell string after Start-EKSBootstrap.ps1's -KubeletExtraArgs
 	Nodeadm      Format = "nodeadm"       // the flags of a NodeConfig's kubelet
 	K3s          Format = "k3s"           // node-label, node-taint and kubelet-arg, in a k3s or RKE2 config file
+	Bottlerocket Format = "bottlerocket"  // settings.kubernetes, in the TOML of Bottlerocket's user data
 	PowerShell   Format = "powershell"    // an argument array
 	Windows      Format = "windows"       // a service's command line; the option is the program, by default C:\k\kubelet.exe
 )

@@ -119,7 +119,7 @@ flags:
 	{name: "a second call on Windows", places: 2, text: nodeClass("windows2022", "",
 		"& $Script -KubeletExtraArgs '--windows-service' #!dropped")},
 	{name: "Bottlerocket", places: 1, text: nodeClass("bottlerocket", "  kubelet:\n    podsPerCore: 2 #!dropped\n",
-		"[settings.kubernetes] #?unresolved\nmax-pods = 50")},
+		"[settings.kubernetes]\nmax-pods = 50 #!dropped")},
 	{name: "a custom image", places: 2, text: nodeClass("", `  amiFamily: Custom
   kubelet:
     maxPods: 50

@@ -108,6 +108,7 @@ func namesTheSaving(problems kubeletargs.Problems) bool {
 
 func allCases() map[string][]scanCase {
 	return map[string][]scanCase{
+		"Bottlerocket": bottlerocketCases, "eksctl": eksctlCases,
 		"kind": kindCases, "Talos machines": talosMachineCases,
 		"kubeadm": kubeadmCases, "cloud-init": cloudInitCases,
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,

@@ -58,7 +58,7 @@ items:
 	{name: "binaryData", places: 1, text: "apiVersion: v1\nkind: ConfigMap\nbinaryData:\n  a: " +
 		inBase64(badConfig) + " #!invalid-value\n"},
 	{name: "settings in a form that is not read", text: secret + "data:\n  a: " +
-		inBase64("[settings.kubernetes]\nmax-pods = 5\n") + " #?unresolved\n"},
+		inBase64("apiclient set settings.kubernetes.max-pods=5\n") + " #?unresolved\n"},
 	{name: "too much to unpack", text: secret + "data:\n  a: " +
 		inBase64(gzipped(badUserData+strings.Repeat("\n", 2<<20))) + " #?unresolved\n"},
 	{name: "values that are not about kubelet", text: secret + `data:

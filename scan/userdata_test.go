@@ -58,13 +58,13 @@ spec:
         flags: [--planted=x] #!unknown-flag
     --B--
 `},
-	{name: "Bottlerocket", places: 1, text: `
+	{name: "Bottlerocket", places: 2, text: `
 apiVersion: karpenter.k8s.aws/v1
 kind: EC2NodeClass
 spec:
   userData: |
-    [settings.kubernetes] #?unresolved
-    "max-pods" = 3
+    [settings.kubernetes]
+    "max-pods" = -3 #!invalid-value
 `},
 	{name: "Windows", file: "user-data", places: 4, text: `
 <powershell>

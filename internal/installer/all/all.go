@@ -9,6 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer/cloudinit"
 	"github.com/kubeletargs/kubeletargs/internal/installer/clusterapi"
 	"github.com/kubeletargs/kubeletargs/internal/installer/eksbootstrap"
+	"github.com/kubeletargs/kubeletargs/internal/installer/eksctl"
 	"github.com/kubeletargs/kubeletargs/internal/installer/ekswindows"
 	"github.com/kubeletargs/kubeletargs/internal/installer/k0s"
 	"github.com/kubeletargs/kubeletargs/internal/installer/k3s"
@@ -36,6 +37,8 @@ var Installers = installer.List{
 	ekswindows.Installer,
 	nodeadm.Installer,
 	karpenter.Installer,
+	eksctl.Installer,
+	bottlerocket.Installer,
 	awsprovider.Installer,
 	k3s.Installer,
 	rke2provider.Installer,
@@ -43,7 +46,6 @@ var Installers = installer.List{
 	kind.Installer,
 	talos.Installer,
 	winservice.Installer,
-	bottlerocket.Installer,
 	k0s.Installer,
 	manifest.Installer,
 	spec.Installer,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/installer/bottlerocket"
 	"github.com/kubeletargs/kubeletargs/internal/installer/eksbootstrap"
 	"github.com/kubeletargs/kubeletargs/internal/installer/ekswindows"
 	"github.com/kubeletargs/kubeletargs/internal/installer/nodeadm"
@@ -26,12 +27,12 @@ var families = [...]family{
 	{name: "AL2023", format: nodeadm.Format, write: forNodeadm},
 	{name: "AL2", format: eksbootstrap.Format, write: forBootstrap},
 	{name: "Windows", format: ekswindows.Format, write: forWindows},
-	{name: "Bottlerocket", write: forBottlerocket},
+	{name: "Bottlerocket", format: bottlerocket.Format, write: forBottlerocket},
 	{name: "Custom", write: forCustom},
 }
 
 // formats are those of which an image has at most one.
-var formats = [...]string{nodeadm.Format, eksbootstrap.Format, ekswindows.Format}
+var formats = [...]string{nodeadm.Format, eksbootstrap.Format, ekswindows.Format, bottlerocket.Format}
 
 // familyNamed returns the family of an amiFamily or an alias, or the zero family.
 func familyNamed(text string) family {

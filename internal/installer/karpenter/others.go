@@ -44,11 +44,6 @@ func forWindows(c class, found *installer.Findings) {
 	found.Join = c.calledAgain
 }
 
-// forBottlerocket mirrors Bottlerocket.Script.
-func forBottlerocket(c class, found *installer.Findings) {
-	c.keepManaged(&found.Places[0].Reading, "podsPerCore")
-}
-
 // forCustom mirrors Custom.Script, which gives the node the user data and nothing else. The class's
 // fields still tell Karpenter what fits on a node, so they are right if the user data repeats them.
 func forCustom(c class, found *installer.Findings) {
