@@ -21,6 +21,10 @@ var talosMachineCases = []scanCase{
 	{name: "Talos's JSON logs", places: 1, text: talosWorker + `  kubelet:
     extraArgs: {vmodule: a=1} #!conflict
 `},
+	{name: "which a placeholder may turn off", places: 1, text: talosWorker + `  kubelet:
+    extraArgs: {vmodule: a=1} #?conflict
+    extraConfig: ${fields} #?unresolved
+`},
 	{name: "what Talos overwrites or leaves out", places: 1, text: talos + `    credentialProviderConfig: {providers: []}
     clusterDNS: [192.0.2.1] #!dropped
     extraArgs:

@@ -13,8 +13,11 @@ var alphaLogOptions = [...]kubelet.Setting{
 func (c *checker) checkLogging() {
 	if format := c.get(kubelet.LoggingFormat); format.is("json") {
 		c.needsGate(format, "", "the json format", "LoggingBetaOptions")
+		if format.given != nil { // and is not the installer's, which input that was not shown may replace
+			format = format.sure()
+		}
 		if vmodule := c.get(kubelet.Vmodule); vmodule.isFilled() {
-			c.conflict(vmodule, "", "the setting works only with "+format.name()+"=text", format.sure())
+			c.conflict(vmodule, "", "the setting works only with "+format.name()+"=text", format)
 		}
 	}
 	for _, s := range alphaLogOptions {

@@ -34,23 +34,22 @@ var (
 const release = "1.35.0"
 
 // talosctl runs with no network, and with dir as its folder and its home.
-func talosctl(t *testing.T, dir string, args ...string) ([]byte, error) {
+func talosctl(t *testing.T, dir string, args ...string) error {
 	t.Helper()
 	var complaint bytes.Buffer
 	cmd := exec.Command("unshare", append([]string{"-Urn", programs.Path(t, "talosctl-1.12/bin/talosctl")}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + dir}, &complaint
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("talosctl: %w: %s", err, &complaint)
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("talosctl: %w: %s", err, &complaint)
 	}
-	return out, nil
+	return nil
 }
 
 // newControlPlane returns the path of a new machine config. The API lets such a machine apply any label or taint.
 func newControlPlane(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
-	_, err := talosctl(t, dir, "gen", "config", "a", "https://127.0.0.1:6443", "--kubernetes-version", release,
+	err := talosctl(t, dir, "gen", "config", "a", "https://127.0.0.1:6443", "--kubernetes-version", release,
 		"--output-types", "controlplane", "--output", "base.yaml", "--with-docs=false", "--with-examples=false")
 	if err != nil {
 		t.Fatal(err)
@@ -65,10 +64,10 @@ func patched(t *testing.T, base, patch string) (whole []byte, refusal error) {
 	if err := os.WriteFile(filepath.Join(dir, "patch.yaml"), []byte(patch), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := talosctl(t, dir, "machineconfig", "patch", base, "--patch", "@patch.yaml", "-o", "whole.yaml"); err != nil {
+	if err := talosctl(t, dir, "machineconfig", "patch", base, "--patch", "@patch.yaml", "-o", "whole.yaml"); err != nil {
 		return nil, err
 	}
-	if _, err := talosctl(t, dir, "validate", "--mode", "cloud", "--config", "whole.yaml"); err != nil {
+	if err := talosctl(t, dir, "validate", "--mode", "cloud", "--config", "whole.yaml"); err != nil {
 		return nil, err
 	}
 	whole, err := os.ReadFile(filepath.Join(dir, "whole.yaml"))
@@ -124,7 +123,7 @@ var sections = []section{
 		key: "    extraConfig",
 		good: []string{
 			"podsPerCore: 010", "podPidsLimit: 0o17", "registryBurst: 1_0", "eventBurst: 0x10", "maxOpenFiles: 5.0",
-			"serializeImagePulls: True", "enableSystemLogHandler: FALSE", "volumePluginDir: no", "podLogsDir: /a",
+			"serializeImagePulls: True", "enableSystemLogHandler: FALSE", "imageServiceEndpoint: no", "podLogsDir: /a",
 			"syncFrequency: 90s", "fileCheckFrequency: ~", "memoryThrottlingFactor: 1", "kubeReserved: {cpu: 100m}",
 			"featureGates: {MemoryQoS: true}", "allowedUnsafeSysctls: [net.*]",
 		},

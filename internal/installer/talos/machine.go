@@ -54,7 +54,8 @@ func machineOf(o installer.Object) (machine, installer.Findings) {
 	}
 	m.Site = m.ForImage(m.kubelet.Peek("image").Text)
 	m.role = roles[m.config.Peek("machine", "type").Text]
-	m.isWhole = m.role != anyRole && installer.Has(m.config, "version")
+	isOpen := m.fields.Open || m.kubelet.Peek("extraArgs").Open
+	m.isWhole = m.role != anyRole && installer.Has(m.config, "version") && !isOpen
 	return m, found
 }
 
