@@ -43,12 +43,12 @@ nodes:
 - |
   kind: KubeletConfiguration
   imageGCHighThresholdPercent: null
-  imageGCLowThresholdPercent: 90 #?conflict
+  imageGCLowThresholdPercent: 90 #!conflict
 `},
-	{name: "kind's cgroup root needs cgroups for each class", places: 1, text: kindCluster + `kubeadmConfigPatches:
+	{name: "no other flag can mend it", places: 1, text: kindCluster + `kubeadmConfigPatches:
 - |
   kind: KubeletConfiguration
-  cgroupsPerQOS: false #?conflict
+  cgroupsPerQOS: false #!conflict
 `},
 	{name: "the image's flag wins", places: 1, text: kindCluster + `kubeadmConfigPatches:
 - |

@@ -159,14 +159,20 @@ func (c cluster) placeOf(n node, own *draft) installer.Place {
 	shared := c.patched(c.first, "ClusterConfiguration", own.apiVersion, ownCluster(c.Root))
 	phase := kubeadm.Phase{
 		API: apis[own.apiVersion], ControlPlane: !n.isWorker,
-		Node: withoutOwn(own.root), Config: withoutOwn(config.root),
+		Node: withoutOwn(own.root), Config: withoutOwn(config.root), Cluster: shared.root,
+		IsWhole: own.isKnown() && config.isKnown(),
 	}
 	phase.Name, _ = n.phase()
-	_ = shared //KUBEADM
+	if !shared.isKnown() {
+		phase.Cluster = document.Node{}
+	}
 	o := c.Object
 	o.Site = n.Site
 	reading := phase.Read(o).Places[0].Reading
 	reading.Preset = reading.Preset.With(presetOf(c.Root, own.root, config.root))
+	if len(c.nodes) == 1 {
+		reading.Preset.DefaultTaints = "" // which kind's action kubeadminit removes again
+	}
 
 	labels := readLabels(n.root.Get("labels"), own)
 	reading.Words = slices.Concat(labels.Words, reading.Words)

@@ -54,6 +54,12 @@ func (d *draft) apply(p patch) {
 	}
 }
 
+// isKnown reports whether all that the patches do was followed, and no placeholder stands for the extra arguments.
+func (d *draft) isKnown() bool {
+	registration := d.root.Peek(registrationKey)
+	return !d.isPartial && !registration.Open && !registration.Peek(argsKey).Open
+}
+
 // fits reports whether kind could apply the patches, and they have left the extra arguments in the version's shape.
 func (d *draft) fits() bool {
 	shape := d.root.Peek(registrationKey, argsKey).Kind

@@ -73,7 +73,7 @@ func ownFields(cluster document.Node) document.Node {
 	for _, row := range fieldsOf(cluster) {
 		root.Children = append(root.Children, own(row.Setting.FieldPath()))
 	}
-	if gates := cluster.Peek("featureGates"); len(gates.Children) > 0 {
+	if gates := cluster.Peek("featureGates"); len(gates.Children) > 0 || gates.Open {
 		root.Children = append(root.Children, gates)
 	}
 	return root
