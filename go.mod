@@ -3,6 +3,7 @@ module github.com/kubeletargs/kubeletargs
 go 1.24.0
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.9
 	github.com/google/go-cmp v0.7.0
 	github.com/hashicorp/hcl/v2 v2.19.1
 	github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51

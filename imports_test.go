@@ -26,6 +26,7 @@ var mayImport = map[string][]string{
 	"/internal/configfile": plus(facts, "/internal/rootfs"),
 	"/internal/resolve":    plus(facts, "/internal/setting", "/internal/configfile"),
 	"/internal/check":      plus(facts, "/internal/setting", "/internal/configfile", "/internal/resolve"),
+	"/internal/policy":     plus(wording, "/internal/check"),
 	"/internal/move":       middle,
 	"/config":              plus(middle, "/internal/move", "/flags"),
 	"/labels":              values,
@@ -46,7 +47,7 @@ var mayImport = map[string][]string{
 	"/internal/find":       readers,
 	"/formats":             plus(readers, anInstaller, "/internal/find", "/flags"),
 	"/flags/flagstest":     plus(facts, "/internal/setting", "/flags", "/formats", "/labels", "/taints", "/sysctls", "/selector"),
-	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/find/whole", "/flags", "/formats"),
+	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/find/whole", "/internal/policy", "/flags", "/formats"),
 }
 
 // anInstaller stands for each folder under that of package installer.

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"io/fs"
+	"path"
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -12,6 +13,8 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/find/whole"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/policy"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
@@ -34,6 +37,19 @@ type Options struct {
 
 	// Folder is put before each file's name in the result.
 	Folder string
+
+	// Exclude holds patterns for the files and folders that are left out under a folder, as in "test/**".
+	// Like a waiver's path, they are for names as the result has them, and "**" stands for any number of folders.
+	Exclude []string
+
+	// Waive holds waivers for some files only. Those for all files belong in Target.
+	Waive []Waiver
+}
+
+// A Waiver accepts problems in some files. One that matches none, though all of its path was checked, gets a warning.
+type Waiver struct {
+	Code kubeletargs.Code // as in [flags.Target], and so perhaps for one name
+	Path string           // a pattern for files, or for a folder that holds them
 }
 
 // A Place is one thing that configures a kubelet, such as the join of a
@@ -60,6 +76,9 @@ type Result struct {
 	// like kubelet's settings and could not be judged, and errors for files that
 	// could not be read.
 	Unjudged kubeletargs.Problems
+
+	// LeftOut names the files and folders that were not looked into, since they are excluded.
+	LeftOut []string
 }
 
 // Problems returns the problems of all places and those that belong to none, in
@@ -78,17 +97,28 @@ func (r Result) Err() error { return r.Problems().Err() }
 // Check judges each place that configures a kubelet in the named file, or in any
 // file under the named folder. It is an error if there is no such place.
 //
-// In a folder, it passes over files that are not about kubelet, and over .git. It
+// In a folder, it passes over files that are not about kubelet, and over .git. It leaves
+// out vendor, node_modules and .terraform, unless that is the folder that is named. It
 // follows no symbolic link. It reads several files at a time, so fsys must be safe
 // for concurrent use, as [os.DirFS], [embed.FS] and [testing/fstest.MapFS] are.
 func Check(fsys fs.FS, name string, options Options) Result {
-	return options.judge(whole.Finder().In(fsys, name, options.forFinder()))
+	rules, err := options.policy()
+	if err != nil {
+		return Result{Unjudged: kubeletargs.ProblemsOf(err)}
+	}
+	forFinder := options.forFinder()
+	forFinder.LeavesOut = rules.LeavesOut(path.Join(options.Folder, name))
+	return options.judge(whole.Finder().In(fsys, name, forFinder), rules)
 }
 
 // CheckText judges each place that configures a kubelet in the contents of one
 // file, whose name is for messages. It is an error if there is no such place.
 func CheckText(name string, data []byte, options Options) Result {
-	return options.judge(whole.Finder().InText(name, data, options.forFinder()))
+	rules, err := options.policy()
+	if err != nil {
+		return Result{Unjudged: kubeletargs.ProblemsOf(err)}
+	}
+	return options.judge(whole.Finder().InText(name, data, options.forFinder()), rules)
 }
 
 // MaxFile is the size in bytes of the largest file that is read. Each document in
@@ -100,18 +130,35 @@ func (o Options) forFinder() find.Options {
 	return find.Options{Release: o.Target.Version, Format: string(o.Format), Fills: fills, Folder: o.Folder}
 }
 
-func (o Options) judge(found find.Result) Result {
+func (o Options) policy() (*policy.Policy, error) {
+	var rules policy.Policy
+	var r report.Report
+	for _, pattern := range o.Exclude {
+		rules.Exclude = append(rules.Exclude, policy.Glob(pattern))
+		r.AddErr(policy.Glob(pattern).Check(), kubeletargs.Source{})
+	}
+	for _, w := range o.Waive {
+		rules.Waivers = append(rules.Waivers, policy.Waiver{Code: w.Code, Path: policy.Glob(w.Path)})
+		r.AddErr(policy.Glob(w.Path).Check(), kubeletargs.Source{})
+	}
+	return &rules, r.Err()
+}
+
+func (o Options) judge(found find.Result, rules *policy.Policy) Result {
 	target := check.Target(o.Target)
-	result := Result{Unjudged: found.Unjudged(target)}
+	result := Result{Unjudged: rules.Judge(target, found.Unjudged), LeftOut: found.LeftOut}
 	for _, p := range found.Places {
+		judge := func(t check.Target) kubeletargs.Problems { return p.Judge(t, opaque.Open(o.Over)) }
 		result.Places = append(result.Places, Place{
 			File:     p.At.File,
 			Line:     p.At.Line,
 			Name:     p.Name,
 			Flags:    flags.Merge(opaque.As[flags.Set](p.Exact(kubeletargs.Unresolved)), o.Over),
 			Target:   flags.Target(p.Target(target)),
-			Problems: p.Judge(target, opaque.Open(o.Over)),
+			Problems: rules.Judge(target, judge),
 		})
 	}
+	rules.Checked(found.Name)
+	result.Unjudged = append(result.Unjudged, target.Apply(rules.Unused())...)
 	return result
 }

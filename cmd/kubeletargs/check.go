@@ -16,8 +16,10 @@ import (
 type verdict struct {
 	words    []kubeletargs.Word // that nodes give their kubelets
 	places   []judged           // that were found in files and folders
+	leftOut  []string           // the files and folders that were not looked into
 	scanned  bool
 	problems kubeletargs.Problems
+	code     int
 }
 
 // A judged is a place, and the kubelet that it was judged for.
@@ -34,21 +36,12 @@ func (c *command) check() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
-	v.problems = c.settled(v.problems)
-	code := exitCode(v.problems)
-	if c.strict && code == fine && len(unwaived(v.problems)) > 0 {
-		code = problem
+	v.problems = c.settled(append(v.problems, c.policy.Unused()...))
+	v.code = exitCode(v.problems)
+	if c.strict && v.code == fine && len(unwaived(v.problems)) > 0 {
+		v.code = problem
 	}
-	if c.json {
-		return code, c.printJSON(struct {
-			OK       bool               `json:"ok"`
-			Argv     []kubeletargs.Word `json:"argv,omitempty"`
-			Judged   []judged           `json:"judged,omitempty"`
-			Problems []jsonProblem      `json:"problems"`
-		}{code == fine, v.words, v.places, forJSON(v.problems)})
-	}
-	lines := slices.Concat(listWords(v.words), listPlaces(v.places), describe(v.problems), v.summary(code))
-	return code, printLines(c.stdout, lines...)
+	return v.code, outputs[c.output](c, v)
 }
 
 func (c *command) judge() (verdict, error) {
@@ -76,12 +69,17 @@ func (c *command) judge() (verdict, error) {
 func (c *command) judgePlaces(v *verdict, found finding) {
 	target := check.Target(c.target)
 	over, _ := flags.Parse(c.argv) // the set remembers its errors
-	problems := found.Unjudged(target)
+	problems := c.policy.Judge(target, found.Unjudged)
 	for _, place := range found.Places {
-		problems = append(problems, place.Judge(target, opaque.Open(over))...)
+		judge := func(t check.Target) kubeletargs.Problems { return place.Judge(t, opaque.Open(over)) }
+		problems = append(problems, c.policy.Judge(target, judge)...)
 	}
+	if !slices.Contains(found.LeftOut, found.Name) {
+		c.policy.Checked(found.Name)
+	}
+	v.leftOut = append(v.leftOut, found.LeftOut...)
 	isOneSet := len(found.Places) == 1 && (found.Places[0].IsAllOfFile || found.Places[0].Format == spec.Format)
-	if isOneSet && !found.isFolder {
+	if isOneSet && !found.isFolder && !c.skipUnrelated {
 		v.problems = append(v.problems, problems...)
 		return
 	}
@@ -101,8 +99,10 @@ func (c *command) judgeLayers(v *verdict, layers []layer) {
 	for _, l := range layers {
 		v.words = append(v.words, l.words...)
 	}
-	v.problems = append(v.problems, warningsOf(layers)...)
-	v.problems = append(v.problems, c.merged(layers).Check(c.targetOf(layers))...)
+	judge := func(t check.Target) kubeletargs.Problems {
+		return append(settledFor(t, warningsOf(layers)), c.merged(layers).Check(flags.Target(t))...)
+	}
+	v.problems = append(v.problems, c.policy.Judge(check.Target(c.targetOf(layers)), judge)...)
 }
 
 // targetOf returns the target for layers that are judged together.
@@ -138,12 +138,9 @@ func listPlaces(places []judged) []string {
 }
 
 // summary returns the last lines: a remedy if only --strict fails, and after a scan its counts.
-func (v verdict) summary(code int) []string {
-	var remedy []string
-	if code != fine && v.problems.Err() == nil {
-		remedy = strictRemedy(unwaived(v.problems))
-	}
-	if !v.scanned && code == fine {
+func (v verdict) summary() []string {
+	remedy := v.remedy()
+	if !v.scanned && v.code == fine {
 		return []string{"ok"}
 	}
 	if !v.scanned {
@@ -154,16 +151,24 @@ func (v verdict) summary(code int) []string {
 		files[place.File] = true
 	}
 	outcome := "ok"
-	if code != fine {
+	if v.code != fine {
 		outcome = "failed"
 	}
 	warnings := len(v.problems.Warnings())
-	return append(remedy, fmt.Sprintf("%s: judged %s in %s; %s, %s", outcome, count(len(v.places), "place"),
-		count(len(files), "file"), count(len(v.problems)-warnings, "error"), count(warnings, "warning")))
+	line := fmt.Sprintf("%s: judged %s in %s; %s, %s", outcome, count(len(v.places), "place"),
+		count(len(files), "file"), count(len(v.problems)-warnings, "error"), count(warnings, "warning"))
+	if len(v.leftOut) > 0 {
+		line += "; left out " + count(len(v.leftOut), "path")
+	}
+	return append(remedy, line)
 }
 
-// strictRemedy says why warnings fail, and what to do about them.
-func strictRemedy(warnings kubeletargs.Problems) []string {
+// remedy says, if only --strict fails, why warnings do and what to do about them.
+func (v verdict) remedy() []string {
+	if v.code == fine || v.problems.Err() != nil {
+		return nil
+	}
+	warnings := unwaived(v.problems)
 	var lines []string
 	for _, p := range warnings {
 		if p.Code == kubeletargs.Unresolved && (p.Flag == "config" || p.Flag == "config-dir") {

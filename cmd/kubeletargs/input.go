@@ -110,13 +110,16 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 	if hasColon && formatErr == nil {
 		file, options.Format = rest, prefix
 	}
-	if c.name == "check" {
+	if c.name != "render" && options.Format == "" { // which keeps placeholders for its output
 		options.Fills = source.SyntaxOf(hole.Kinds(c.placeholders))
+	}
+	if c.skipUnrelated && options.Format == "" {
+		options.SkipsUnrelated, options.LeavesOut = true, c.policy.LeavesOut(".")
 	}
 	info, statErr := os.Stat(file)
 	exists := file != "-" && statErr == nil
 	if exists && info.IsDir() && options.Format == "" {
-		options.Folder = filepath.ToSlash(file)
+		options.Folder, options.LeavesOut = filepath.ToSlash(file), c.policy.LeavesOut(file)
 		return layer{}, &finding{Result: whole.Finder().In(machineFS(file), ".", options), isFolder: true}, nil
 	}
 	if exists && isSameFile(file, c.replaced.path) {

@@ -12,8 +12,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/policy"
 )
 
 //go:embed help.txt
@@ -31,18 +33,22 @@ type command struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	name         string // of the subcommand
-	inputs       []string
-	argv         []string // after "--", or nil
-	target       flags.Target
-	to           formats.Format
-	configOut    string
-	configPath   string
-	placeholders formats.Placeholders
-	force        bool
-	merge        bool
-	strict       bool
-	json         bool
+	name          string // of the subcommand
+	inputs        []string
+	argv          []string // after "--", or nil
+	target        flags.Target
+	to            formats.Format
+	configOut     string
+	configPath    string
+	placeholders  formats.Placeholders
+	force         bool
+	merge         bool
+	strict        bool
+	json          bool
+	output        string
+	skipUnrelated bool
+
+	policy policy.Policy // of the repository, for check and upgrade
 
 	replaced original // the file of configOut, as it was before the inputs were read
 }
@@ -51,7 +57,11 @@ func main() {
 	c := command{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	code, err := c.run(os.Args[1:])
 	if err != nil {
-		_ = printLines(os.Stderr, "kubeletargs: "+err.Error()) // there is nowhere else to say it
+		lines := []string{"kubeletargs: " + err.Error()}
+		if problems, isList := err.(kubeletargs.Problems); isList { //nolint:errorlint // a wrapped list has more to say
+			lines = describe(problems)
+		}
+		_ = printLines(os.Stderr, lines...) // there is nowhere else to say it
 		code = misuse
 	}
 	os.Exit(code)

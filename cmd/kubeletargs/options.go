@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,6 +30,8 @@ func (c *command) parseOptions(name string, args []string) error {
 	if name == "check" {
 		options.BoolVar(&c.merge, "merge", false, "")
 		options.BoolVar(&c.strict, "strict", false, "")
+		options.BoolVar(&c.skipUnrelated, "skip-unrelated", false, "")
+		options.StringVar(&c.output, "output", "text", "")
 	}
 	if name == "check" || name == "render" {
 		options.StringSliceVar(&placeholders, "placeholders", nil, "")
@@ -62,9 +66,22 @@ func (c *command) parseOptions(name string, args []string) error {
 		return err
 	}
 	if c.placeholders, err = parsePlaceholders(placeholders); err != nil {
+		return fmt.Errorf("--placeholders: %w", err)
+	}
+	if c.json && !options.Changed("output") {
+		c.output = "json"
+	}
+	if err := c.checkOptions(name); err != nil || name != "check" && name != "upgrade" {
 		return err
 	}
-	return c.checkOptions(name)
+
+	file, err := c.readOptionsFile()
+	c.policy = file.policy
+	c.target.Version = cmp.Or(c.target.Version, file.version)
+	if !options.Changed("placeholders") {
+		c.placeholders = file.placeholders
+	}
+	return err
 }
 
 // parseOnce parses args. It refuses a second value for an option that takes one, which would replace the first.
@@ -93,6 +110,12 @@ func (c *command) checkOptions(name string) error {
 		return errors.New("diff takes two inputs; see kubeletargs --help")
 	case len(c.inputs) == 0 && c.argv == nil:
 		return errors.New("give a spec file, - for standard input, or flags after --; see kubeletargs --help")
+	case name == "check" && outputs[c.output] == nil:
+		return fmt.Errorf("--output: %q is none of %s", c.output, joined(slices.Sorted(maps.Keys(outputs))))
+	case c.json && c.output != "json":
+		return errors.New("--json is --output json, so give only one of the two")
+	case c.skipUnrelated && c.merge:
+		return errors.New("--skip-unrelated takes no --merge, since each input is then a layer")
 	case c.configOut == "" && c.configPath != "":
 		return errors.New("--config-path needs --config-out")
 	case c.configOut == "" && c.force:

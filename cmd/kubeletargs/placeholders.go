@@ -18,7 +18,7 @@ func parsePlaceholders(names []string) (formats.Placeholders, error) {
 		case "variables":
 			kinds |= formats.Variables
 		default:
-			return 0, fmt.Errorf("--placeholders: %q is not jinja or variables", name)
+			return 0, fmt.Errorf("%q is not jinja or variables", name)
 		}
 	}
 	return kinds, nil

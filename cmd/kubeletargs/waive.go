@@ -17,29 +17,37 @@ func parseWaivers(names []string) ([]kubeletargs.Code, error) {
 	var codes []kubeletargs.Code
 	for _, name := range names {
 		code := kubeletargs.Code(strings.TrimSpace(name))
-		name, subject, hasSubject := strings.Cut(string(code), "=")
-		switch {
-		case !slices.Contains(kubeletargs.Codes(), kubeletargs.Code(name)):
-			return nil, fmt.Errorf("--waive: %q is no code (the codes are %s)", name, joined(kubeletargs.Codes()))
-		case hasSubject && subject == "":
-			return nil, fmt.Errorf(`--waive: no flag, gate, label or file follows "%s="`, name)
+		if err := checkWaiver(code); err != nil {
+			return nil, fmt.Errorf("--waive: %w", err)
 		}
 		codes = append(codes, code)
 	}
-	// A misspelt name is said once here, and not for each place that is judged.
-	if err := (flags.Set{}).Check(flags.Target{Waive: codes}).Err(); err != nil {
-		return nil, fmt.Errorf("--waive: %w", kubeletargs.ProblemsOf(err)[0])
-	}
 	return codes, nil
+}
+
+// checkWaiver refuses a waiver that could waive nothing. A misspelt name is said once here, and not for each place.
+func checkWaiver(waiver kubeletargs.Code) error {
+	code, subject, hasSubject := strings.Cut(string(waiver), "=")
+	switch {
+	case !slices.Contains(kubeletargs.Codes(), kubeletargs.Code(code)):
+		return fmt.Errorf("%q is no code (the codes are %s)", code, joined(kubeletargs.Codes()))
+	case hasSubject && subject == "":
+		return fmt.Errorf(`no flag, gate, label or file follows "%s="`, code)
+	}
+	return flags.Set{}.Check(flags.Target{Waive: []kubeletargs.Code{waiver}}).Err()
 }
 
 // settled returns problems as they are printed and counted: each once, and with the waivers applied to every
 // warning, whatever gave it. An error is waived where it arises, since only there can the work go on without it.
 func (c *command) settled(problems kubeletargs.Problems) kubeletargs.Problems {
+	return settledFor(check.Target(c.target), problems)
+}
+
+func settledFor(t check.Target, problems kubeletargs.Problems) kubeletargs.Problems {
 	var kept kubeletargs.Problems
 	for i, p := range problems {
 		if p.Warning {
-			kept = append(kept, check.Target(c.target).Apply(problems[i:i+1])...)
+			kept = append(kept, t.Apply(problems[i:i+1])...)
 		} else {
 			kept = append(kept, p)
 		}

@@ -40,6 +40,8 @@ func (f *Finder) In(fsys fs.FS, name string, options Options) Result {
 	switch {
 	case err != nil:
 		result.Problems = kubeletargs.Problems{unreadable(options.show(name), err)}
+	case !info.IsDir() && options.SkipsUnrelated:
+		result = f.asOfFolder(fsys, name, options)
 	case !info.IsDir():
 		result = f.inFile(fsys, name, options)
 	case options.Format != "":
@@ -48,7 +50,7 @@ func (f *Finder) In(fsys fs.FS, name string, options Options) Result {
 	default:
 		result = f.inFolder(fsys, name, options)
 	}
-	result.Name = options.show(name)
+	result.Name, result.mayBeEmpty = options.show(name), options.SkipsUnrelated
 	return result
 }
 
@@ -59,6 +61,8 @@ func (o Options) show(name string) string {
 	}
 	return path.Join(o.Folder, name)
 }
+
+func (o Options) leavesOut(name string) bool { return o.LeavesOut != nil && o.LeavesOut(o.show(name)) }
 
 // A listed is a file of a folder.
 type listed struct {
@@ -76,15 +80,9 @@ func (f *Finder) inFile(fsys fs.FS, name string, options Options) Result {
 	}
 	files := []source.File{{Name: options.show(name), Data: data}}
 
-	entries, err := fs.ReadDir(fsys, name+".d")
+	dropIns, err := listDropIns(fsys, name)
 	if errors.Is(err, fs.ErrPermission) {
 		files = append(files, source.File{Name: options.show(name + ".d"), Unseen: "cannot be read"})
-	}
-	var dropIns []listed
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			dropIns = append(dropIns, listed{name: path.Join(name+".d", entry.Name()), isLink: !entry.Type().IsRegular()})
-		}
 	}
 	loaded, problems := f.load(fsys, dropIns, options, nil)
 	result := f.read(append(files, loaded...), options, true)
@@ -92,9 +90,35 @@ func (f *Finder) inFile(fsys fs.FS, name string, options Options) Result {
 	return result
 }
 
+// listDropIns returns the files in the folder that would hold a file's drop-ins.
+func listDropIns(fsys fs.FS, name string) (dropIns []listed, err error) {
+	entries, err := fs.ReadDir(fsys, name+".d")
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			dropIns = append(dropIns, listed{name: path.Join(name+".d", entry.Name()), isLink: !entry.Type().IsRegular()})
+		}
+	}
+	return dropIns, err
+}
+
+// asOfFolder reads a named file, with its drop-ins, as if it had been found in a folder.
+func (f *Finder) asOfFolder(fsys fs.FS, name string, options Options) Result {
+	if options.leavesOut(name) {
+		return Result{LeftOut: []string{options.show(name)}}
+	}
+	if source.LanguageNamed(name) == source.Prose {
+		return Result{}
+	}
+	dropIns, _ := listDropIns(fsys, name) // most files have no such folder
+	if result := f.inGroup(fsys, append([]listed{{name: name}}, dropIns...), options, nil); result != nil {
+		return *result
+	}
+	return Result{}
+}
+
 // inFolder reads the files under a folder, several at a time.
 func (f *Finder) inFolder(fsys fs.FS, folder string, options Options) Result {
-	all, unlisted := list(fsys, folder, options)
+	all, found := list(fsys, folder, options)
 	groups := byMainFile(all, func(file listed) string { return file.name })
 	results := make([]*Result, len(groups)) // nil for most, which have nothing
 
@@ -116,7 +140,6 @@ func (f *Finder) inFolder(fsys fs.FS, folder string, options Options) Result {
 	work()
 	others.Wait()
 
-	found := Result{Problems: unlisted}
 	for _, result := range results {
 		if result != nil {
 			found.Places = append(found.Places, result.Places...)
@@ -127,19 +150,25 @@ func (f *Finder) inFolder(fsys fs.FS, folder string, options Options) Result {
 }
 
 // list returns the files and links under a folder, in order, but for prose. It follows no link.
-func list(fsys fs.FS, folder string, options Options) (files []listed, problems kubeletargs.Problems) {
+// The result holds what could not be listed, and what was left out.
+func list(fsys fs.FS, folder string, options Options) (files []listed, result Result) {
 	_ = fs.WalkDir(fsys, folder, func(name string, entry fs.DirEntry, err error) error { // which reports each error
 		switch {
 		case err != nil:
-			problems = append(problems, unreadableInFolder(options.show(name), err, false))
+			result.Problems = append(result.Problems, unreadableInFolder(options.show(name), err, false))
 		case entry.IsDir() && entry.Name() == ".git" && name != folder:
 			return fs.SkipDir
-		case !entry.IsDir() && source.LanguageNamed(name) != source.Prose:
+		case !entry.IsDir() && source.LanguageNamed(name) == source.Prose:
+		case options.leavesOut(name):
+			if result.LeftOut = append(result.LeftOut, options.show(name)); entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir():
 			files = append(files, listed{name: name, isLink: !entry.Type().IsRegular()})
 		}
 		return nil
 	})
-	return files, problems
+	return files, result
 }
 
 // inGroup reads a file of a folder and its drop-ins. It returns nil if they give nothing.

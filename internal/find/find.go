@@ -52,6 +52,10 @@ type Options struct {
 	Fills source.Syntax
 	// Folder is put before each file's name.
 	Folder string
+	// LeavesOut, if set, reports whether a file or folder under a folder is not to be looked into. It gets the name that the result would have.
+	LeavesOut func(name string) bool
+	// SkipsUnrelated has a named file read as one of a folder is. It is then no error to find nothing.
+	SkipsUnrelated bool
 	// ReadsAll has a folder's files parsed though they have no sign of any installer. That changes no result.
 	ReadsAll bool
 }
@@ -62,10 +66,13 @@ type Result struct {
 	Places []Place
 	// Problems are those that belong to no place. No waiver has been applied to them.
 	Problems kubeletargs.Problems
+	// LeftOut names the files and folders that the options left out.
+	LeftOut []string
 	// IsBlank says that the file holds nothing but comments.
 	IsBlank bool
 
-	format installer.Format // the caller's, if it gave one
+	format     installer.Format // the caller's, if it gave one
+	mayBeEmpty bool
 }
 
 // A search reads one file, or one file with its drop-ins.

@@ -19,7 +19,7 @@ import (
 // Finding no place is one of those, which no waiver lifts.
 func (r Result) Unjudged(t check.Target) kubeletargs.Problems {
 	problems := t.Apply(r.Problems)
-	if len(r.Places) == 0 && problems.Err() == nil {
+	if len(r.Places) == 0 && problems.Err() == nil && !r.mayBeEmpty {
 		return append(slices.Clip(problems), r.nothing())
 	}
 	return problems
