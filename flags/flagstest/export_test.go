@@ -3,11 +3,11 @@ package flagstest
 // Awkward holds the pieces of text that the seeds must all have.
 var Awkward = awkward
 
-// CheckWritesASeed is what Fuzz asks of a writer before it starts.
-func (w Writer) CheckWritesASeed() error {
+// TestSeeds is what Fuzz asks of a writer before it starts.
+func (w Writer) TestSeeds() error {
 	g, err := w.generator()
 	if err != nil {
 		return err
 	}
-	return w.checkWritesASeed(g)
+	return w.testSeeds(g)
 }

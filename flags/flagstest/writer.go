@@ -1,8 +1,10 @@
 package flagstest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -37,21 +39,22 @@ type Writer struct {
 
 // Fuzz is the whole body of a fuzz test. It calls [Writer.Test] with the set of each of
 // the [Seeds] and, under go test -fuzz, with those of the fuzzer's bytes.
-// It fails if Write refuses every seed, since nothing would then be tested.
+// Of the seeds' failures it shows the shortest few. It also fails if Write refuses every seed,
+// since nothing would then be tested.
 func (w Writer) Fuzz(f *testing.F) {
 	f.Helper()
 	g, err := w.generator()
 	if err == nil {
-		err = w.checkWritesASeed(g)
+		err = w.testSeeds(g)
 	}
 	if err != nil {
 		f.Fatal(err)
 	}
 	for _, seed := range Seeds() {
-		f.Add(seed)
+		f.Add(seed) // which has passed, and is where the fuzzer starts
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if err := w.test(g.set(data)); err != nil {
+		if _, err := w.test(g.set(data)); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -69,7 +72,8 @@ func (w Writer) Test(set flags.Set) error {
 	if err := set.Check(w.Target).Err(); err != nil {
 		return err
 	}
-	return w.test(set)
+	_, err := w.test(set)
+	return err
 }
 
 func (w Writer) generator() (generator, error) {
@@ -88,19 +92,41 @@ func (w Writer) generator() (generator, error) {
 	return newGenerator(w.Target, w.Flags)
 }
 
-func (w Writer) checkWritesASeed(g generator) error {
-	writes := func(seed []byte) bool {
-		written, _, err := w.write(g.set(seed))
-		return !w.isRefusal(err, written) && len(written.Names()) > 0
+// maxShown bounds the failures of seeds that are shown, since one mistake often fails dozens.
+const maxShown = 3
+
+// testSeeds returns one error for all the seeds. It has the shortest failures, each about other flags.
+func (w Writer) testSeeds(g generator) error {
+	seeds := Seeds()
+	shortest := map[string]string{} // by the flags at fault
+	count, writesAny := 0, false
+	for _, seed := range seeds {
+		set := g.set(seed)
+		if culprits, err := w.test(set); err != nil {
+			count++
+			names := strings.Join(culprits.Names(), " ")
+			if other, has := shortest[names]; !has || len(err.Error()) < len(other) {
+				shortest[names] = err.Error()
+			}
+		} else if !writesAny {
+			written, _, err := w.write(set)
+			writesAny = err == nil && len(written.Names()) > 0
+		}
 	}
-	if !slices.ContainsFunc(Seeds(), writes) {
+	switch {
+	case count > 0:
+		byLength := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
+		failures := slices.SortedFunc(maps.Values(shortest), byLength)
+		shown := strings.Join(failures[:min(len(failures), maxShown)], "\n\n")
+		return fmt.Errorf("%d of %d seeds fail, among them:\n\n%s", count, len(seeds), shown)
+	case !writesAny:
 		return errors.New("nothing is tested: Write refuses every seed, or the target has none of the Writer's Flags")
 	}
 	return nil
 }
 
-// test returns the failure of the smallest part of the set that it finds to fail.
-func (w Writer) test(set flags.Set) error {
+// test returns the smallest part of the set that it finds to fail, and its failure.
+func (w Writer) test(set flags.Set) (flags.Set, error) {
 	failure := w.roundTrip(set)
 	// Dropping one flag may free another that it needed, so we go round until none can be dropped.
 	for hasShrunk := failure != nil; hasShrunk; {
@@ -115,7 +141,7 @@ func (w Writer) test(set flags.Set) error {
 			}
 		}
 	}
-	return failure
+	return set, failure
 }
 
 func (w Writer) isValid(set flags.Set) bool { return set.Check(w.Target).Err() == nil }

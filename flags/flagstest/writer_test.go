@@ -149,6 +149,15 @@ func TestTheSeedsAloneExposeEachWrongWrapper(t *testing.T) {
 	}
 }
 
+func TestOneMistakeGivesAShortReport(t *testing.T) {
+	write := func(set flags.Set) (string, error) { return forgetsSpecifiers(set, true) }
+	err := flagstest.Writer{Write: write, Format: formats.ExecStart, Target: target}.TestSeeds()
+	tc.Mentions(t, err, "of 128 seeds fail")
+	if shown := strings.Count(err.Error(), "written:"); shown != 3 {
+		t.Errorf("%d failures are shown:\n%v", shown, err)
+	}
+}
+
 func mustParse(t testing.TB, argv ...string) flags.Set {
 	t.Helper()
 	set, err := flags.Parse(argv)
@@ -237,7 +246,7 @@ func TestAWriterThatCannotBeTestedIsAnError(t *testing.T) {
 		{Write: failsWith(kubeletargs.CannotCarry), Format: formats.Shell},
 		{Write: writeShell, Format: formats.Shell, Flags: []string{"network-plugin"}},
 	} {
-		tc.Mentions(t, w.CheckWritesASeed(), "nothing is tested")
+		tc.Mentions(t, w.TestSeeds(), "nothing is tested")
 	}
 }
 
