@@ -57,6 +57,7 @@ var samples = map[kubelet.Setting][]string{
 	kubelet.EnforceNodeAllocatable:   {"", "pods", "none"},
 	kubelet.HostnameOverride:         {"", "node-1", "Node-1.example", "010", "true"},
 	kubelet.ImageServiceEndpoint:     {"", "unix:///run/containerd/containerd.sock"},
+	kubelet.KubeAPIBurst:             {"1", "100"}, // 0 is valid only until a writer adds --kubeconfig
 	kubelet.KubeAPIContentType:       {"application/json", "application/vnd.kubernetes.protobuf"},
 	kubelet.ManifestURL:              {"", "http://192.0.2.1/pods?node=a%20b&all=*#top"},
 	kubelet.MaxOpenFiles:             {"65536", "1000000"},

@@ -67,6 +67,7 @@ func TestSetReachesEveryFlagThatItDoesNotLeaveOut(t *testing.T) {
 }
 
 func TestSeedsHaveWhatBreaksWriters(t *testing.T) {
+	lists := []string{"node-labels", "register-with-taints", "allowed-unsafe-sysctls", "eviction-hard"}
 	for _, version := range flags.Releases() {
 		target := flags.Target{Version: version}
 		var texts []string
@@ -77,7 +78,7 @@ func TestSeedsHaveWhatBreaksWriters(t *testing.T) {
 				text, _ := set.Get(name)
 				texts = append(texts, strings.TrimPrefix(text, "aws:"))
 			}
-			for _, name := range []string{"node-labels", "register-with-taints", "allowed-unsafe-sysctls", "eviction-hard"} {
+			for _, name := range lists {
 				value, has := set.Get(name)
 				states[name+strconv.FormatBool(has)+strconv.FormatBool(value == "")] = true
 			}
@@ -87,7 +88,7 @@ func TestSeedsHaveWhatBreaksWriters(t *testing.T) {
 				t.Errorf("%s: no seed has %q", version, piece)
 			}
 		}
-		if len(states) != 4*3 {
+		if len(states) != 3*len(lists) {
 			t.Errorf("%s: not every list is unset, empty and filled: %v", version, states)
 		}
 	}

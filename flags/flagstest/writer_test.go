@@ -192,7 +192,8 @@ func TestAWriterMayRefuseWhatItsFormatDoes(t *testing.T) {
 	if err := (flagstest.Writer{Write: encode, Format: formats.Windows, Target: target}).Test(set); err != nil {
 		t.Error(err)
 	}
-	tc.Mentions(t, flagstest.Writer{Write: refuse, Format: formats.Shell, Target: target}.Test(set), "the writer fails")
+	err := flagstest.Writer{Write: refuse, Format: formats.Shell, Target: target}.Test(set)
+	tc.Mentions(t, err, "the writer fails")
 }
 
 func TestAWaiverAcceptsAVariableForMoreFlags(t *testing.T) {

@@ -13,8 +13,10 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
-// readEarly holds the flags that name a file which kubelet opens before its kubeconfig.
-var readEarly = []string{"kubeconfig", "bootstrap-kubeconfig", "client-ca-file", "tls-cert-file", "tls-private-key-file"}
+// usedEarly holds the flags for which kubelet looks at the machine even before it reads its kubeconfig.
+var usedEarly = []string{
+	"kubeconfig", "bootstrap-kubeconfig", "client-ca-file", "tls-cert-file", "tls-private-key-file", "fail-cgroupv1",
+}
 
 // usedLate holds the flags that name a program, a server, an address or CPUs that the sandbox may lack.
 var usedLate = []string{
@@ -30,7 +32,7 @@ func TestKubeletStartsWithTheSetsOfFlagstest(t *testing.T) {
 		for _, seed := range some(flagstest.Seeds(), 4, r.Minor) {
 			t.Run(r.String()+" "+strconv.Itoa(len(seed))+" bytes", func(t *testing.T) {
 				t.Parallel()
-				set := flagstest.Set(seed, target).Without(readEarly...)
+				set := flagstest.Set(seed, target).Without(usedEarly...)
 
 				host := slices.Concat(realkubelet.Host(r), []string{"--kubeconfig=/run/absent"})
 				argv := under(t, host, set, target)
