@@ -114,7 +114,7 @@ var sections = []section{
 	{
 		key: "    extraArgs",
 		good: []string{
-			"max-pods: 50", "v: 2", "cluster-domain: yes", "provider-id: 1.10", "fail-swap-on: True", "pod-cidr: 10.0.0.0/8",
+			"max-pods: 50", "v: 2", "cluster-domain: yes", "hostname-override: 1.10", "fail-swap-on: True", "pod-cidr: 10.0.0.0/8",
 			`node-labels: "a=b,c=d"`, "rotate-server-certificates: true", "kube-api-qps: 0x10",
 		},
 		bad: []string{"v: {a: b}"},
@@ -123,7 +123,7 @@ var sections = []section{
 		key: "    extraConfig",
 		good: []string{
 			"podsPerCore: 010", "podPidsLimit: 0o17", "registryBurst: 1_0", "eventBurst: 0x10", "maxOpenFiles: 5.0",
-			"serializeImagePulls: True", "enableSystemLogHandler: FALSE", "imageServiceEndpoint: no", "podLogsDir: /a",
+			"serializeImagePulls: True", "enableSystemLogHandler: FALSE", "providerID: no", "podLogsDir: /a",
 			"syncFrequency: 90s", "fileCheckFrequency: ~", "memoryThrottlingFactor: 1", "kubeReserved: {cpu: 100m}",
 			"featureGates: {MemoryQoS: true}", "allowedUnsafeSysctls: [net.*]",
 		},
