@@ -44,11 +44,15 @@ type machine struct {
 	answers  *json.Decoder
 }
 
+// pythonPath returns the folder that holds cloud-init's library.
+func pythonPath(t *testing.T) string {
+	return filepath.Join(programs.Path(t, "cloud-init/usr/bin/cloud-init"), "../../lib/python3/dist-packages")
+}
+
 func newMachine(t *testing.T) machine {
-	root := filepath.Dir(filepath.Dir(programs.Path(t, "cloud-init/usr/bin/cloud-init")))
 	const script = `for d in /run /var/lib; do mount -t tmpfs t $d; done; exec /usr/bin/python3 -B testdata/boot.py`
 	cmd := exec.Command("unshare", "-Urnmpf", "--kill-child", "sh", "-ec", script)
-	cmd.Env = append(os.Environ(), "PYTHONUTF8=1", "PYTHONPATH="+root+"/lib/python3/dist-packages")
+	cmd.Env = append(os.Environ(), "PYTHONUTF8=1", "PYTHONPATH="+pythonPath(t))
 	cmd.Stderr = os.Stderr
 	in, err := cmd.StdinPipe()
 	check(t, err)
@@ -59,9 +63,12 @@ func newMachine(t *testing.T) machine {
 	return machine{t, json.NewEncoder(in), json.NewDecoder(out)}
 }
 
+// An answer is what a function of boot.py returned or raised.
+type answer struct{ Text, Error string }
+
 // ask calls a function of boot.py.
 func (m machine) ask(request map[string]any) (string, error) {
-	var answer struct{ Text, Error string }
+	var answer answer
 	check(m.t, m.requests.Encode(request))
 	check(m.t, m.answers.Decode(&answer))
 	if answer.Error != "" {

@@ -128,7 +128,10 @@ func (parent group) yaml(indent string) string {
 	return b.String()
 }
 
-func (g generator) file() string {
+func (g generator) file() string { return g.saved(g.fields()) }
+
+// fields returns a KubeletConfiguration, in which a few keys are misspelt or misplaced.
+func (g generator) fields() string {
 	var root group
 	for _, s := range g.settings {
 		if g.oneIn(2) {
@@ -154,7 +157,7 @@ func (g generator) file() string {
 		}
 		root = root.with(path, value)
 	}
-	return g.saved(header + root.yaml(""))
+	return header + root.yaml("")
 }
 
 // saved returns a file as someone might save it, or spoil it.

@@ -27,6 +27,7 @@ import (
 var sandbox string
 
 // Files maps names under /run, which is also kubelet's folder, to their contents.
+// Those under etc lie over the machine's /etc too.
 type Files map[string]string
 
 // One certificate serves every run, since making one takes longer than the rest of a run.
@@ -52,6 +53,14 @@ var baseFiles = sync.OnceValues(func() (Files, error) {
 			cni.bin_dir = "/run/cni"`,
 	}, err
 })
+
+// WithClusterCA returns the files, and a certificate at the path at which kubeadm has its cluster's.
+func WithClusterCA(files Files) Files {
+	base, _ := baseFiles() // each run reports the error
+	all := Files{"etc/kubernetes/pki/ca.crt": base["pki/kubelet.crt"]}
+	maps.Copy(all, files)
+	return all
+}
 
 // A Result is what came of one run.
 type Result struct {

@@ -13,6 +13,7 @@ while read -r _ folder _; do
 done <<<"$(</proc/mounts)"
 [[ -d /usr/libexec ]] && mount -t tmpfs t /usr/libexec # kubelet makes its plugin folder there
 cp -r "$FILES"/. /run
+[[ -d /run/etc ]] && mount -t overlay -o lowerdir=/run/etc:/etc overlay /etc
 cp -r /run/pki /var/lib/pki && mkdir /var/lib/kubelet && mv /var/lib/pki /var/lib/kubelet
 cd /run
 [[ $mode == parse ]] && exec "$@"
