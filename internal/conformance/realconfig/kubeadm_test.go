@@ -120,7 +120,7 @@ func (g generator) extraArgs() string {
 	}
 	text := "  kubeletExtraArgs:\n"
 	for _, s := range g.settings {
-		if s.Flag(g.release) == nil || !g.oneIn(3) {
+		if s.Flag(g.release) == nil || s == kubelet.Vmodule || !g.oneIn(3) { // logConfig lies over that flag
 			continue
 		}
 		for range 1 + g.IntN(most) {

@@ -26,8 +26,9 @@ type value struct {
 
 // valuesWithPlaceholders returns those of a phase that reach kubelet.
 func valuesWithPlaceholders(mask *hole.Mask, phase document.Node) (values []value) {
+	const most = 400 // as many as the schema allows; each may be sought in all the scripts
 	add := func(n document.Node, flag string, keys ...string) {
-		if mask.Hides(n.Text) && !mask.Hides(flag) {
+		if mask.Hides(n.Text) && !mask.Hides(flag) && len(values) < most {
 			values = append(values, value{Text: mask.Restore(n.Text), flag: flag, keys: keys, at: n.Source})
 		}
 	}
@@ -60,9 +61,15 @@ func checkPlaceholders(o installer.Object, spec, phase document.Node, scripts sc
 	}
 	// What an earlier tool has filled in is no longer in the text.
 	hasJinja := o.Fills&source.Actions != 0 && strings.Contains(o.Text.Content, "{{") && !hasActionOutside(o, spec)
+	const mostDocuments = 1000 // each looks through the whole text
+	hasEscapes := !o.IsPatch && o.Documents <= mostDocuments && strings.Contains(o.Whole.Content, "$${")
 	var r report.Report
 	for _, v := range values {
-		p, isFaulty := unfilledVariable(o, scripts, v)
+		var p kubeletargs.Problem
+		isFaulty := false
+		if hasEscapes {
+			p, isFaulty = unfilledVariable(scripts, v)
+		}
 		isJinja := hasJinja && hasOnlyExpressions(v.Text)
 		if isJinja && !isFaulty && !o.IsPatch { // a ClusterClass's patch may be a Go template
 			p, isFaulty = installer.RefusedByJinja(v.flag, v.Text)
@@ -136,10 +143,10 @@ func takesOnlyNumbers(flag string) bool {
 
 // unfilledVariable warns of a $${NAME} that nothing in the spec fills in. Clusterctl makes ${NAME} of it, and systemd
 // does not expand a variable within another. It is no error, since a tool that runs before clusterctl may take the first "$".
-func unfilledVariable(o installer.Object, scripts scripts, v value) (kubeletargs.Problem, bool) {
+func unfilledVariable(scripts scripts, v value) (kubeletargs.Problem, bool) {
 	for part, isHole := range v.Parts() {
 		inside, isEscaped := strings.CutPrefix(part, "$${")
-		if !isHole || !isEscaped || o.IsPatch || !strings.Contains(o.Whole.Content, part) {
+		if !isHole || !isEscaped {
 			continue
 		}
 		name := inside[:len(inside)-len(strings.TrimLeftFunc(inside, isInName))]

@@ -54,7 +54,15 @@ type patches struct {
 	fields document.Node
 	// areSeen says that fields is all that they do.
 	areSeen bool
+	changes int // documents and operations so far
 	found   installer.Findings
+}
+
+// count counts one more change, and reports whether it is to be followed. Each copies the fields.
+func (all *patches) count() bool {
+	const most = 200
+	all.changes++
+	return all.changes <= most
 }
 
 // readPatches applies the patches in the phase's folder, in the order of getPatchSetsFromPath. If
@@ -117,7 +125,7 @@ func (all *patches) add(o installer.Object, file installer.NodeFile, kind patchT
 		parsed, patch, err := text.Parse()
 		all.found.Guesses = append(all.found.Guesses, parsed.Guesses()...)
 		switch {
-		case err != nil || patch.Open:
+		case err != nil || patch.Open || !all.count():
 			all.areSeen = false
 		case kind == jsonPatch && patch.Kind == document.List:
 			for _, operation := range source.Items(patch) {
@@ -165,13 +173,13 @@ func (all *patches) merged(old, change document.Node) document.Node {
 
 // operate applies one operation of a JSON patch.
 func (all *patches) operate(operation document.Node, isOverDefaults bool) {
-	const most = 1000 // fields; each operation copies them
 	pointer, value := operation.Get("path"), operation.Peek("value")
 	steps := source.Steps(pointer.Text)
+	const mostSteps = 20
 	parent := kubelet.ByField(strings.Join(steps[:len(steps)-1], "."))
 	isInList := slices.ContainsFunc(steps, func(step string) bool { return strings.Trim(step, "-0123456789") == "" })
 	switch verb := operation.Peek("op").Text; {
-	case verb != "add" && verb != "replace" && verb != "remove", isInList, len(all.fields.Children) > most:
+	case verb != "add" && verb != "replace" && verb != "remove", isInList, len(steps) > mostSteps, !all.count():
 		all.areSeen = false
 	case parent != kubelet.None && fieldIn(all.fields, parent).Kind != document.Map:
 		// The field is a map, and kubeadm marshals none that is empty.

@@ -157,7 +157,7 @@ func (p Phase) Read(o installer.Object) installer.Findings {
 	if p.Node.Key != "" || site.Name == "" {
 		site = site.Called(cmp.Or(p.Name, registrationKey))
 	}
-	isEmpty := n.Kind == document.Null && !r.Failed() && len(found.Used) == 1
+	isEmpty := n.Kind == document.Null && !r.Failed()
 	found.Places = []installer.Place{{Site: site, At: o.LineOf(p.Node), Reading: reading, Format: Format, IsEmpty: isEmpty}}
 	return found
 }
