@@ -54,19 +54,22 @@ func (c composer) file(content string) string {
 	if !strings.Contains(content, wanted) {
 		encoding = "b64"
 	}
-	return entry + "  encoding: " + encoding + "\n  content: " + c.packed(content+"\n", strings.Contains(encoding, "gz") == isRight) + "\n"
+	packed := c.packed(content+"\n", strings.Contains(encoding, "gz") == isRight)
+	return entry + "  encoding: " + encoding + "\n  content: " + packed + "\n"
 }
 
 // body returns a cloud-config or a script, and the type that it is meant to have.
 func (c composer) body(hasFlag bool) (text, mediaType string) {
 	call := "/etc/eks/bootstrap.sh a --kubelet-extra-args " + wanted
 	jinja := c.mostly("", "## template: jinja\n", "## template:jinja\n", "## Template: Jinja\n")
-	header := jinja + c.mostly("#cloud-config\n", "", "# ours\n#cloud-config\n", "\n#cloud-config\n", "# cloud-config\n")
+	header := jinja +
+		c.mostly("#cloud-config\n", "", "# ours\n#cloud-config\n", "\n#cloud-config\n", "# cloud-config\n")
 	switch choice := c.IntN(4); {
 	case !hasFlag:
 		merge := c.mostly("", "merge_how: list(append)+dict(recurse_list)\n")
 		return header + merge + pick(c.Rand, []string{
-			"write_files:\n- {path: /run/node/etc/motd, content: a}\n", "runcmd: [date]\n", "packages: [a]\n", "write_files: [\n",
+			"write_files:\n- {path: /run/node/etc/motd, content: a}\n",
+			"runcmd: [date]\n", "packages: [a]\n", "write_files: [\n",
 		}), "text/cloud-config"
 	case choice == 0:
 		return jinja + "#!/bin/sh\n" + call + "\n", "text/x-shellscript"
@@ -85,7 +88,8 @@ func (c composer) part(hasFlag bool) string {
 	if strings.HasPrefix(body, "##") && c.IntN(2) == 0 {
 		mediaType = "text/jinja2"
 	}
-	mediaType = c.mostly(mediaType, "", "text/plain", "text/x-shellscript", "text/yaml", strings.ToUpper(mediaType), "application/gzip")
+	mediaType = c.mostly(mediaType, "", "text/plain", "text/x-shellscript", "text/yaml",
+		strings.ToUpper(mediaType), "application/gzip")
 	headers := ""
 	if mediaType != "" {
 		headers = "Content-Type: " + mediaType + "\n"
@@ -121,6 +125,7 @@ func TestWhatCloudInitLosesIsReported(t *testing.T) {
 
 		problems := scan.CheckText("user-data", []byte(text), scan.Options{}).Problems()
 		isLoss := func(p kubeletargs.Problem) bool { return p.Code == kubeletargs.Dropped }
+		isUnread := func(p kubeletargs.Problem) bool { return !p.Warning || p.Code == kubeletargs.Unresolved }
 		switch isReported := slices.ContainsFunc(problems, isLoss); {
 		case arrives && isReported:
 			t.Errorf("the flag arrives from:\n%s\nbut we say: %v", text, problems)
@@ -128,7 +133,7 @@ func TestWhatCloudInitLosesIsReported(t *testing.T) {
 			arrived++
 		case isReported:
 			reported++
-		case slices.ContainsFunc(problems, func(p kubeletargs.Problem) bool { return !p.Warning || p.Code == kubeletargs.Unresolved }):
+		case slices.ContainsFunc(problems, isUnread):
 			missed++ // but not in silence
 		default:
 			t.Errorf("the flag is lost from:\n%s\nand we say: %v", text, problems)

@@ -47,7 +47,8 @@ var (
 		{"image-gc-low-threshold", "90"}, {"image-gc-high-threshold", "95"}, {"rotate-certificates", "false"},
 		{"register-with-taints", "extra=a:NoSchedule"}, {"kube-reserved", "cpu=100m, memory=1Gi"},
 		{"enforce-node-allocatable", "pods,kube-reserved"}, {"kube-reserved-cgroup", "/kube.slice"},
-		{"container-runtime-endpoint", "unix:///run/flag.sock"}, {"feature-gates", "RotateKubeletServerCertificate=false"},
+		{"container-runtime-endpoint", "unix:///run/flag.sock"},
+		{"feature-gates", "RotateKubeletServerCertificate=false"},
 		{"provider-id", `{{ ds.meta_data["id"] }}`}, {"provider-id", `{{ ds.meta_data['id'] }}`},
 		{"provider-id", `a://{{ ds.meta_data['id'] }}`}, {"provider-id", `{{ .ds.meta_data.id }}`},
 		{"node-status-max-images", `1{{ ds.meta_data.id }}`},
@@ -138,7 +139,8 @@ func newPatch(t *testing.T, random *rand.Rand, name string) bootstrapv1.File {
 			}
 		}
 		if random.IntN(3) == 0 {
-			operations = append(operations, map[string]any{"op": "add", "path": "/evictionHard/pid.available", "value": "1k"})
+			entry := map[string]any{"op": "add", "path": "/evictionHard/pid.available", "value": "1k"}
+			operations = append(operations, entry)
 		}
 		patch = operations
 	}
@@ -172,7 +174,8 @@ func (p pool) userData(t *testing.T, r programs.Release) string {
 		spec.InitConfiguration.LocalAPIEndpoint = endpoint
 		file, err := types.MarshalInitConfigurationForVersion(&spec.InitConfiguration, version)
 		check(t, err)
-		input := cloudinit.ControlPlaneInput{BaseUserData: base, InitConfiguration: file, ClusterConfiguration: clusterFile(r)}
+		input := cloudinit.ControlPlaneInput{BaseUserData: base, InitConfiguration: file}
+		input.ClusterConfiguration = clusterFile(r)
 		data, err := cloudinit.NewInitControlPlane(&input)
 		check(t, err)
 		return string(data)
@@ -220,7 +223,8 @@ func startAll(t *testing.T, r programs.Release, pools []pool) []answer {
 	files := realkubelet.WithClusterCA(realkubelet.Files{
 		"requests": requests.String(),
 		"first.yaml": clusterFile(r) + "---\n" + kubeadmAPI(r) + "kind: InitConfiguration\n" +
-			"localAPIEndpoint: {advertiseAddress: 192.0.2.1}\nnodeRegistration: {name: first, criSocket: unix:///run/cri.sock}\n",
+			"localAPIEndpoint: {advertiseAddress: 192.0.2.1}\n" +
+			"nodeRegistration: {name: first, criSocket: unix:///run/cri.sock}\n",
 		"first-node.json": `{"apiVersion": "v1", "kind": "Node",
 			"metadata": {"name": "first", "labels": {"kubernetes.io/hostname": "first"}}}`,
 	})

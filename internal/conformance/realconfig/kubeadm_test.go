@@ -100,7 +100,8 @@ func newKubeadmFile(r programs.Release, seed int) string {
 	g.settings = slices.Compact(g.settings)
 
 	cluster := pick(g, []string{
-		"", "", "certificatesDir: /run/etc/kubernetes/pki/\n", "networking: {dnsDomain: example.org, serviceSubnet: 172.20.0.7/16}\n",
+		"", "", "certificatesDir: /run/etc/kubernetes/pki/\n",
+		"networking: {dnsDomain: example.org, serviceSubnet: 172.20.0.7/16}\n",
 		"networking: {serviceSubnet: 'fd00:1::/112,10.1.0.0/24'}\n",
 	})
 	registration := pick(g, []string{"  criSocket: unix:///run/cri.sock\n", "  criSocket: /run/other.sock\n"}) +
@@ -201,7 +202,8 @@ func compareWithKubeadm(t *testing.T, r programs.Release, file string) bool {
 	if have["resolvConf"] == nil { // it depends on the machine
 		delete(want, "resolvConf")
 	}
-	if strings.Contains(file, "register-with-taints") { // we show with these the ones that kubeadm applies through the API
+	// With the flag's taints we show those that kubeadm applies through the API.
+	if strings.Contains(file, "register-with-taints") {
 		delete(want, "registerWithTaints")
 		delete(have, "registerWithTaints")
 	}

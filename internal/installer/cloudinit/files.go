@@ -49,7 +49,8 @@ func FilesIn(o installer.Object, list document.Node) []installer.NodeFile {
 			}
 			name := path.Clean(o.Text.Show(file.Text.Name))
 			if later, isReplaced := replacer[name]; isReplaced && !isSame(later, file.Node) {
-				files[i].Loss = lostTo(o.Text, file.At(), "the file on line "+lineOf(later)+" has the same path, and replaces this one")
+				cause := "the file on line " + lineOf(later) + " has the same path, and replaces this one"
+				files[i].Loss = lostTo(o.Text, file.At(), cause)
 			} else if appends := file.Node.Peek("append"); !isTrue(appends) && !appends.Open {
 				replacer[name] = file.Node
 			}
@@ -67,7 +68,8 @@ func isSame(a, b document.Node) bool { return a.Peek("content").Equal(b.Peek("co
 
 func lineOf(n document.Node) string { return strconv.Itoa(n.Line) }
 
-// lostTo returns the problem of something that a later entry of a text replaces. A template may write only one of the two.
+// lostTo returns the problem of something that a later entry of a text replaces. A template may write
+// only one of the two.
 func lostTo(t source.Text, at kubeletargs.Source, cause string) *kubeletargs.Problem {
 	if slices.ContainsFunc(t.Guesses(), func(g source.Guess) bool { return g.Kind == source.Directive }) {
 		return nil
@@ -94,7 +96,8 @@ func fileOf(o installer.Object, n document.Node) installer.NodeFile {
 	return file
 }
 
-// wrongEncoding returns why a content in base64 is not decoded whole under an encoding, as in canonicalize_extraction, or nil.
+// wrongEncoding returns why a content in base64 is not decoded whole under an encoding, as in
+// canonicalize_extraction, or nil.
 func wrongEncoding(encoding document.Node, isGzipped bool) *kubeletargs.Problem {
 	name := strings.ToLower(strings.TrimSpace(encoding.Text))
 	plain := strings.TrimPrefix(strings.TrimPrefix(name, "gzip+"), "gz+")
@@ -105,8 +108,8 @@ func wrongEncoding(encoding document.Node, isGzipped bool) *kubeletargs.Problem 
 	case isGzipped && !gunzips:
 		return lost(encoding.Source, "the content is gzipped, and cloud-init would leave it so; write gzip+base64")
 	case gunzips && !isGzipped:
-		return lost(encoding.Source, "the content is not gzipped, so cloud-init writes neither this file nor any after it; "+
-			"write base64")
+		return lost(encoding.Source, "the content is not gzipped, "+
+			"so cloud-init writes neither this file nor any after it; write base64")
 	}
 	return nil
 }

@@ -166,21 +166,22 @@ func unreadMessage(message source.Text) *kubeletargs.Problem {
 // unreadPart returns why nothing comes of a part, or nil.
 func unreadPart(part source.Text) *kubeletargs.Problem {
 	start, _, _ := strings.Cut(strings.TrimSpace(part.Content), "\n")
-	isStartKnown := !part.Mask().Hides(start) && !strings.Contains(start, "${") && len(part.GuessesIn(source.Lines{
-		First: part.At(1).Line - 1, Last: part.At(1).Line,
-	})) == 0
+	isOpen := func(text string) bool { return part.Mask().Hides(text) || strings.ContainsAny(text, "${") }
+	guesses := part.GuessesIn(source.Lines{First: part.At(1).Line - 1, Last: part.At(1).Line})
 	switch mediaType := typeOf(part); {
-	case part.Mask().Hides(part.Header.Get("Content-Type")), strings.ContainsAny(part.Header.Get("Content-Type"), "${"):
+	case isOpen(part.Header.Get("Content-Type")):
 		return nil
 	case mediaType != "" && !isHandled(mediaType):
 		return lost(part.At(1), "cloud-init passes over a part of the type "+report.Quote(mediaType))
-	case !isStartKnown:
+	case isOpen(start) || len(guesses) > 0: // a template decides how it starts
 		return nil
 	case mediaType == jinjaType && rendersNoType(part):
 		return lost(part.At(2), unknownRendering)
 	case mediaType == "":
 		return lost(part.At(1), unknownStart+", unless its Content-Type says which it is")
-	case strings.HasPrefix(mediaType, scriptType) && !strings.HasPrefix(part.Content, "#!") && part.Language() != source.PowerShell:
+	case part.Language() == source.PowerShell: // it is for Windows, which has its own reader
+		return nil
+	case strings.HasPrefix(mediaType, scriptType) && !strings.HasPrefix(part.Content, "#!"):
 		// It is no error, since a distribution's own build of cloud-init may start a shell.
 		return likelyLost(part.At(1), `cloud-init cannot run a script whose very first line is no "#!"`)
 	}
@@ -208,8 +209,9 @@ func replacedKeys(message source.Text, parts []source.Text) []map[string]*kubele
 				if replaced[i] == nil {
 					replaced[i] = map[string]*kubeletargs.Problem{}
 				}
-				replaced[i][key] = lostTo(message, field.Source, "the part on line "+lineOf(later)+" replaces all of "+key+
-					`; give it merge_how: "list(append)+dict(recurse_list)"`)
+				cause := "the part on line " + lineOf(later) + " replaces all of " + key +
+					`; give it merge_how: "list(append)+dict(recurse_list)"`
+				replaced[i][key] = lostTo(message, field.Source, cause)
 			}
 			if field.Line > 0 && !asksToMerge {
 				replacer[key] = field

@@ -48,7 +48,8 @@ func unappliedPatches(files []installer.NodeFile, phases []kubeadm.Phase) (probl
 		isPatch := kubeadm.IsPatch(file.Text.Name) && strings.Contains(path.Dir(file.Text.Name), "patch")
 		if isPatch && !slices.ContainsFunc(phases, mayApply) {
 			const cause = "kubeadm never applies this patch, since no patches.directory names its folder"
-			problems = append(problems, kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Source: file.At(), Cause: cause})
+			p := kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Source: file.At(), Cause: cause}
+			problems = append(problems, p)
 		}
 	}
 	return problems

@@ -126,8 +126,10 @@ func addUninitialized(n kubeadm.Registration, reading *installer.Reading) {
 	hasField := n.Taints != nil && len(n.Taints.List) > 0 // whose loss is kubeadm's to report
 	switch {
 	case !hasArg:
-		row := preset.Row{Setting: kubelet.RegisterWithTaints, Value: uninitialized + "=:NoSchedule", Rule: preset.MergesUnder}
-		row.Advice = "give a worker's taints in its nodeRegistration"
+		row := preset.Row{
+			Setting: kubelet.RegisterWithTaints, Value: uninitialized + "=:NoSchedule", Rule: preset.MergesUnder,
+			Advice: "give a worker's taints in its nodeRegistration",
+		}
 		reading.Preset = reading.Preset.With(preset.Preset{Installer: name, Flags: preset.Rows{row}})
 		reading.Preset.TaintsByAPI = false
 	case !hasField && !strings.Contains(arg.Value, uninitialized):
@@ -146,7 +148,8 @@ func checkInitOfWorker(o installer.Object, spec document.Node) kubeletargs.Probl
 	inJoin := settingsOf(o, join)
 	for setting := range settingsOf(o, init) {
 		if !inJoin[setting] && !o.IsPatch {
-			const cause = "a worker only joins, so what stands only under initConfiguration is lost; move it to joinConfiguration"
+			const cause = "a worker only joins, so what stands only under initConfiguration is lost; " +
+				"move it to joinConfiguration"
 			return kubeletargs.Problems{{Code: kubeletargs.Dropped, Warning: true, Source: init.Source, Cause: cause}}
 		}
 	}

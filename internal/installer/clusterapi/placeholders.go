@@ -85,7 +85,8 @@ func checkPlaceholders(o installer.Object, spec, phase document.Node, scripts sc
 	return r.Problems()
 }
 
-// hasOnlyExpressions reports whether each action in a text stands alone. With a directive, several make one placeholder.
+// hasOnlyExpressions reports whether each action in a text stands alone. With a directive, several
+// make one placeholder.
 func hasOnlyExpressions(text hole.Text) bool {
 	for part, isHole := range text.Parts() {
 		isSingle := strings.HasPrefix(part, "{{") && strings.Index(part, "}}") == len(part)-len("}}")
@@ -142,7 +143,8 @@ func takesOnlyNumbers(flag string) bool {
 }
 
 // unfilledVariable warns of a $${NAME} that nothing in the spec fills in. Clusterctl makes ${NAME} of it, and systemd
-// does not expand a variable within another. It is no error, since a tool that runs before clusterctl may take the first "$".
+// does not expand a variable within another. It is no error, since a tool that runs before clusterctl
+// may take the first "$".
 func unfilledVariable(scripts scripts, v value) (kubeletargs.Problem, bool) {
 	for part, isHole := range v.Parts() {
 		inside, isEscaped := strings.CutPrefix(part, "$${")
@@ -153,7 +155,8 @@ func unfilledVariable(scripts scripts, v value) (kubeletargs.Problem, bool) {
 		if scripts.mayHave(name, "envsubst") {
 			continue
 		}
-		cause := "clusterctl makes " + report.Quote(part[len("$"):]) + " of this, and no command of the object fills that in"
+		cause := "clusterctl makes " + report.Quote(part[len("$"):]) +
+			" of this, and no command of the object fills that in"
 		return kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Flag: v.flag, Cause: cause}, true
 	}
 	return kubeletargs.Problem{}, false

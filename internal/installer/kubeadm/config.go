@@ -41,12 +41,14 @@ func (p Phase) addConfig(o installer.Object, n Registration, reading *installer.
 	found := patched.found
 	if hasOwnFile && (isOwnSeen || !n.Mask.Hides(flag.Value)) {
 		if reading.Config.Kind != document.Null {
-			lost := installer.Ignored(flag.Source, "kubelet then reads none of the fields that kubeadm writes to "+configPath)
+			const cause = "kubelet then reads none of the fields that kubeadm writes to " + configPath
+			lost := installer.Ignored(flag.Source, cause)
 			lost.Flag = "config"
 			r.Add(lost)
 		}
 		reading.Config, reading.Preset.Config = document.Node{}, nil
-		if _, root, err := own.Text.Fill(o.Fills).Parse(); isOwnSeen && err == nil && root.Peek("kind").Text == configfile.Kind {
+		_, root, err := own.Text.Fill(o.Fills).Parse()
+		if isOwnSeen && err == nil && root.Peek("kind").Text == configfile.Kind {
 			reading.Config = root
 			found.Used = append(found.Used, own.Node)
 		}

@@ -21,7 +21,8 @@ func configFileOf(objects []installer.Object) configFile {
 	file := configFile{}
 	for _, o := range objects {
 		kind := o.Kind()
-		if kind == configfile.Kind || kind == InitKind || kind == JoinKind || kind == clusterKind && o.Group() == group {
+		isCluster := kind == clusterKind && o.Group() == group
+		if kind == configfile.Kind || kind == InitKind || kind == JoinKind || isCluster {
 			file[kind] = append(file[kind], o)
 		}
 	}
@@ -115,7 +116,8 @@ func Read(o installer.Object, root document.Node) installer.Findings {
 			const cause = "kubeadm refuses a file with a second KubeletConfiguration"
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Duplicate, Source: at, Cause: cause})
 		} else if !isForInit { // as its documentMapToJoinConfiguration does; the cluster may have the same fields
-			const cause = "kubeadm join passes over this document, and takes the cluster's; give a node's own fields as a patch"
+			const cause = "kubeadm join passes over this document, and takes the cluster's; " +
+				"give a node's own fields as a patch"
 			r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Source: at, Cause: cause})
 		}
 	}

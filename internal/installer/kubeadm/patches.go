@@ -74,13 +74,15 @@ func (p Phase) readPatches(o installer.Object, config installer.NodeFile, r *rep
 	}
 	files := filesUnder(o, p.Files, folder.Text)
 	if files == nil {
-		r.Add(report.NotJudged(folder.Source, "kubeadm patches kubelet's config file from this folder, which was not read"))
+		const cause = "kubeadm patches kubelet's config file from this folder, which was not read"
+		r.Add(report.NotJudged(folder.Source, cause))
 		return patches{}
 	}
 
 	all := patches{areSeen: true}
 	var misnamed installer.Findings
 	for _, file := range files {
+		speaksOfKubelet := strings.Contains(strings.ToLower(path.Base(file.Text.Name)), "kubelet")
 		switch kind := patchTypeOf(file.Text.Name); {
 		case kind == unknownType:
 			const cause = `kubeadm stops at this file's name: after "+" must come strategic, merge or json`
@@ -88,8 +90,9 @@ func (p Phase) readPatches(o installer.Object, config installer.NodeFile, r *rep
 			misnamed.Passed = append(misnamed.Passed, file.Node)
 		case kind != noPatch:
 			all.add(o, file, kind, p.IsWhole)
-		case strings.Contains(strings.ToLower(path.Base(file.Text.Name)), "kubelet") && file.Text.Name != config.Text.Name:
-			const cause = "kubeadm passes over this file, since a patch for kubelet is named " + patchTarget + "*.yaml or .json"
+		case speaksOfKubelet && file.Text.Name != config.Text.Name:
+			const cause = "kubeadm passes over this file, since a patch for kubelet is named " +
+				patchTarget + "*.yaml or .json"
 			r.Add(installer.Ignored(file.At(), cause))
 			misnamed.Passed = append(misnamed.Passed, file.Node)
 		}
@@ -117,7 +120,8 @@ func filesUnder(o installer.Object, files []installer.NodeFile, folder string) (
 	return under
 }
 
-// add applies each document of a file. With isOverDefaults, the file that is patched has nothing but kubeadm's own fields.
+// add applies each document of a file. With isOverDefaults, the file that is patched has nothing but
+// kubeadm's own fields.
 func (all *patches) add(o installer.Object, file installer.NodeFile, kind patchType, isOverDefaults bool) {
 	all.areSeen = all.areSeen && file.Text.Unseen == ""
 	all.found.Used = append(all.found.Used, file.Node)
@@ -134,14 +138,16 @@ func (all *patches) add(o installer.Object, file installer.NodeFile, kind patchT
 		case kind == mergePatch && patch.Kind == document.Map:
 			all.fields = all.merged(all.fields, patchedFields(patch))
 		case patch.Kind != document.Null:
-			const cause = `kubeadm cannot apply this: a patch is a list of operations if its name has "+json", and otherwise a map`
+			const cause = `kubeadm cannot apply this: a patch is a list of operations ` +
+				`if its name has "+json", and otherwise a map`
 			all.refuse(text.At(1), cause)
 		}
 	}
 }
 
 func (all *patches) refuse(at kubeletargs.Source, cause string) {
-	all.found.Problems = append(all.found.Problems, kubeletargs.Problem{Code: kubeletargs.Syntax, Source: at, Cause: cause})
+	p := kubeletargs.Problem{Code: kubeletargs.Syntax, Source: at, Cause: cause}
+	all.found.Problems = append(all.found.Problems, p)
 }
 
 // merged returns a value as a part of a merge patch leaves it, but keeps each null.
@@ -184,10 +190,12 @@ func (all *patches) operate(operation document.Node, isOverDefaults bool) {
 	case parent != kubelet.None && fieldIn(all.fields, parent).Kind != document.Map:
 		// The field is a map, and kubeadm marshals none that is empty.
 		all.areSeen = all.areSeen && isOverDefaults
-		all.refuse(pointer.Source, "kubeadm cannot apply this, since its file has no "+parent.FieldPath()+"; add the whole map")
+		cause := "kubeadm cannot apply this, since its file has no " + parent.FieldPath() + "; add the whole map"
+		all.refuse(pointer.Source, cause)
 	default:
 		if all.fields.Kind == document.Null {
-			all.fields = document.Node{Kind: document.Map, Source: kubeletargs.Source{File: pointer.File, Line: pointer.Line}}
+			all.fields.Kind = document.Map
+			all.fields.Source = kubeletargs.Source{File: pointer.File, Line: pointer.Line}
 		}
 		value.Line = max(value.Line, pointer.Line)
 		all.fields = all.fields.With(steps, value)

@@ -32,13 +32,15 @@ type Phase struct {
 	Cluster document.Node
 	// Files are those on the node. Its patches are among them, or else Config is given.
 	Files []installer.NodeFile
-	// IsWhole says that the cluster has no KubeletConfiguration but Config, and that nothing else configures the node's kubelet.
+	// IsWhole says that the cluster has no KubeletConfiguration but Config, and that nothing else
+	// configures the node's kubelet.
 	IsWhole bool
 	// Adjust adds to the reading what the installer above kubeadm does. It may be nil.
 	Adjust func(Registration, *installer.Reading)
 }
 
-// A Search says where an object has its phases. The zero Search takes them wherever another installer's object may have them.
+// A Search says where an object has its phases. The zero Search takes them wherever another
+// installer's object may have them.
 type Search struct {
 	At           string // the path, with spaces between its keys, at which they must stand
 	ControlPlane bool

@@ -59,7 +59,8 @@ var losses = []preset.Loss{
 	},
 	{
 		Setting: kubelet.PodManifestPath,
-		Cause:   "kubeadm replaces an empty path with /etc/kubernetes/manifests; give --pod-manifest-path=, or use a patch",
+		Cause: "kubeadm replaces an empty path with /etc/kubernetes/manifests; " +
+			"give --pod-manifest-path=, or use a patch",
 	},
 }
 
@@ -69,7 +70,8 @@ const controlPlaneTaint = "node-role.kubernetes.io/control-plane=:NoSchedule"
 // resolver is from mutateResolverConfig, which names the file of systemd-resolved if that is running.
 var resolver = preset.Row{Setting: kubelet.ResolvConf, State: preset.Unknown}
 
-// fieldsOfCluster returns the fields that kubeletConfig.Default takes from a ClusterConfiguration, which is null if unseen.
+// fieldsOfCluster returns the fields that kubeletConfig.Default takes from a ClusterConfiguration,
+// which is null if unseen.
 func fieldsOfCluster(cluster document.Node, mask *hole.Mask) preset.Rows {
 	row := func(s kubelet.Setting, value string) preset.Row {
 		if cluster.Kind != document.Map || value == "" || mask.Hides(value) {
@@ -81,10 +83,11 @@ func fieldsOfCluster(cluster document.Node, mask *hole.Mask) preset.Rows {
 	if networking.Open {
 		cluster = document.Node{}
 	}
+	certificates := cmp.Or(cluster.Peek("certificatesDir").Text, "/etc/kubernetes/pki")
 	return preset.Rows{
 		row(kubelet.ClusterDNS, dnsAddress(cmp.Or(networking.Peek("serviceSubnet").Text, "10.96.0.0/12"))),
 		row(kubelet.ClusterDomain, cmp.Or(networking.Peek("dnsDomain").Text, "cluster.local")),
-		row(kubelet.ClientCAFile, path.Join(cmp.Or(cluster.Peek("certificatesDir").Text, "/etc/kubernetes/pki"), "ca.crt")),
+		row(kubelet.ClientCAFile, path.Join(certificates, "ca.crt")),
 	}
 }
 

@@ -134,7 +134,8 @@ func (n Registration) checkOrder(words []kubeletargs.Word, r *report.Report) {
 	}
 }
 
-// CheckRegisters warns of --register-node=false, since kubeadm's MarkControlPlane and AnnotateCRISocket wait for the Node.
+// CheckRegisters warns of --register-node=false, since kubeadm's MarkControlPlane and
+// AnnotateCRISocket wait for the Node.
 func CheckRegisters(words []kubeletargs.Word) kubeletargs.Problems {
 	const flag = "register-node"
 	for _, word := range slices.Backward(words) {

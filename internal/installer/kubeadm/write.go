@@ -30,7 +30,8 @@ func write(o installer.Output) (string, error) {
 	return text, r.Err()
 }
 
-// RegistrationOf returns o's flags as kubeadm takes them, with placeholders masked, and reports to r what it would change.
+// RegistrationOf returns o's flags as kubeadm takes them, with placeholders masked, and reports to r
+// what it would change.
 func RegistrationOf(o installer.Output, r *report.Report) Registration {
 	n := Registration{Mask: o.Mask, Release: minorOf(o.Version)}
 	for _, g := range o.Set.Given() {
