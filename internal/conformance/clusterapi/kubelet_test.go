@@ -312,7 +312,8 @@ func (p pool) compare(t *testing.T, r programs.Release, written answer) bool {
 	case result.OK && ours != nil && !isRefusedLate:
 		t.Errorf("%s\nwe refuse what kubelet starts with: %v", shown, ours)
 	}
-	if !result.OK || ours != nil || strings.Contains(p.text, "{{") {
+	isExact := !strings.Contains(p.text, "{{") && !strings.Contains(p.text, "${")
+	if !result.OK || ours != nil || !isExact {
 		return false
 	}
 

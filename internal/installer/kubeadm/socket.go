@@ -49,9 +49,11 @@ func (n Registration) socketRows(config document.Node) preset.Rows {
 	socket, hasSocket := n.socket()
 	_, hasArgument := n.argument(endpointFlag)
 	switch {
-	case hasArgument, hasSocket && plainSocket(socket) == plainSocket(field.Text):
+	case hasArgument:
 		return nil
 	case n.Mask.Hides(socket), n.Mask.Hides(field.Text):
+	case hasSocket && (field.Text == "" || plainSocket(socket) == plainSocket(field.Text)):
+		return nil // the flag that is derived from the criSocket says it all
 	case hasSocket:
 		row.State, row.Value, row.Rule = preset.Known, socket, preset.Overwrites
 		row.Advice = "that is the nodeRegistration's criSocket"
