@@ -54,6 +54,13 @@ locals {
   EOT
 }
 `},
+	{name: "a module may add what a literal lacks", file: "a.tf", places: 1, text: `
+part = {
+  apiVersion = "node.eks.aws/v1alpha1"
+  kind       = "NodeConfig"
+  spec       = { kubelet = { flags = ["--eviction-soft=memory.available<1Gi"] } } #?conflict
+}
+`},
 	{name: "a script in a call", file: "a.tfvars", places: 1, text: `
 user_data = base64encode(<<EOF
 #!/bin/bash
