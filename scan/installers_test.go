@@ -244,11 +244,11 @@ config:
   port: 1234 #!forbidden
 extraConfig: {maxPods: 3} #!dropped
 `},
-	{name: "OpenShift's kind of the same name", text: `
+	{name: "OpenShift's kind of the same name", places: 1, text: `
 apiVersion: machineconfiguration.openshift.io/v1
 kind: KubeletConfig
 spec:
-  kubeletConfig: {maxPods: 3} #?unresolved
+  kubeletConfig: {maxPods: 3}
 `},
 	{name: "kind's gates", places: 1, text: `
 apiVersion: kind.x-k8s.io/v1alpha4

@@ -114,7 +114,8 @@ func allCases() map[string][]scanCase {
 		"Cluster API": clusterAPICases, "patches": patchCases, "EKS": eksCases, "scripts": scriptCases, "others": otherCases,
 		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
 		"EKS routes": eksRouteCases,
-		"variables":  variableCases, "hidden": hiddenCases, "tables": tableCases,
+		"kOps":       kopsCases, "OpenShift": openShiftCases, "kubespray": kubesprayCases,
+		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases,
 		"templates": templateCases(), "Terraform": terraformCases,
 	}
 }

@@ -16,9 +16,12 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer/k3sprovider"
 	"github.com/kubeletargs/kubeletargs/internal/installer/karpenter"
 	"github.com/kubeletargs/kubeletargs/internal/installer/kind"
+	"github.com/kubeletargs/kubeletargs/internal/installer/kops"
 	"github.com/kubeletargs/kubeletargs/internal/installer/kubeadm"
+	"github.com/kubeletargs/kubeletargs/internal/installer/kubespray"
 	"github.com/kubeletargs/kubeletargs/internal/installer/manifest"
 	"github.com/kubeletargs/kubeletargs/internal/installer/nodeadm"
+	"github.com/kubeletargs/kubeletargs/internal/installer/openshift"
 	"github.com/kubeletargs/kubeletargs/internal/installer/rke2provider"
 	"github.com/kubeletargs/kubeletargs/internal/installer/spec"
 	"github.com/kubeletargs/kubeletargs/internal/installer/talos"
@@ -47,6 +50,9 @@ var Installers = installer.List{
 	talos.Installer,
 	winservice.Installer,
 	k0s.Installer,
+	kops.Installer,
+	openshift.Installer,
+	kubespray.Installer,
 	manifest.Installer,
 	spec.Installer,
 }
