@@ -145,5 +145,15 @@ kube-reserved.memory = "2Gi" #?unused
 system-reserved.cpu = "100m"
 [settings.kubernetes.node-taints] #!dropped
 a = [":NoSchedule"]`)},
+	{name: "types that only Karpenter refuses", places: 1, text: nodeClass("bottlerocket", "", `[settings.kubernetes]
+image-gc-low-threshold-percent = 40 #!dropped
+cluster-dns-ip = ["10.0.0.10"] #!dropped
+[settings.kubernetes.node-taints]`)},
+	{name: "a template may fill a table", file: "a.toml", places: 1, text: `
+[settings.kubernetes]
+memory-manager-policy = "Static"
+[settings.kubernetes.eviction-hard]
+${more} #?unresolved
+`},
 	{name: "on another image of Karpenter's", places: 2, text: nodeClass("al2", "", "[settings.kubernetes] #!dropped")},
 }

@@ -18,6 +18,7 @@ import (
 // Settings is the shape of the table settings.kubernetes.
 func Settings(o installer.Object, kubernetes document.Node) installer.Reading {
 	r := reader{mask: o.Text.Mask(), all: kubernetes, reading: installer.Reading{Preset: Preset}}
+	r.mayHaveMore = len(o.Text.Guesses()) > 0
 	if kubernetes.Is(&r.Report, document.Map, document.Null) {
 		for field := range kubernetes.Fields(&r.Report) {
 			r.readKey(field)
@@ -34,6 +35,8 @@ type reader struct {
 	all     document.Node
 	row     row // of the key that is being read
 	reading installer.Reading
+
+	mayHaveMore bool // a template may write entries that the tree lacks
 }
 
 func (r *reader) readKey(n document.Node) {
@@ -116,7 +119,8 @@ func (r *reader) readMemoryPolicy(n document.Node) {
 		n.Text = strings.ToUpper(n.Text[:1]) + n.Text[1:]
 	}
 	nodes := r.all.Peek(reservedMemory)
-	if n.Text == "Static" && !nodes.Open && !slices.ContainsFunc(nodes.Children, mayBeEnabled) {
+	mayHaveNodes := r.mayHaveMore || nodes.Open || slices.ContainsFunc(nodes.Children, mayBeEnabled)
+	if n.Text == "Static" && !mayHaveNodes {
 		r.Add(installer.Ignored(n.Source, "Bottlerocket passes the policy on only if a node of "+reservedMemory+" is enabled"))
 		return
 	}
@@ -156,7 +160,7 @@ func (r *reader) valuesOf(n document.Node, maybeOne bool) []document.Node {
 }
 
 func (r *reader) readTable(n document.Node) {
-	if !n.Is(&r.Report, document.Map) {
+	if !n.Is(&r.Report, document.Map) || len(n.Children) == 0 && r.mayHaveMore {
 		return
 	}
 	if len(n.Children) == 0 && r.row.setting == kubelet.EvictionHard {
@@ -269,13 +273,11 @@ func (f form) check(n document.Node) string {
 		return "Bottlerocket takes only a whole number here"
 	case f == truth && !isTruth(n):
 		return "Bottlerocket takes only true or false here, with no quotes"
-	case !f.isBare() && n.Bare:
+	case f != number && f != percent && f != truth && n.Bare:
 		return "Bottlerocket takes only a string here, so the value needs quotes"
 	}
 	return ""
 }
-
-func (f form) isBare() bool { return f == number || f == percent || f == truth }
 
 func isTruth(n document.Node) bool { return n.Bare && (n.Text == "true" || n.Text == "false") }
 

@@ -67,8 +67,8 @@ func (w writer) value() document.Node {
 func (w writer) single() document.Node {
 	args := w.flag.FoldedArgs()
 	n := document.String(w.Text(args[len(args)-1].Value))
-	n.Bare = w.form.isBare()
-	if n.Bare && !w.flag.Open() && w.flag.Field().Text != n.Text {
+	n.Bare = w.form == number || w.form == truth // Karpenter takes a percentage only as a string
+	if w.form != text && !w.flag.Open() && w.flag.Field().Text != n.Text {
 		p := installer.CannotCarry(w.flag.Name, "Bottlerocket would spell the number in plain decimal")
 		p.Fix = w.flag.Field().Text
 		w.Add(p)

@@ -2,6 +2,7 @@ package karpenter
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
@@ -63,7 +64,9 @@ func under(own document.Node) installer.Shape {
 		settings.Children = slices.DeleteFunc(slices.Clone(all.Children), func(n document.Node) bool {
 			at := all.Get(n.Key).Source
 			switch {
-			case own.Peek(n.Key).Equal(n):
+			case n.Key == "cluster-dns-ip" && n.Kind == document.List, strings.HasSuffix(n.Key, "-percent") && n.Bare:
+				r.Add(installer.Dropped(at, "Karpenter takes only a string here, and otherwise launches no node"))
+			case own.Peek(n.Key).Equal(n), n.Kind == document.Map && len(n.Children) == 0:
 			case installer.Has(own, n.Key):
 				r.Add(unused(at, "spec.kubelet gives another value, which wins"))
 			case n.Key == "max-pods":
