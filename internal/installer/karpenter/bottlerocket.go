@@ -60,33 +60,42 @@ func forBottlerocket(c class, found *installer.Findings) {
 func under(own document.Node) installer.Shape {
 	return func(o installer.Object, settings document.Node) installer.Reading {
 		var r report.Report
-		all := settings
-		settings.Children = slices.DeleteFunc(slices.Clone(all.Children), func(n document.Node) bool {
-			at := all.Get(n.Key).Source
-			switch {
-			case n.Key == "cluster-dns-ip" && n.Kind == document.List, strings.HasSuffix(n.Key, "-percent") && n.Bare:
-				r.Add(installer.Dropped(at, "Karpenter takes only a string here, and otherwise launches no node"))
-			case own.Peek(n.Key).Equal(n), n.Kind == document.Map && len(n.Children) == 0:
-			case installer.Has(own, n.Key):
-				r.Add(unused(at, "spec.kubelet gives another value, which wins"))
-			case n.Key == "max-pods":
-				r.Add(installer.Ignored(at, "Karpenter always overwrites this; give maxPods in spec.kubelet"))
-			case n.Key == "cluster-dns-ip":
-				const cause = "Karpenter overwrites this if the cluster has a Service kube-dns; give clusterDNS in spec.kubelet"
-				r.Add(unused(at, cause))
-				return false
-			case n.Key == "node-taints":
-				r.Add(installer.Ignored(at, "Karpenter replaces these with the NodePool's taints; give them there"))
-			case slices.Contains(lostKeys[:], n.Key):
-				r.Add(installer.Ignored(at, "Karpenter does not know this setting of Bottlerocket's, and leaves it out"))
-			default:
-				return false
+		if settings.Kind == document.Map {
+			var kept []document.Node
+			for n := range settings.Fields(&r) {
+				if isKept(n, own, &r) {
+					kept = append(kept, n)
+				}
 			}
-			return true
-		})
+			settings.Children = kept
+		}
 		reading := bottlerocket.Settings(o, settings)
 		reading.Problems = append(r.Problems(), reading.Problems...)
 		reading.Preset.Complete = true
 		return reading
 	}
+}
+
+// isKept reports whether a setting of the user data may reach the node beside Karpenter's own, and tells r of any loss.
+func isKept(n, own document.Node, r *report.Report) bool {
+	switch {
+	case n.Key == "cluster-dns-ip" && n.Kind == document.List, strings.HasSuffix(n.Key, "-percent") && n.Bare:
+		r.Add(installer.Dropped(n.Source, "Karpenter takes only a string here, and otherwise launches no node"))
+	case own.Peek(n.Key).Equal(n), n.Kind == document.Map && len(n.Children) == 0:
+	case own.Find(n.Key) >= 0:
+		r.Add(unused(n.Source, "spec.kubelet gives another value, which wins"))
+	case n.Key == "max-pods":
+		r.Add(installer.Ignored(n.Source, "Karpenter always overwrites this; give maxPods in spec.kubelet"))
+	case n.Key == "node-taints":
+		r.Add(installer.Ignored(n.Source, "Karpenter replaces these with the NodePool's taints; give them there"))
+	case slices.Contains(lostKeys[:], n.Key):
+		r.Add(installer.Ignored(n.Source, "Karpenter does not know this setting of Bottlerocket's, and leaves it out"))
+	case n.Key == "cluster-dns-ip":
+		const cause = "Karpenter overwrites this if the cluster has a Service kube-dns; give clusterDNS in spec.kubelet"
+		r.Add(unused(n.Source, cause))
+		return true
+	default:
+		return true
+	}
+	return false
 }
