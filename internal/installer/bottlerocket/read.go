@@ -63,7 +63,7 @@ func unknownKey(n document.Node) kubeletargs.Problem {
 			return kubeletargs.Problem{Code: kubeletargs.InvalidKey, Source: n.Source, Cause: cause, Fix: row.key}
 		}
 	}
-	const cause = "this key is not known, and was not judged; a node does not boot with a key that its Bottlerocket lacks"
+	const cause = "this key is not known, and was not judged; a Bottlerocket that lacks it does not boot"
 	return report.NotJudged(n.Source, cause)
 }
 
@@ -121,7 +121,8 @@ func (r *reader) readMemoryPolicy(n document.Node) {
 	nodes := r.all.Peek(reservedMemory)
 	mayHaveNodes := r.mayHaveMore || nodes.Open || slices.ContainsFunc(nodes.Children, mayBeEnabled)
 	if n.Text == "Static" && !mayHaveNodes {
-		r.Add(installer.Ignored(n.Source, "Bottlerocket passes the policy on only if a node of "+reservedMemory+" is enabled"))
+		const cause = "Bottlerocket passes the policy on only if a node of " + reservedMemory + " is enabled"
+		r.Add(installer.Ignored(n.Source, cause))
 		return
 	}
 	r.give(n.Text, n)
@@ -199,7 +200,8 @@ func (r *reader) readTaints(n document.Node) {
 			switch {
 			case !r.isValid(value):
 			case strings.Contains(value.Text, ":"):
-				all.List = append(all.List, installer.Taint{Item: list.KeyedTaint(entry.Key, value.Text), At: value.Source})
+				taint := list.KeyedTaint(entry.Key, value.Text)
+				all.List = append(all.List, installer.Taint{Item: taint, At: value.Source})
 			case r.mask.Hides(value.Text):
 				r.Add(report.StandsFor(value.Source, "a taint's value and effect"))
 			case list.Effect(value.Text) == nil:
