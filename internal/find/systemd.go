@@ -18,11 +18,15 @@ func (s *search) unit(site installer.Site, t source.Text) {
 	statements := t.Statements()
 	var used []source.Span
 	isWhole := false
-	commands := slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool {
-		key, value, _ := strings.Cut(st.Text, "=")
-		return strings.TrimSpace(key) != "ExecStart" || strings.TrimSpace(value) == ""
-	})
-	for _, branch := range branchesOf(t, commands) {
+	for _, st := range commandsUnder("ExecStartPre", statements) { // which may start a container that outlives it
+		if !t.Spend(len(t.Content)) { // each is a pass over the text
+			break
+		}
+		if isRead, _ := s.execStart(site, asOnlyCommand(t, st, statements), st); isRead {
+			used = append(used, st.Typed)
+		}
+	}
+	for _, branch := range branchesOf(t, commandsUnder("ExecStart", statements)) {
 		isRead, isKnown := s.execStart(site, branch.text, branch.statements[len(branch.statements)-1])
 		isWhole = isRead && isKnown
 		if isRead {
@@ -38,6 +42,25 @@ func (s *search) unit(site installer.Site, t source.Text) {
 		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), units.ParseEnvironment)...)
 	}
 	s.restOfText(site, t.Blanked(used))
+}
+
+// commandsUnder returns the statements that give a key a value.
+func commandsUnder(key string, statements []source.Statement) []source.Statement {
+	return slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool {
+		name, value, _ := strings.Cut(st.Text, "=")
+		return strings.TrimSpace(name) != key || strings.TrimSpace(value) == ""
+	})
+}
+
+// asOnlyCommand returns a unit with one ExecStartPre= in the place of its ExecStart=. Systemd reads the two alike.
+func asOnlyCommand(t source.Text, command source.Statement, statements []source.Statement) source.Text {
+	others := slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool {
+		return st.Typed == command.Typed || !strings.HasPrefix(strings.TrimSpace(st.Text), "ExecStart")
+	})
+	t = t.Blanked(spansOf(others))
+	before, after := t.Content[:command.Typed.Start], t.Content[command.Typed.Start:]
+	t.Content = before + strings.Replace(after, "ExecStartPre", "ExecStart   ", 1)
+	return t
 }
 
 // execStart reads the command of a unit, which stands in the statement. It reports whether that is one
