@@ -168,7 +168,7 @@ write_files:
 `},
 	{name: "an environment file", file: "kubelet", places: 1, text: "export KUBELET_EXTRA_ARGS=--v=2 #!dropped\n"},
 	{name: "a unit", file: "kubelet.service", places: 1, text: "[Service]\nExecStart=/usr/bin/kubelet --planted=x #!unknown-flag\n"},
-	{name: "a unit that runs kubelet in a container", file: "kubelet.service", text: `
+	{name: "a unit that runs an unknown image", file: "kubelet.service", text: `
 [Service]
 ExecStart=/usr/bin/podman run --name kubelet \ #?unresolved
   --volume /var/lib/kubelet:/var/lib/kubelet $IMAGE \

@@ -115,6 +115,9 @@ func allCases() map[string][]scanCase {
 		"config files": configFileCases, "Secrets": secretCases, "Talos": talosCases, "k3s": k3sCases,
 		"EKS routes": eksRouteCases,
 		"kOps":       kopsCases, "OpenShift": openShiftCases, "kubespray": kubesprayCases,
+
+		"k0s": k0sCases, "Rancher": rancherCases, "containers": containerCases,
+
 		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases,
 		"templates": templateCases(), "Terraform": terraformCases,
 	}

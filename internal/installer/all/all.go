@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer/bottlerocket"
 	"github.com/kubeletargs/kubeletargs/internal/installer/cloudinit"
 	"github.com/kubeletargs/kubeletargs/internal/installer/clusterapi"
+	"github.com/kubeletargs/kubeletargs/internal/installer/container"
 	"github.com/kubeletargs/kubeletargs/internal/installer/eksbootstrap"
 	"github.com/kubeletargs/kubeletargs/internal/installer/eksctl"
 	"github.com/kubeletargs/kubeletargs/internal/installer/ekswindows"
@@ -22,6 +23,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer/manifest"
 	"github.com/kubeletargs/kubeletargs/internal/installer/nodeadm"
 	"github.com/kubeletargs/kubeletargs/internal/installer/openshift"
+	"github.com/kubeletargs/kubeletargs/internal/installer/rancher"
 	"github.com/kubeletargs/kubeletargs/internal/installer/rke2provider"
 	"github.com/kubeletargs/kubeletargs/internal/installer/spec"
 	"github.com/kubeletargs/kubeletargs/internal/installer/talos"
@@ -53,6 +55,8 @@ var Installers = installer.List{
 	kops.Installer,
 	openshift.Installer,
 	kubespray.Installer,
+	rancher.Installer,
+	container.Installer,
 	manifest.Installer,
 	spec.Installer,
 }

@@ -19,7 +19,7 @@ var Installer = installer.Installer{
 	Name:     "kubelet",
 	Kinds:    []installer.Kind{{Group: configfile.Group, Name: configfile.Kind, Is: lacksItsKind, Read: readConfig}},
 	Files:    []installer.File{{Paths: []string{"kubelet.conf.d/*.conf"}, Language: source.YAML}},
-	Programs: []installer.Program{{Read: readCall}},
+	Programs: []installer.Program{{Read: ReadCall}},
 	Keys: []string{
 		configfile.Kind,
 		// No other program has these flags, so they tell even where the word "kubelet" is missing.
@@ -74,8 +74,8 @@ func readConfig(o installer.Object, root document.Node) installer.Findings {
 	return found
 }
 
-// readCall reads a command that starts kubelet with flags, and for more than its version or its help.
-func readCall(t source.Text, call source.Call) (installer.Invocation, bool) {
+// ReadCall reads a command that starts kubelet with flags, and for more than its version or its help.
+func ReadCall(t source.Text, call source.Call) (installer.Invocation, bool) {
 	args, isKubelet := installer.KubeletArguments(source.Words(call.Args))
 	onlyPrints := func(w kubeletargs.Word) bool {
 		name, _, _ := installer.CutArgument(w.Text)

@@ -1,0 +1,47 @@
+package scan_test
+
+var containerCases = []scanCase{
+	{name: "the image names the release", file: "kubelet.service", version: "own", places: 1, text: `
+[Service]
+Environment=IMAGE=example.com:5000/kubelet:v1.35.1
+ExecStart=/usr/bin/podman run --name kubelet --pid host -dv /run:/run --privileged \
+  ${IMAGE} \
+  --pod-infra-container-image=pause \ #!removed-flag
+  --node-labels=foo= bar #!stray-word
+`},
+	{name: "started before the service's own command", file: "kubelet.service", places: 1, text: `
+[Service]
+EnvironmentFile=/run/metadata
+ExecStartPre=/bin/mkdir -p /var/lib/a
+ExecStartPre=/usr/bin/docker run -d \
+  ${KUBELET_IMAGE} \
+  --provider-id=${ID} \
+  --max-pods=x #!invalid-value
+ExecStart=docker logs -f kubelet
+`},
+	{name: "a script", file: "a.sh", places: 4, text: `#!/bin/sh
+sudo docker container run $OPTIONS --rm example.com/kubelet --max-pods=x #!invalid-value
+docker run -it example.com/hyperkube /hyperkube kubelet --max-pods=x #!invalid-value
+podman --log-level=debug run --entrypoint /bin/kubelet tools:1.20 --max-pods=x #!invalid-value
+docker run "$REGISTRY/kubelet:$TAG" --max-pods=x #!invalid-value
+docker run example.com/kubelet --version
+docker run --entrypoint=kubectl example.com/kubelet --context=a
+docker run --name kubelet example.com/etcd --data-dir=/a
+`},
+	{name: "a Terraform template of Butane", version: "own", places: 1, text: `
+variant: flatcar
+systemd:
+  units:
+    - name: kubelet.service
+      contents: |
+        [Service]
+        Environment=KUBELET_IMAGE=example.com/kubelet:v1.35.1
+        ExecStartPre=/usr/bin/docker run -d \
+          $${KUBELET_IMAGE} \
+          %{~ for label in labels ~}
+          --node-labels=${label} \
+          %{~ endfor ~}
+          --pod-infra-container-image=a #!removed-flag
+        ExecStart=docker logs -f kubelet
+`},
+}
