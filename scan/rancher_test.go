@@ -31,6 +31,13 @@ var rancherCases = []scanCase{
       kubelet-arg:
 `},
 	{name: "a template for sed is no YAML yet", text: rancherCluster("%VERSION%")},
+	{name: "a flag that replaces Rancher's labels", places: 2, text: rancherCluster("v1.34.1+k3s1") + `
+    machineGlobalConfig:
+      kubelet-arg: [node-labels=a=b] #?dropped
+    machineSelectorConfig:
+    - machineLabelSelector: {matchLabels: {a: b}}
+      config: {kubelet-arg: [node-labels+=a=b]}
+`},
 	{name: "pools", places: 2, text: rancherCluster("v1.34.1+k3s1") + `
     machinePools:
     - name: a

@@ -23,8 +23,8 @@ var Installer = installer.Installer{
 }
 
 var clusterConfig = installer.Kind{
-	Group: "k0s.k0sproject.io", Name: "ClusterConfig", IsShared: true, HoldsAnything: true, Signs: []string{profilesKey},
-	Texts: []installer.TextRow{profilesIn("")}, Fills: envsubst,
+	Group: "k0s.k0sproject.io", Name: "ClusterConfig", IsShared: true, HoldsAnything: true,
+	Signs: []string{profilesKey}, Texts: []installer.TextRow{profilesIn("")}, Fills: envsubst,
 }
 
 // envsubst is what k0sctl does to each of its files, and what another tool must do to one of k0s's own.

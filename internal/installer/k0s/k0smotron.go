@@ -13,12 +13,13 @@ import (
 )
 
 func k0smotronKinds() []installer.Kind {
+	const bootstrap, controlPlane = clusterapi.BootstrapGroup, clusterapi.ControlPlaneGroup
 	return slices.Concat(
-		clusterapi.WithTemplate(machineKind(clusterapi.BootstrapGroup, "K0sWorkerConfig", "spec", false)),
-		clusterapi.WithTemplate(machineKind(clusterapi.ControlPlaneGroup, "K0sControlPlane", "spec k0sConfigSpec", true)),
-		clusterapi.WithTemplate(hostedKind(clusterapi.ControlPlaneGroup, "K0smotronControlPlane")),
+		clusterapi.WithTemplate(machineKind(bootstrap, "K0sWorkerConfig", "spec", false)),
+		clusterapi.WithTemplate(machineKind(controlPlane, "K0sControlPlane", "spec k0sConfigSpec", true)),
+		clusterapi.WithTemplate(hostedKind(controlPlane, "K0smotronControlPlane")),
 		[]installer.Kind{
-			machineKind(clusterapi.BootstrapGroup, "K0sControllerConfig", "spec", true),
+			machineKind(bootstrap, "K0sControllerConfig", "spec", true),
 			hostedKind("k0smotron.io", "Cluster"),
 		},
 	)

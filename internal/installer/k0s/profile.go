@@ -39,7 +39,10 @@ var profilePreset = preset.Preset{Installer: name, Config: &preset.Config{
 
 		{Setting: kubelet.ClientCAFile, State: preset.Unknown, Rule: preset.Overwrites, Mild: true},
 		{Setting: kubelet.ResolvConf, Before: yieldsSince, State: preset.Unknown, Rule: preset.Overwrites, Mild: true},
-		{Setting: kubelet.VolumePluginDir, Before: yieldsSince, State: preset.Unknown, Rule: preset.Overwrites, Mild: true},
+		{
+			Setting: kubelet.VolumePluginDir, Before: yieldsSince, State: preset.Unknown,
+			Rule: preset.Overwrites, Mild: true,
+		},
 		{Setting: kubelet.ManifestURL, State: preset.Unknown, Rule: preset.Overwrites},
 		{
 			Setting: kubelet.ContainerRuntimeEndpoint, State: preset.Unknown,

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/installer/k3s"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
@@ -132,8 +133,25 @@ func placeOf(o installer.Object, name string, at document.Node, fields []documen
 	}
 	reading := productOf(o).ReadGenerated(o, file)
 	reading.Preset.Complete = false // a machine also has its pool, other configs and machineSelectorFiles
-	reading.Problems = append(r.Problems(), reading.Problems...)
+	reading.Problems = slices.Concat(r.Problems(), reading.Problems, discardedLabels(reading))
 	return installer.Place{Site: o.Called(name), At: file.Source, Reading: reading, IsEmpty: fields == nil}
+}
+
+// discardedLabels reports an entry of kubelet-arg that replaces node-label, which addLabels always fills.
+// The reading has no other source of labels.
+func discardedLabels(reading installer.Reading) kubeletargs.Problems {
+	if reading.Marks[installer.LabelsFlag]&(setting.Appended|setting.Prepended) != 0 {
+		return nil
+	}
+	for _, word := range reading.Words {
+		if name, _, _ := installer.CutArgument(word.Text); name == installer.LabelsFlag {
+			p := installer.Ignored(word.Source, "this entry discards the labels of the machine's pool and "+
+				"Rancher's own; write node-labels+= to add to them")
+			p.Flag, p.Warning = name, true
+			return kubeletargs.Problems{p}
+		}
+	}
+	return nil
 }
 
 // productOf returns the product that the version names, as in v1.34.3+rke2r1, or none.
