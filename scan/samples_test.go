@@ -1,5 +1,7 @@
 package scan_test
 
+import "strings"
+
 // tableCases are for the rows that no other case needs.
 var tableCases = []scanCase{
 	{name: "a drop-in with no kind", file: "kubelet.conf.d/a.conf", places: 1, text: `
@@ -124,6 +126,11 @@ spec:
 	unknownForm("kubelet.extraConfig = a"),
 	unknownForm("workerProfiles = a"),
 	unknownForm("kubelet_max_pods = 5"),
+	unknownForm("set kubelet max-pods=5"),
+	{name: "sentences", file: "a.nix", text: "Restart the kubelet to use --max-pods=5\nAsk the kubelet.\n  maxPods: 5\n"},
+	{name: "a folded command", places: 1, text: "a: >- #!invalid-value\n  exec kubelet\n  --max-pods=x\n"},
+	{name: "a large CRD", text: "kind: CustomResourceDefinition\nspec:\n" + strings.Repeat("- kubeletExtraArgs: a\n", 500)},
+	{name: "a spec after comments", places: 1, text: "# A pool.\n---\n{\"flags\": {max-pods: x}} #!invalid-value\n"},
 	{name: "a configuration with half of its kind", places: 1, text: `
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfig #!invalid-value

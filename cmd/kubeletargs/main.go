@@ -54,6 +54,8 @@ type command struct {
 }
 
 func main() {
+	// Nearly all that a scan allocates is one file's tree, which is soon garbage. The live heap stays small.
+	debug.SetGCPercent(300)
 	c := command{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	code, err := c.run(os.Args[1:])
 	if err != nil {

@@ -7,9 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"runtime"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -116,61 +113,6 @@ func (f *Finder) asOfFolder(fsys fs.FS, name string, options Options) Result {
 	return Result{}
 }
 
-// inFolder reads the files under a folder, several at a time.
-func (f *Finder) inFolder(fsys fs.FS, folder string, options Options) Result {
-	all, found := list(fsys, folder, options)
-	groups := byMainFile(all, func(file listed) string { return file.name })
-	results := make([]*Result, len(groups)) // nil for most, which have nothing
-
-	var next atomic.Int64
-	work := func() {
-		var buffer bytes.Buffer // for each file in turn
-		for i := int(next.Add(1)) - 1; i < len(groups); i = int(next.Add(1)) - 1 {
-			results[i] = f.inGroup(fsys, groups[i], options, &buffer)
-		}
-	}
-	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(groups)) - 1 {
-		others.Add(1)
-		go func() {
-			defer others.Done()
-			work()
-		}()
-	}
-	work()
-	others.Wait()
-
-	for _, result := range results {
-		if result != nil {
-			found.Places = append(found.Places, result.Places...)
-			found.Problems = append(found.Problems, result.Problems...)
-		}
-	}
-	return found
-}
-
-// list returns the files and links under a folder, in order, but for prose. It follows no link.
-// The result holds what could not be listed, and what was left out.
-func list(fsys fs.FS, folder string, options Options) (files []listed, result Result) {
-	_ = fs.WalkDir(fsys, folder, func(name string, entry fs.DirEntry, err error) error { // which reports each error
-		switch {
-		case err != nil:
-			result.Problems = append(result.Problems, unreadableInFolder(options.show(name), err, false))
-		case entry.IsDir() && entry.Name() == ".git" && name != folder:
-			return fs.SkipDir
-		case !entry.IsDir() && source.LanguageNamed(name) == source.Prose:
-		case options.leavesOut(name):
-			if result.LeftOut = append(result.LeftOut, options.show(name)); entry.IsDir() {
-				return fs.SkipDir
-			}
-		case !entry.IsDir():
-			files = append(files, listed{name: name, isLink: !entry.Type().IsRegular()})
-		}
-		return nil
-	})
-	return files, result
-}
-
 // inGroup reads a file of a folder and its drop-ins. It returns nil if they give nothing.
 func (f *Finder) inGroup(fsys fs.FS, group []listed, options Options, buffer *bytes.Buffer) *Result {
 	if len(group) > 1 {
@@ -205,7 +147,7 @@ func (f *Finder) load(fsys fs.FS, group []listed, options Options, buffer *bytes
 		switch {
 		case errors.Is(err, errBinary):
 		case errors.Is(err, errTooLarge):
-			if f.signs.areIn(file.Data) || bytes.Contains(file.Data, []byte("apiVersion")) {
+			if hasSign(f.signs, file.Data) || bytes.Contains(file.Data, []byte("apiVersion")) {
 				problems = append(problems, report.NotJudged(kubeletargs.Source{File: file.Name}, "the file is larger than 16 MiB, and was not read"))
 			}
 		case err != nil:

@@ -16,7 +16,8 @@ import (
 //
 //   - gives a value to a key, option or variable under which an installer takes those, or
 //   - gives one of kubelet's flags or fields under the word "kubelet": after it in a command, in a block
-//     that it opens, or in a file that is named for it. The path of an installer's file counts as that word.
+//     that it opens, or in a file that is named for it. The path of an installer's file counts as that word,
+//     and the word within a sentence does not.
 //
 // All of its words come from the list of installers and from the catalogue.
 
@@ -25,6 +26,7 @@ type names struct {
 	folded []string // those with "kubelet" in them, which count in any spelling and after any prefix
 	exact  []string
 
+	signs      *signs
 	installers installer.List // whose files count as the word "kubelet"
 }
 
@@ -36,7 +38,7 @@ func namesOf(installers installer.List) names {
 	for v := range installers.Variables() {
 		keys = append(keys, v.Name)
 	}
-	n := names{installers: installers}
+	n := names{installers: installers, signs: signsOfMentions(installers)}
 	for _, key := range keys {
 		if hasKubelet(key) {
 			n.folded = append(n.folded, chars.Fold(strings.ReplaceAll(key, " ", "")))
@@ -74,7 +76,10 @@ var longNames = sync.OnceValue(func() map[string]bool {
 })
 
 func hasKubelet(text string) bool {
-	return strings.Contains(text, "ubelet") || strings.Contains(text, "UBELET")
+	if len(text) < len("kubelet") {
+		return false
+	}
+	return strings.Contains(text, "kubelet") || strings.Contains(text, "Kubelet") || strings.Contains(text, "KUBELET")
 }
 
 // closed is the depth of no block.
@@ -135,7 +140,7 @@ func (m *mentions) read(text string, depth, line int, isKey bool) {
 	if depth <= m.keyDepth {
 		m.key = ""
 	}
-	if m.named != closed {
+	if m.named != closed || m.word == closed && !hasSign(m.names.signs, text) {
 		return
 	}
 	word, program := m.word, m.program
@@ -153,6 +158,9 @@ func (m *mentions) read(text string, depth, line int, isKey bool) {
 		}
 		isFile := w.text[0] == '/' && m.names.installers.FileAt(w.text) != nil
 		if w.text[0] == '-' || !speaksOfKubelet(w.text) && !isFile {
+			continue
+		}
+		if isProse(text, w) {
 			continue
 		}
 		opens := depth
@@ -174,6 +182,9 @@ func (m *mentions) isSetting(word string) bool {
 	if m.names.has(word) || m.key != "" && m.names.has(m.key+word) {
 		return true
 	}
+	if m.word == closed && !hasKubelet(word) {
+		return false
+	}
 	folded := chars.Fold(word[strings.LastIndexByte(word, '.')+1:])
 	if _, after, found := strings.Cut(folded, "kubelet"); found && word[0] != '-' && hasKubelet(word) && longNames()[after] {
 		return true // as in kubelet_max_pods
@@ -184,6 +195,16 @@ func (m *mentions) isSetting(word string) bool {
 	name, isOption := strings.CutPrefix(word, "--")
 	flag := kubelet.ByFlag(name)
 	return m.program != closed && isOption && flag != kubelet.None && flag != kubelet.Version && flag != kubelet.Help
+}
+
+// isProse reports whether a word of a text is "kubelet" within a sentence.
+func isProse(text string, w looseWord) bool {
+	const name = "kubelet"
+	if w.hasValue || len(w.text) < len(name) || !strings.EqualFold(w.text[:len(name)], name) {
+		return false
+	}
+	start := len(text) - len(w.rest) - len(w.text)
+	return isInSentence(text[:start], text[start+len(name):])
 }
 
 // speaksOfKubelet reports whether a word, or the last name of a path, has "kubelet" in it. Kubelet's own folder does not.

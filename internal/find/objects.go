@@ -74,6 +74,9 @@ func (s *search) objectsIn(in installer.Inner) []installer.Object {
 // parse returns a document as its route would leave it. It is first parsed as it
 // stands, to learn its kind, and again if that route fills something in.
 func (s *search) parse(in installer.Inner, doc source.Text) installer.Object {
+	if outline, isEnough := s.outlineOf(in, doc); isEnough {
+		return outline
+	}
 	o := parsed(in.Site, doc)
 	fills := in.Fills & source.Variables
 	look := o
@@ -106,6 +109,17 @@ func (s *search) parse(in installer.Inner, doc source.Text) installer.Object {
 		return o
 	}
 	return rendered
+}
+
+// outlineOf returns the top of a large document, and whether that is all that its kind is read for, as with a CRD.
+func (s *search) outlineOf(in installer.Inner, doc source.Text) (installer.Object, bool) {
+	const large = 4 << 10 // bytes; a smaller one is parsed as quickly
+	if len(doc.Content) < large || s.options.ReadsAll {
+		return installer.Object{}, false
+	}
+	o := installer.Object{Site: in.Site, Text: doc, Root: doc.Outline()}
+	kind := s.kindOf(in, o)
+	return o, kind != nil && kind.HoldsNothing
 }
 
 // lineOf returns the line of a parser's error, or 0 for none.

@@ -121,7 +121,7 @@ const proseKey = "description"
 // sets a variable of an installer's program, or would otherwise be named.
 func (s *search) mayBeText(n document.Node) bool {
 	if strings.Contains(strings.TrimSpace(n.Text), "\n") {
-		return true
+		return s.options.ReadsAll || hasSign(s.signs, n.Text) || s.isNamedSo(n.Key) // as for a file
 	}
 	if !strings.ContainsAny(n.Text, " =") {
 		return false
@@ -136,46 +136,51 @@ func (s *search) mayBeText(n document.Node) bool {
 
 // mentionsIn returns the lines on which the unused part of an object speaks of kubelet's settings.
 func (s *search) mentionsIn(o installer.Object, isUsed map[uint32]bool) []int {
-	m := s.mentionsUnder(o.Whole)
-	for _, entry := range appendEntries(nil, o.Text, &o.Root, 0, isUsed) {
-		m.read(o.Text.Show(entry.text), entry.depth, entry.line, entry.isKey)
-	}
-	return m.lines
+	r := treeReader{mentions: s.mentionsUnder(o.Whole), text: o.Text, isUsed: isUsed}
+	r.readNode(&o.Root, 0)
+	return r.lines
 }
 
-// An entry is a key or a value of a tree.
-type entry struct {
-	text        string
-	depth, line int
-	isKey       bool
+// A treeReader gives the unused keys and values of a tree to the rule, in order.
+type treeReader struct {
+	*mentions
+	text    source.Text
+	isUsed  map[uint32]bool
+	waiting []waitingKey // those above the node, which count only once something is found under them
 }
 
-// appendEntries appends the unused keys and values under n, whose key lies at a depth. It leaves out a key with nothing under it.
-func appendEntries(entries []entry, t source.Text, n *document.Node, depth int, isUsed map[uint32]bool) []entry {
-	if isUsed[n.ID] || n.Key == proseKey {
-		return entries
+type waitingKey struct {
+	node  *document.Node
+	depth int
+}
+
+// readNode reads a node whose key lies at a depth.
+func (r *treeReader) readNode(n *document.Node, depth int) {
+	if r.isUsed[n.ID] || n.Key == proseKey {
+		return
 	}
-	start := len(entries)
 	if n.Key != "" {
-		entries = append(entries, entry{text: n.Key, depth: depth, line: n.Line, isKey: true})
+		r.waiting = append(r.waiting, waitingKey{n, depth})
 	}
-	under := len(entries)
-	if value := strings.TrimSpace(n.Text); value != "" && n.Kind == document.Scalar {
-		if strings.Contains(value, "\n") {
-			value = "" // it has been read as a text
+	value := strings.TrimSpace(n.Text)
+	hasLostLines := len(n.Children) == 0 && isConditional(r.text.GuessesIn(source.Lines{First: n.Line, Last: n.Line}))
+	if value != "" || hasLostLines {
+		for _, key := range r.waiting {
+			r.read(r.text.Show(key.node.Key), key.depth, key.node.Line, true)
 		}
-		entries = append(entries, entry{text: value, depth: depth + 1, line: n.Line})
+		r.waiting = r.waiting[:0]
+	}
+	if value != "" && !strings.Contains(value, "\n") { // or else it has been read as a text
+		r.read(r.text.Show(value), depth+1, n.Line, false)
 	}
 	for i := range n.Children {
 		childDepth := depth + 1
 		if n.Kind == document.List && n.Children[i].Kind == document.Scalar {
 			childDepth = depth // so that the items lie where a single value would
 		}
-		entries = appendEntries(entries, t, &n.Children[i], childDepth, isUsed)
+		r.readNode(&n.Children[i], childDepth)
 	}
-	hasLostLines := len(n.Children) == 0 && isConditional(t.GuessesIn(source.Lines{First: n.Line, Last: n.Line}))
-	if len(entries) == under && !hasLostLines {
-		return entries[:start]
+	if last := len(r.waiting) - 1; last >= 0 && r.waiting[last].node == n {
+		r.waiting = r.waiting[:last]
 	}
-	return entries
 }

@@ -17,8 +17,8 @@ func (s *search) shell(site installer.Site, t source.Text) {
 		return
 	}
 	script, err := s.parsers.Shell(t, s.variables)
-	isMeantForInstaller := t.IsFile() && !isConditional(t.Guesses()) && s.callsInstaller(t)
-	if errors.Is(err, kubeletargs.Syntax) && isMeantForInstaller {
+	isAsRun := t.IsFile() && !isConditional(t.Guesses())
+	if errors.Is(err, kubeletargs.Syntax) && isAsRun && s.callsInstaller(t) {
 		s.note(kubeletargs.ProblemsOf(err)...)
 		return
 	}
@@ -37,7 +37,7 @@ func (s *search) callsInstaller(t source.Text) bool {
 
 // roughCall returns the words of a line that its own parser refuses. They only tell whose call it is.
 func roughCall(line string) source.Call {
-	bare := strings.NewReplacer(`"`, "", "'", "").Replace(line)
+	bare := strings.ReplaceAll(strings.ReplaceAll(line, `"`, ""), "'", "")
 	return source.Call{Args: source.Value{{Text: bare}}.Unquoted().Split()}
 }
 
@@ -118,7 +118,7 @@ func (s *search) invocationOf(t source.Text, call source.Call, language source.L
 func (s *search) checkSaving(t source.Text, first int) {
 	p := kubeletargs.Problem{Code: kubeletargs.Syntax, Warning: true, Source: t.At(1)}
 	switch saved := t.AsSaved(); {
-	case strings.Contains(t.Content, "\r") && !strings.Contains(t.Content, "\n") && s.signs.areIn([]byte(t.Content)):
+	case strings.Contains(t.Content, "\r") && !strings.Contains(t.Content, "\n") && hasSign(s.signs, t.Content):
 		p.Warning, p.Cause = false, "the lines end in a carriage return alone, so a shell would read them as one"
 	case len(s.places) == first || saved == t.Content:
 		return

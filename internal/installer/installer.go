@@ -63,11 +63,15 @@ type Kind struct {
 	IsShared bool
 	// HoldsAnything says that most objects of the kind have nothing to do with kubelet, so their faults are not ours to report.
 	HoldsAnything bool
+	// HoldsNothing says that its objects may speak of kubelet's settings, and give none.
+	HoldsNothing bool
 	// Is reports whether a document that does not name this kind is of it, by its keys.
 	Is func(Object) bool
 	// Signs are words of which each such document has one, unless it has "kubelet" or nothing to judge.
-	// By default they are the group and the name. A file with no sign of any installer is not parsed.
+	// A "*" at either end stands for more letters. By default they are the group and the name. A file with no sign of any installer is not parsed.
 	Signs []string
+	// Starts stands in place of signs for a kind that is a whole file. It reports whether that may start with a word.
+	Starts func(word string) bool
 
 	At      string // the path of the part that the fields below speak of, with spaces between its keys
 	Release string // the path, from the top, of the version of Kubernetes that it is for

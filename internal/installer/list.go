@@ -110,6 +110,15 @@ func (k *Kind) IsPassive() bool { return k.Signs != nil && len(k.Signs) == 0 }
 // NoSigns is the [Kind.Signs] of a kind that holds no settings.
 var NoSigns = []string{}
 
+// WithinWords returns signs that count within a longer word too.
+func WithinWords(signs ...string) []string {
+	starred := make([]string, len(signs))
+	for i, sign := range signs {
+		starred[i] = "*" + sign + "*"
+	}
+	return starred
+}
+
 // isSlipFor reports whether a kind's name misspells another. Two that are alike only in a
 // long ending that they share, as TalosConfigTemplate and EKSConfigTemplate are, do not.
 func isSlipFor(name, meant string) bool {
@@ -145,6 +154,9 @@ func IsDropIn(patterns []string, name string) bool {
 
 // endsIn reports whether the last names of a path match a pattern.
 func endsIn(name, pattern string) bool {
+	if literal := pattern[strings.LastIndexByte(pattern, '*')+1:]; !strings.HasSuffix(name, literal) {
+		return false
+	}
 	start := len(name)
 	for range strings.Count(pattern, "/") + 1 {
 		start = strings.LastIndexByte(name[:max(start, 0)], '/')

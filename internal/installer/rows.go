@@ -39,6 +39,9 @@ func (k *Kind) FillsIn(root document.Node) Fills {
 func (k *Kind) ReadObject(o Object) Findings {
 	part := At(o.Root, k.At)
 	var found Findings
+	if k.HoldsNothing {
+		found.Passed = []document.Node{o.Root}
+	}
 	if k.Rows != nil {
 		found.Add(k.readRows(o, part))
 	}
@@ -229,6 +232,3 @@ func Commands(o Object, list document.Node) Findings {
 	}
 	return found
 }
-
-// Nothing reads an object that may speak of kubelet's settings, and gives none.
-func Nothing(_ Object, n document.Node) Findings { return Findings{Passed: []document.Node{n}} }

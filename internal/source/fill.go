@@ -22,6 +22,7 @@ func (t Text) fill(syntax Syntax, takesDefaults bool) Text {
 		return t
 	}
 	w := lineWriter{from: t}
+	w.content.Grow(len(t.Content))
 	f := filler{text: t, syntax: syntax, takesDefaults: takesDefaults}
 	var open blocks
 	for start, number := 0, 1; start < len(t.Content); {

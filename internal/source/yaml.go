@@ -61,6 +61,7 @@ func (t Text) withoutGaps(isGap func(previous string) bool) Text {
 		return t
 	}
 	w := lineWriter{from: t}
+	w.content.Grow(len(t.Content))
 	previous := ""
 	for number, line := range Numbered(t.Content) {
 		isContinued := strings.HasSuffix(previous, `\`) // as a command within a block of text may be

@@ -22,7 +22,7 @@ var releaseVariables = []string{"INSTALL_K3S_VERSION", "INSTALL_K3S_CHANNEL", "I
 var variableKeys = map[string]string{"NODE_NAME": NodeName, "RESOLV_CONF": "resolv-conf", "DATA_DIR": "data-dir"}
 
 var program = installer.Program{
-	Signs:     slices.Concat(signs, []string{"k3s ", "k3s.", "K3S_", "rke2"}),
+	Signs:     installer.WithinWords(append([]string{"k3s ", "k3s.", "K3S_", "rke2"}, signs...)...),
 	Variables: slices.Concat([]string{execVariable, "K3S_NODE_NAME", "K3S_RESOLV_CONF"}, releaseVariables),
 	Read:      readCall,
 }

@@ -16,9 +16,9 @@ import (
 const format = "k3s"
 
 // signs are in each of the keys for kubelet, and in most slips in one.
-var signs = []string{"-arg", "node-label", "node-taint"}
+var signs = []string{"t-arg", "e-arg", "node-label", "node-taint"}
 
-var config = installer.Kind{Is: isConfig, Signs: signs, Read: read}
+var config = installer.Kind{Is: isConfig, Signs: installer.WithinWords(signs...), Read: read}
 
 var dropIns = []string{"*.yaml", "*.yml"}
 

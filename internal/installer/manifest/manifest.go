@@ -18,7 +18,7 @@ var Installer = installer.Installer{
 			Group: "v1", Name: "ConfigMap", IsShared: true, HoldsAnything: true, Signs: []string{"binaryData"},
 			Texts: []installer.TextRow{{Path: "binaryData", Read: readBinaryData}},
 		},
-		{Group: "apiextensions.k8s.io", Name: "CustomResourceDefinition", Signs: installer.NoSigns, Read: installer.Nothing},
+		{Group: "apiextensions.k8s.io", Name: "CustomResourceDefinition", Signs: installer.NoSigns, HoldsNothing: true},
 	},
 }
 

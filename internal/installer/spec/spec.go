@@ -17,13 +17,13 @@ import (
 // Installer is whichever program renders a spec.
 var Installer = installer.Installer{
 	Name:       "spec",
-	Kinds:      []installer.Kind{{Is: isSpec, Signs: signs, Read: read}},
+	Kinds:      []installer.Kind{{Is: isSpec, Starts: isNearKey, Read: read}},
 	LastResort: readIfAlike,
 }
 
 var (
 	keys = []string{"labels", "taints", "sysctls", "flags"}
-	// signs leave out the labels, which every Kubernetes object has.
+	// signs leave out the labels, which many other files have.
 	signs = []string{"flag", "taints", "sysctls"}
 )
 

@@ -1,0 +1,41 @@
+package find
+
+import "strings"
+
+// isInSentence reports whether a word between two texts is one of a sentence, as in "the kubelet will".
+// It is then no key, value or program, for the filter on files and the last pass alike.
+func isInSentence(before, after string) bool {
+	if before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\n(") {
+		return false
+	}
+	for _, ending := range [...]string{"''s", "'s", "s"} {
+		after = strings.TrimPrefix(after, ending)
+	}
+	previous := strings.TrimRight(before, " ")
+	followsWord := previous != "" && isLetter(previous[len(previous)-1])
+	switch next := strings.TrimLeft(after, " \t\r\n"); {
+	case after == "":
+		return followsWord
+	case after[0] == '.':
+		return endsWord(after[1:])
+	case after[0] == ',' || after[0] == ')':
+		return followsWord
+	case after[0] == ' ' && !strings.Contains(after[:len(after)-len(next)], "\n"):
+		return startsWithWord(next)
+	default:
+		return followsWord && next != after && startsWithWord(next)
+	}
+}
+
+// startsWithWord reports whether a text starts with letters that are no key, variable or path.
+func startsWithWord(text string) bool {
+	size := 0
+	for size < len(text) && isLetter(text[size]) {
+		size++
+	}
+	return size > 0 && endsWord(strings.TrimLeft(text[size:], ".,)"))
+}
+
+func endsWord(rest string) bool { return rest == "" || strings.ContainsAny(rest[:1], " \t\r\n") }
+
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
