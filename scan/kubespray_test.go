@@ -16,6 +16,23 @@ system_memory_reserved: 1GB #!invalid-value
 eviction_hard: {}
 tls_min_version: "1.2" #!invalid-value
 `},
+	{name: "variables that another switches on", version: "1.35", places: 1, text: `
+kubelet_fail_swap_on: false
+kubelet_swap_behavior: Some #!invalid-value
+kubelet_tracing: true
+kubelet_tracing_sampling_rate_per_million: many #!invalid-value
+kubelet_fail_cgroup_v1: never #!invalid-value
+`},
+	{name: "and that are not written", places: 1, text: `
+kubelet_max_pods: 1
+kubelet_swap_behavior: Some
+kubelet_tracing_sampling_rate_per_million: many
+default_kubelet_config_dir: /a
+`},
+	{name: "a variable of one flag", places: 1, text: `
+kubelet_address: nowhere #!invalid-value
+kubelet_runtime_cgroups: "/{{ slice }}/containerd.service"
+`},
 	{name: "gates, for kube_version", version: "own", places: 1, text: `
 kube_version: v1.34.1
 kube_feature_gates: [NotForKubelet=true]

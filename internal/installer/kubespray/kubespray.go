@@ -41,7 +41,13 @@ var own = preset.Preset{
 
 // isRead holds the name of each variable that is read.
 var isRead = func() map[string]bool {
-	names := map[string]bool{extraFields: true, customFlags: true, enforced: true, gates: true, sharedGates: true}
+	names := map[string]bool{}
+	for _, name := range []string{extraFields, customFlags, enforced, gates, sharedGates, unusedFolder} {
+		names[name] = true
+	}
+	for _, v := range flagVariables {
+		names[v.name] = true
+	}
 	for _, v := range variables {
 		names[v.name] = true
 	}

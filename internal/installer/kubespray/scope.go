@@ -42,16 +42,26 @@ func (s *scope) read() installer.Findings {
 			s.setOver(extra, v, s.valueOf(v))
 		}
 	}
-	words := s.flags()
-	if s.used == nil {
-		return installer.Findings{}
+	reading := installer.Reading{Words: s.flags(), Config: s.config, Preset: own}
+	for _, v := range flagVariables {
+		reading.Add(installer.Derived(v.flag)(s.Object, s.take(v.name, document.Scalar)))
 	}
+	reading.Problems = s.report.Problems()
 
-	reading := installer.Reading{Words: words, Config: s.config, Preset: own, Problems: s.report.Problems()}
+	passed := []document.Node{s.vars.Get(unusedFolder)}
+	if s.used == nil {
+		return installer.Findings{Passed: passed}
+	}
 	first := slices.MinFunc(s.used, func(a, b document.Node) int { return a.Line - b.Line })
 	found := s.Place(first, reading)
-	found.Used = s.used
+	found.Used, found.Passed = s.used, passed
 	return found
+}
+
+// isSwitch reports whether a variable is a boolean with the given value.
+func (s *scope) isSwitch(name, value string) bool {
+	n := s.vars.Peek(name)
+	return n.Bare && configfile.TextAsDecoded(n) == value
 }
 
 // take returns a variable if it has one of the shapes, and otherwise null. One of another shape may be an
@@ -87,11 +97,11 @@ func (s *scope) setOver(extra document.Node, v variable, value document.Node) {
 	if !installer.Has(s.vars, v.name) && v.fallback != "" {
 		winner = document.String(v.fallback)
 	}
-	lost := extra.Get(v.field)
+	lost := installer.At(extra, v.field)
 	if winner.Kind == document.Null || lost.Kind == document.Null || mayBeSame(lost, winner) {
 		return
 	}
-	cause := "kubespray writes " + v.field + " again after this, and kubelet takes the last; set " + v.name + " instead"
+	cause := "kubespray writes this field again further on, and kubelet takes the last; set " + v.name + " instead"
 	s.report.Add(installer.Ignored(lost.Source, cause))
 }
 
@@ -107,6 +117,9 @@ func mayBeSame(a, b document.Node) bool {
 
 // valueOf returns a variable as kubelet reads it from the file, or null.
 func (s *scope) valueOf(v variable) document.Node {
+	if v.when != nil && !v.when(s) {
+		return document.Node{}
+	}
 	if v.writing == tree {
 		if n := s.take(v.name, document.Map, document.List); len(n.Children) > 0 {
 			return n
@@ -158,7 +171,7 @@ func (s *scope) gates() document.Node {
 		case item.Kind != document.Scalar || s.Text.Mask().Hides(key):
 			s.report.Add(report.NotJudged(item.Source, "this is not written as Name=true, and was not judged"))
 		case err != nil || line.Kind != document.Map || len(line.Children) != 1:
-			const cause = "each item must be one Name=true or Name=false, or kubelet cannot read the file that kubespray writes"
+			const cause = "an item must be one Name=true or Name=false, or kubelet cannot read kubespray's file"
 			s.report.Add(kubeletargs.Problem{Code: kubeletargs.Syntax, Source: item.Source, Cause: cause})
 		default:
 			entry := line.Children[0]

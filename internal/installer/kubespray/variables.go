@@ -1,15 +1,19 @@
 package kubespray
 
-// This file lists the variables that kubespray 2.32's template kubelet-config.v1beta1.yaml.j2 makes one field of.
+import "github.com/kubeletargs/kubeletargs/internal/kubelet"
 
-// A variable says how the template writes one.
+// This file lists the variables of kubespray 2.32 that reach kubelet.
+
+// A variable is one that the template kubelet-config.v1beta1.yaml.j2 makes one field of.
 type variable struct {
 	name, field string
 	writing     writing
 	// follows says that it is written after kubelet_config_extra_args, and so wins over the same field there.
 	follows bool
-	// fallback is kubespray's default for one that follows, if every release of kubespray for kubelet 1.29 on has one.
+	// fallback is kubespray's default for one that follows, if it has been the same since kubespray 2.25.
 	fallback string
+	// when reports whether the map shows that it is written at all. It is nil if it always is.
+	when func(*scope) bool
 }
 
 type writing int
@@ -25,6 +29,7 @@ var variables = []variable{
 	{name: "kubelet_authentication_token_webhook", field: "authentication webhook enabled"},
 	{name: "kubelet_bind_address", field: "address", writing: quoted},
 	{name: "kubelet_cgroup_driver", field: "cgroupDriver"},
+	{name: "kubelet_fail_cgroup_v1", field: "failCgroupV1", when: isFor135OrLater},
 	{name: "kubelet_fail_swap_on", field: "failSwapOn"},
 	{name: "kubelet_healthz_bind_address", field: "healthzBindAddress", writing: quoted},
 	{name: "kubelet_healthz_port", field: "healthzPort"},
@@ -62,11 +67,35 @@ var variables = []variable{
 		follows: true, fallback: "20s",
 	},
 	{name: "kubelet_streaming_connection_idle_timeout", field: "streamingConnectionIdleTimeout", follows: true},
+	{name: "kubelet_swap_behavior", field: "memorySwap swapBehavior", follows: true, when: allowsSwap},
 	{name: "kubelet_topology_manager_policy", field: "topologyManagerPolicy", follows: true},
 	{name: "kubelet_topology_manager_scope", field: "topologyManagerScope", follows: true},
+	{name: "kubelet_tracing_endpoint", field: "tracing endpoint", writing: quoted, follows: true, when: traces},
+	{
+		name: "kubelet_tracing_sampling_rate_per_million", field: "tracing samplingRatePerMillion",
+		follows: true, when: traces,
+	},
 	{name: "tls_cipher_suites", field: "tlsCipherSuites", writing: tree, follows: true},
 	{name: "tls_min_version", field: "tlsMinVersion", follows: true},
 }
+
+func allowsSwap(s *scope) bool { return s.isSwitch("kubelet_fail_swap_on", "false") }
+func traces(s *scope) bool     { return s.isSwitch("kubelet_tracing", "true") }
+
+func isFor135OrLater(s *scope) bool {
+	minor, err := kubelet.ParseRelease(s.Release)
+	return err == nil && minor >= 35
+}
+
+// flagVariables are those that the template kubelet.env.v1beta1.j2 makes one flag of.
+var flagVariables = []struct{ name, flag string }{
+	{"kubelet_address", "node-ip"},
+	{"kubelet_flexvolumes_plugins_dir", "volume-plugin-dir"},
+	{"kubelet_runtime_cgroups", "runtime-cgroups"},
+}
+
+// unusedFolder is in kubespray's sample inventory, and so in most. It only looks like a setting.
+const unusedFolder = "default_kubelet_config_dir"
 
 // The variables that hold more than one field's value.
 const (
