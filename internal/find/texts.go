@@ -77,7 +77,9 @@ func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
 		in.Text = in.Text.Fill(in.Fills & source.Variables)
 	}
 
-	if in.Language != source.YAML || !in.Text.IsFile() { // whose objects may each be for other nodes
+	// A file of YAML or Terraform may be for many nodes, and one in no known language has no places.
+	isForOneNode := !slices.Contains([]source.Language{source.YAML, source.Terraform, source.Unknown}, in.Language)
+	if isForOneNode || !in.Text.IsFile() {
 		s.noteEdits(in.Text.Content)
 	}
 

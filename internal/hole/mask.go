@@ -40,6 +40,9 @@ func (m *Mask) Hide(t Text) string { return t.Spell(m.Token) }
 // Hides reports whether s has one of m's tokens. A nil Mask has none.
 func (m *Mask) Hides(s string) bool { return m != nil && strings.Contains(s, m.start) }
 
+// Starts reports whether s starts with one of m's tokens.
+func (m *Mask) Starts(s string) bool { return m != nil && strings.HasPrefix(s, m.start) }
+
 // Restore returns s with a hole for each of m's tokens.
 func (m *Mask) Restore(s string) Text {
 	if !m.Hides(s) {

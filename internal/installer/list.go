@@ -143,7 +143,8 @@ func (f *File) IsAt(name string) bool {
 
 // HasDropIn reports whether a path is that of one of the file's drop-ins.
 func (f *File) HasDropIn(name string) bool {
-	main, isInFolder := strings.CutSuffix(path.Dir(name), ".d")
+	folder, _ := path.Split(name)
+	main, isInFolder := strings.CutSuffix(folder, ".d/")
 	return isInFolder && f.IsAt(main) && IsDropIn(f.DropIns, name)
 }
 

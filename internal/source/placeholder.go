@@ -279,5 +279,5 @@ func (t Text) Show(text string) string { return t.mask.Restore(text).String() }
 
 // IsUnknown reports whether a text is nothing but placeholders.
 func (t Text) IsUnknown(text string) bool {
-	return t.mask.Hides(text) && strings.TrimSpace(t.mask.Restore(text).Literals()) == ""
+	return t.mask.Starts(strings.TrimSpace(text)) && strings.TrimSpace(t.mask.Restore(text).Literals()) == ""
 }
