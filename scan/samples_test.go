@@ -126,6 +126,7 @@ spec:
 	unknownForm("kubelet.extraConfig = a"),
 	unknownForm("workerProfiles = a"),
 	unknownForm("kubelet_max_pods = 5"),
+	{name: "k0sctl takes a kind in any letter case", text: "apiVersion: k0s.k0sproject.io/v1beta1\nkind: clusterconfig\n"},
 	unknownForm("set kubelet max-pods=5"),
 	{name: "sentences", file: "a.nix", text: "Restart the kubelet to use --max-pods=5\nAsk the kubelet.\n  maxPods: 5\n"},
 	{name: "a folded command", places: 1, text: "a: >- #!invalid-value\n  exec kubelet\n  --max-pods=x\n"},

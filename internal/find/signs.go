@@ -60,7 +60,10 @@ func signsOf(installers installer.List) *signs {
 	for kind := range installers.Kinds() {
 		s.add(true, kind.Signs...)
 		if kind.Signs == nil {
-			s.add(true, kind.Group+"/v*", kind.Name)
+			s.add(true, kind.Name)
+		}
+		if !kind.IsPassive() && strings.Contains(kind.Group, ".") { // in which a kind may be misspelt
+			s.add(true, kind.Group+"/v*")
 		}
 	}
 	for program := range installers.Programs() {

@@ -61,6 +61,8 @@ type Kind struct {
 	// IsShared says that other projects have a kind of this name. Otherwise a group that is
 	// missing or nearly right will do, so that the reader can say what is wrong with it.
 	IsShared bool
+	// IsAnyCase says that its installer takes the name in any letter case.
+	IsAnyCase bool
 	// HoldsAnything says that most objects of the kind have nothing to do with kubelet, so their faults are not ours to report.
 	HoldsAnything bool
 	// HoldsNothing says that its objects may speak of kubelet's settings, and give none.
@@ -68,7 +70,7 @@ type Kind struct {
 	// Is reports whether a document that does not name this kind is of it, by its keys.
 	Is func(Object) bool
 	// Signs are words of which each such document has one, unless it has "kubelet" or nothing to judge.
-	// A "*" at either end stands for more letters. By default they are the group and the name. A file with no sign of any installer is not parsed.
+	// A "*" at either end stands for more letters. The group is always one, and by default so is the name. A file with no sign of any installer is not parsed.
 	Signs []string
 	// Starts stands in place of signs for a kind that is a whole file. It reports whether that may start with a word.
 	Starts func(word string) bool

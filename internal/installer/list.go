@@ -52,7 +52,8 @@ func (l List) Formats() iter.Seq[*Format] {
 func (l List) KindOf(o Object) *Kind {
 	name, group := o.Kind(), o.Group()
 	for k := range l.Kinds() {
-		if name == "" || k.Name != name {
+		isNamed := k.Name == name || k.IsAnyCase && strings.EqualFold(k.Name, name)
+		if name == "" || !isNamed {
 			continue
 		}
 		if k.Group == group || !k.IsShared && isNearGroup(group, k.Group) {

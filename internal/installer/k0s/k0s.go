@@ -16,7 +16,7 @@ const name = "k0s"
 var Installer = installer.Installer{
 	Name: name,
 	Kinds: slices.Concat(
-		[]installer.Kind{clusterConfig, k0sctlKind("Cluster"), k0sctlKind("cluster")},
+		[]installer.Kind{clusterConfig, k0sctlKind()},
 		k0smotronKinds(),
 	),
 	Keys: []string{profilesKey},
@@ -24,7 +24,8 @@ var Installer = installer.Installer{
 
 var clusterConfig = installer.Kind{
 	Group: "k0s.k0sproject.io", Name: "ClusterConfig", IsShared: true, HoldsAnything: true,
-	Signs: []string{profilesKey}, Texts: []installer.TextRow{profilesIn("")}, Fills: envsubst,
+	IsAnyCase: true, // to k0sctl's GetResources
+	Signs:     []string{profilesKey}, Texts: []installer.TextRow{profilesIn("")}, Fills: envsubst,
 }
 
 // envsubst is what k0sctl does to each of its files, and what another tool must do to one of k0s's own.

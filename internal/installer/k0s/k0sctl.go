@@ -10,10 +10,10 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
-func k0sctlKind(name string) installer.Kind {
+func k0sctlKind() installer.Kind {
 	const group = "k0sctl.k0sproject.io"
 	return installer.Kind{
-		Group: group, Name: name, IsShared: true, HoldsAnything: true, Signs: []string{group},
+		Group: group, Name: "Cluster", IsShared: true, HoldsAnything: true, IsAnyCase: true, Signs: []string{group},
 		At: "spec", Release: "spec k0s version", Fills: envsubst,
 		Read: readHosts, Texts: []installer.TextRow{profilesIn("k0s config")},
 	}
