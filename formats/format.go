@@ -103,7 +103,7 @@ func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 		err = report.CheckSize(len(data))
 	}
 	if err != nil {
-		return finish(installer.Failed(err).Place(func(kubeletargs.Source) kubeletargs.Source {
+		return finish(installer.Failed(err).Relocated(func(kubeletargs.Source) kubeletargs.Source {
 			return kubeletargs.Source{File: file}
 		}).Flags(nil))
 	}

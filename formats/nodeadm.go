@@ -13,7 +13,7 @@ import (
 // with the warnings and errors of [Format.Render] for [Nodeadm]. The entries are not
 // plain arguments: each is quoted for the environment file that nodeadm pastes it into.
 func NodeadmFlags(s flags.Set, t flags.Target) (entries []string, warnings kubeletargs.Problems, err error) {
-	_, o, warnings, err := Template{set: opaque.Open(s)}.output(Nodeadm, t, true)
+	_, o, warnings, err := Template{set: opaque.Open(s)}.judge(Nodeadm, t, true)
 	if err != nil {
 		return nil, warnings, err
 	}

@@ -17,8 +17,8 @@ import (
 // quotes the word that holds it, and no grammar respells it.
 const fence = "*"
 
-// output runs the rules on t, once, for a format's route. It returns what the writer needs, and the warnings if they are wanted.
-func (t Template) output(f Format, target flags.Target, wantsWarnings bool) (installer.Format, installer.Output, kubeletargs.Problems, error) {
+// judge runs the rules on t, once, for a format's route. It returns what the writer needs, and the warnings if they are wanted.
+func (t Template) judge(f Format, target flags.Target, wantsWarnings bool) (installer.Format, installer.Output, kubeletargs.Problems, error) {
 	row, err := f.row()
 	if err != nil {
 		return row, installer.Output{}, nil, err

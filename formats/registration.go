@@ -62,7 +62,7 @@ func (f Format) Registration(s flags.Set, t flags.Target) (NodeRegistration, err
 // write, with each placeholder as it was written. Go values are marshalled before Jinja
 // fills them in, so for both formats it refuses the Jinja that [ClusterAPI] refuses.
 func (t Template) Registration(f Format, target flags.Target) (NodeRegistration, error) {
-	row, o, _, err := t.output(f, target, false)
+	row, o, _, err := t.judge(f, target, false)
 	if err != nil {
 		return NodeRegistration{}, err
 	}

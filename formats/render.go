@@ -30,7 +30,7 @@ func (t Template) Encode(f Format, target flags.Target) (string, error) {
 }
 
 func (t Template) render(f Format, target flags.Target, wantsWarnings bool) (string, kubeletargs.Problems, error) {
-	row, o, warnings, err := t.output(f, target, wantsWarnings)
+	row, o, warnings, err := t.judge(f, target, wantsWarnings)
 	if err != nil {
 		return "", warnings, err
 	}

@@ -35,7 +35,7 @@ func (c *command) layerOf(found finding) layer {
 	if c.name == "render" || c.name == "diff" {
 		set = only.Exact(kubeletargs.Unresolved)
 		if !found.hasFormat {
-			set = set.Forgiven(withUnreadAsErrors)
+			set = set.WithProblems(withUnreadAsErrors)
 		}
 	}
 	l.set = opaque.As[flags.Set](set)

@@ -74,7 +74,7 @@ func (t Target) Forgive(s setting.Set) kubeletargs.Problems { return t.forgive(t
 
 // Forgiven returns s with the problems of [Target.Forgive] in place of its own.
 func (t Target) Forgiven(s setting.Set) setting.Set {
-	return s.Forgiven(func(kubeletargs.Problems) kubeletargs.Problems { return t.Forgive(s) })
+	return s.WithProblems(func(kubeletargs.Problems) kubeletargs.Problems { return t.Forgive(s) })
 }
 
 func (t Target) forgive(problems kubeletargs.Problems) kubeletargs.Problems {

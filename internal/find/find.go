@@ -138,7 +138,7 @@ func (s *search) inFormat(site installer.Site, texts []source.Text, format insta
 		reading.Problems = append(reading.Problems, format.Check(reading.Words)...)
 	}
 	reading.Add(installer.Reading{Preset: format.Preset})
-	reading = reading.Place(func(at kubeletargs.Source) kubeletargs.Source {
+	reading = reading.Relocated(func(at kubeletargs.Source) kubeletargs.Source {
 		return report.Within(kubeletargs.Source{File: t.Name}, at)
 	})
 	place := installer.Place{Site: site.Called(format.Name), At: t.At(1), Reading: reading, Format: format.Name}

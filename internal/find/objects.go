@@ -54,7 +54,7 @@ func (s *search) kindOf(in installer.Inner, o installer.Object) *installer.Kind 
 // objectsIn parses each document of a text alone, so that one that is at fault hides no other.
 func (s *search) objectsIn(in installer.Inner) []installer.Object {
 	if in.Text.Unseen != "" {
-		s.name(in.Site, in.Text.At(1), "are in a file that "+in.Text.Unseen)
+		s.noteUnread(in.Site, in.Text.At(1), "are in a file that "+in.Text.Unseen)
 		return nil
 	}
 	if in.Text.IsFile() {
@@ -183,7 +183,7 @@ func (s *search) object(o installer.Object, kind *installer.Kind) {
 		part := cmp.Or(kind, s.installers.KindOf(o))
 		isRead := part != nil && part.ReadObject(o).Places != nil
 		if isRead || len(s.mentionsIn(o, nil)) > 0 {
-			s.name(o.Site, o.LineOf(o.Root), "are changed in part by a patch")
+			s.noteUnread(o.Site, o.LineOf(o.Root), "are changed in part by a patch")
 		}
 	}
 }
@@ -211,7 +211,7 @@ func (s *search) eachChoice(o installer.Object, kind *installer.Kind) {
 		s.readObject(chosen[0], kind)
 	}
 	if choices > most && kind != nil {
-		s.name(o.Site, o.LineOf(o.Root), "are in too many branches of a template")
+		s.noteUnread(o.Site, o.LineOf(o.Root), "are in too many branches of a template")
 	}
 }
 
@@ -276,9 +276,9 @@ func (s *search) unparsed(o installer.Object, kind *installer.Kind) {
 	case kind.HoldsAnything:
 		s.restOfText(o.Site, o.Text)
 	case isConditional(o.Text.Guesses()):
-		s.name(o.Site, o.LineOf(o.Root), "are in a template that must be rendered first")
+		s.noteUnread(o.Site, o.LineOf(o.Root), "are in a template that must be rendered first")
 	case kind.Name == "" && kind.Is != nil && s.options.Format == "" && s.installers.FileAt(o.Whole.Name) == nil:
-		s.name(o.Site, kubeletargs.ProblemsOf(o.Err)[0].Source, "are in YAML that cannot be parsed")
+		s.noteUnread(o.Site, kubeletargs.ProblemsOf(o.Err)[0].Source, "are in YAML that cannot be parsed")
 	default:
 		s.note(kubeletargs.ProblemsOf(o.Err)...)
 	}

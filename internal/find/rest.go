@@ -24,8 +24,8 @@ type unread struct {
 	why  string // continues "these "
 }
 
-// name records that the settings on a line were not judged.
-func (s *search) name(site installer.Site, at kubeletargs.Source, why string) {
+// noteUnread records that the settings on a line were not judged.
+func (s *search) noteUnread(site installer.Site, at kubeletargs.Source, why string) {
 	at.Path = ""
 	s.unread = append(s.unread, unread{at: at, site: site.Name, why: why})
 }
@@ -69,7 +69,7 @@ func (s *search) restOfText(site installer.Site, t source.Text) {
 	m := s.mentionsUnder(t)
 	m.readText(t.Show(t.Content))
 	for _, line := range m.lines {
-		s.name(site, t.At(line), why)
+		s.noteUnread(site, t.At(line), why)
 	}
 }
 
@@ -90,7 +90,7 @@ func (s *search) restOfObject(o installer.Object, isUsed map[uint32]bool) {
 	maps.Copy(read, isUsed)
 	s.readWithin(o, o.Root, read)
 	for _, line := range s.mentionsIn(o, read) {
-		s.name(o.Site, kubeletargs.Source{File: o.Text.At(1).File, Line: line}, "are in a kind or place that is not known")
+		s.noteUnread(o.Site, kubeletargs.Source{File: o.Text.At(1).File, Line: line}, "are in a kind or place that is not known")
 	}
 }
 

@@ -82,7 +82,7 @@ func (s *search) call(site installer.Site, t source.Text, call source.Call, lang
 	place := installer.Place{
 		Site:    site.For(invocation.Version).Called(invocation.Name),
 		At:      t.At(call.Args[0].Word().Line),
-		Reading: invocation.Reading.Place(t.Place),
+		Reading: invocation.Reading.Relocated(t.Place),
 		Format:  invocation.Format,
 	}
 	s.follow(installer.Findings{Places: []installer.Place{place}}, t, t.GuessesAbout(call.Values()...))

@@ -85,7 +85,7 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 		}
 	}
 	if len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit) {
-		s.note(installer.Failed(err).Place(t.Place).Problems...) // which systemd starts it despite
+		s.note(installer.Failed(err).Relocated(t.Place).Problems...) // which systemd starts it despite
 		return true, isKnown
 	}
 	if err == nil {
@@ -99,7 +99,7 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 	if _, isOurs := s.invocationOf(t, call, source.Unit); !isOurs || errors.Is(err, kubeletargs.Unresolved) {
 		return false, false
 	}
-	s.note(installer.Failed(err).Place(t.Place).Problems...)
+	s.note(installer.Failed(err).Relocated(t.Place).Problems...)
 	return true, false
 }
 
@@ -132,7 +132,7 @@ func (s *search) variablesIn(
 			words, err := parse(name, branch.text.AsSaved())
 			reading := variable.Read(installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)})
 			at := t.At(branch.statements[0].Line)
-			place := installer.Place{Site: site.Called(name), At: at, Reading: reading.Place(branch.text.Place)}
+			place := installer.Place{Site: site.Called(name), At: at, Reading: reading.Relocated(branch.text.Place)}
 
 			typed := spansOf(branch.statements)
 			if len(words) > 0 && branch.text.Content == t.Content { // a quoted value may go on over more lines

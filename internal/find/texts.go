@@ -54,7 +54,7 @@ func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
 	file := s.installers.FileAt(in.Text.Name)
 	if in.Text.Unseen != "" && len(dropIns) == 0 {
 		if file != nil || in.As != nil {
-			s.name(in.Site, in.Text.At(1), "are in a file that "+in.Text.Unseen)
+			s.noteUnread(in.Site, in.Text.At(1), "are in a file that "+in.Text.Unseen)
 		}
 		return
 	}

@@ -26,7 +26,7 @@ func (s *search) toml(in installer.Inner) {
 	case o.Err == nil:
 		s.eachChoice(o, in.As)
 	case isConditional(o.Text.Guesses()), o.Text.Mask().Hides(o.Text.Content):
-		s.name(o.Site, kubeletargs.ProblemsOf(o.Err)[0].Source, "are in a template that must be rendered first")
+		s.noteUnread(o.Site, kubeletargs.ProblemsOf(o.Err)[0].Source, "are in a template that must be rendered first")
 	default:
 		s.note(kubeletargs.ProblemsOf(o.Err)...)
 	}

@@ -43,7 +43,7 @@ func (p Place) Likely(code kubeletargs.Code) setting.Set {
 	if doubts.Failed() {
 		return setting.Failed(p.shown(doubts.Problems()))
 	}
-	return set.Forgiven(p.shown)
+	return set.WithProblems(p.shown)
 }
 
 func hasPlaceholder(n document.Node, mask *hole.Mask) bool {
@@ -54,7 +54,7 @@ func hasPlaceholder(n document.Node, mask *hole.Mask) bool {
 // Exact is [Place.Likely] for a caller that would write or compare the set. It also has an error for each default
 // that was taken, and for each placeholder that stands for more flags. Those are strict, and so can be waived.
 func (p Place) Exact(code kubeletargs.Code) setting.Set {
-	return p.Likely(code).Forgiven(func(problems kubeletargs.Problems) kubeletargs.Problems {
+	return p.Likely(code).WithProblems(func(problems kubeletargs.Problems) kubeletargs.Problems {
 		problems = slices.Clone(problems)
 		for i, problem := range problems {
 			if problem.Key == report.Placeholder && problem.Code == kubeletargs.Unresolved {

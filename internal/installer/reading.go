@@ -109,9 +109,9 @@ func (r *Reading) Mark(name string, mark setting.Marks) {
 	r.Marks[setting.PlainName(name)] |= mark
 }
 
-// Place returns r with each source replaced by what where makes of it. A reader of a
+// Relocated returns r with each source replaced by what where makes of it. A reader of a
 // text counts lines from the start of that, which may lie within a larger file.
-func (r Reading) Place(where func(kubeletargs.Source) kubeletargs.Source) Reading {
+func (r Reading) Relocated(where func(kubeletargs.Source) kubeletargs.Source) Reading {
 	for _, words := range []*[]kubeletargs.Word{&r.Words, &r.Preset.Derived} {
 		*words = slices.Clone(*words)
 		for i, word := range *words {

@@ -109,7 +109,7 @@ func (k *Kind) readInto(o Object, fields []keyedField) Reading {
 		paths = append(paths, f.key, f.field.Path)
 	}
 	inObject := strings.NewReplacer(paths...)
-	return k.Into(o, input).Place(func(at kubeletargs.Source) kubeletargs.Source {
+	return k.Into(o, input).Relocated(func(at kubeletargs.Source) kubeletargs.Source {
 		at.Path = inObject.Replace(at.Path)
 		return at
 	})

@@ -126,10 +126,10 @@ func (s Set) Edit(edit func(*Given) (keep bool)) Set {
 	return newSet(c)
 }
 
-// Forgiven returns s with its problems as a caller's waivers leave them.
-func (s Set) Forgiven(forgive func(kubeletargs.Problems) kubeletargs.Problems) Set {
+// WithProblems returns s with its problems as change leaves them.
+func (s Set) WithProblems(change func(kubeletargs.Problems) kubeletargs.Problems) Set {
 	c := s.contents()
-	c.problems = forgive(c.problems)
+	c.problems = change(c.problems)
 	return newSet(c)
 }
 

@@ -174,7 +174,7 @@ func ReadWord(word kubeletargs.Word) installer.Reading {
 	words, err := systemd.ParseEnvironment(unit.ExtraArgs, "Environment='"+unit.ExtraArgs+"="+word.Text+"'")
 	reading := installer.Failed(err)
 	reading.Words = installer.Locate(installer.TextsOf(words), word.Text)
-	return reading.Place(func(inner kubeletargs.Source) kubeletargs.Source {
+	return reading.Relocated(func(inner kubeletargs.Source) kubeletargs.Source {
 		at := word.Source
 		if at.Line > 0 {
 			at.Line += max(inner.Line-1, 0)

@@ -76,7 +76,7 @@ func readCall(t source.Text, call source.Call) (installer.Invocation, bool) {
 	value := args[i+1]
 	reading := installer.Reading{Words: []kubeletargs.Word{value}}
 	if !t.IsUnknown(value.Text) {
-		reading = parse(value.Text, "").Place(func(kubeletargs.Source) kubeletargs.Source { return value.Source })
+		reading = parse(value.Text, "").Relocated(func(kubeletargs.Source) kubeletargs.Source { return value.Source })
 	}
 	reading.Preset, reading.Windows = ownSettings, true
 	return installer.Invocation{Name: name, Format: Format, Reading: reading}, true
