@@ -27,6 +27,9 @@ func Diff(from, to Effective) flags.Changes {
 	if from.table == nil || to.table == nil || from.refused || to.refused {
 		return flags.Changes{{Kind: flags.Failed}}
 	}
+	if from.isRunning() || to.isRunning() {
+		return diffRunning(from, to)
+	}
 	changes := flags.Diff(from.flagsWithoutFields(), to.flagsWithoutFields())
 	for s := range kubelet.WithFlags() {
 		isInDoubt := inDoubt(from, to, s)

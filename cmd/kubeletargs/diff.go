@@ -29,6 +29,9 @@ func (c *command) diff() (int, error) {
 		return c.complain(kubeletargs.ProblemsOf(ofReading.Err())), nil
 	}
 
+	if slices.ContainsFunc(layers, layer.isRunning) {
+		target = againstRunning(layers, a, b, target)
+	}
 	from, to := resolveAlike(a, b, target)
 	problems := slices.Concat(warningsOf(layers), from.Problems, to.Problems)
 	changes := flags.Diff(a, b)

@@ -48,7 +48,7 @@ func (c *command) readInputs() ([]layer, error) {
 		}
 		layers = append(layers, l)
 	}
-	return layers, nil
+	return layers, c.place.err()
 }
 
 // merged returns the layers' sets, with the flags after "--" over them.
@@ -74,6 +74,9 @@ func (c *command) readInput(input string) (layer, error) {
 	l, found, err := c.openInput(input)
 	if err != nil || found == nil {
 		return l, err
+	}
+	if err := c.place.pick(found); err != nil {
+		return layer{}, err
 	}
 	return c.layerOf(*found), nil
 }

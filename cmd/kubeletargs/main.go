@@ -38,6 +38,7 @@ type command struct {
 	argv          []string // after "--", or nil
 	target        flags.Target
 	to            formats.Format
+	place         choice
 	configOut     string
 	configPath    string
 	placeholders  formats.Placeholders

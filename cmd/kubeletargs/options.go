@@ -36,6 +36,9 @@ func (c *command) parseOptions(name string, args []string) error {
 	if name == "check" || name == "render" {
 		options.StringSliceVar(&placeholders, "placeholders", nil, "")
 	}
+	if name == "render" || name == "explain" || name == "diff" {
+		options.StringVar(&c.place.text, "place", "", "")
+	}
 	if name == "render" {
 		options.StringVar(&to, "to", to, "")
 		options.StringVar(&c.configOut, "config-out", "", "")
@@ -47,7 +50,7 @@ func (c *command) parseOptions(name string, args []string) error {
 	if err := parseOnce(options, args); err != nil {
 		return err
 	}
-	for _, option := range []string{"kubelet-version", "config-out", "config-path"} {
+	for _, option := range []string{"kubelet-version", "config-out", "config-path", "place"} {
 		if f := options.Lookup(option); f != nil && f.Changed && f.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", option) // as an unset shell variable leaves it
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,6 +27,9 @@ func (c *command) render() (int, error) {
 	layers, err := c.readInputs()
 	if err != nil {
 		return misuse, err
+	}
+	if slices.ContainsFunc(layers, layer.isRunning) {
+		return misuse, errors.New("render takes no /configz answer, which lacks kubelet's flags; check, explain and diff do")
 	}
 	layers = forFormat(layers, c.to)
 	set := c.merged(layers)

@@ -79,7 +79,9 @@ func Load(in Input, r *report.Report) *Config {
 	if in.HasDir {
 		c.loadDropIns(&d)
 	}
-	c.resetFields(&d)
+	if !in.AreFinished() {
+		c.resetFields(&d)
+	}
 	for _, p := range in.Skipped {
 		r.Add(p)
 	}
@@ -128,6 +130,10 @@ func (c *Config) loadMain(d *decoder) {
 		c.applyPreset(main.Preset, d)
 	}
 	c.MainGates = c.Node(kubelet.FeatureGates)
+	if main.finished {
+		c.finish()
+		return
+	}
 	c.setDefaults(true)
 	c.resolvePaths(main.Folder)
 

@@ -46,6 +46,7 @@ type File struct {
 
 	isJSON   bool // kubelet reads it with no YAML converter between
 	embedded bool // an installer adds apiVersion and kind
+	finished bool // see [Finished]
 	moreAt   int  // the line of a second document
 }
 
@@ -165,7 +166,7 @@ func (d *decoder) checkHeader(f *File) bool {
 				found = child
 			}
 		}
-		if found == nil && f.embedded || found != nil && (found.Text == want.Text || f.Mask.Hides(found.Text)) {
+		if found == nil && (f.embedded || f.finished) || found != nil && (found.Text == want.Text || f.Mask.Hides(found.Text)) {
 			continue
 		}
 		p := kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: f.Root.Source, Field: want.Key}

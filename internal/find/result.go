@@ -90,7 +90,8 @@ func (r Result) differences(one, other Place) kubeletargs.Problems {
 	if lenient.Forgive(a).Err() != nil || lenient.Forgive(b).Err() != nil || isSame && filesA.Fingerprint() == filesB.Fingerprint() {
 		return problems
 	}
-	cause := fmt.Sprintf("%s gives other settings than %s:%d; only check without --merge takes several at once", other.Name, one.At.File, one.At.Line)
+	cause := fmt.Sprintf("%s gives other settings than %s:%d; ", other.Name, one.At.File, one.At.Line) +
+		"only check without --merge takes several at once, so pick one for render, explain or diff with --place"
 	if r.format.Choices != "" {
 		cause += ", or choose with " + r.format.Choices
 	}

@@ -135,6 +135,11 @@ func Start(r programs.Release, while time.Duration, files Files, argv ...string)
 // Metrics starts kubelet and returns its metrics as the Output.
 func Metrics(r programs.Release) (Result, error) { return runKubelet("metrics", r, nil, Sandbox(r)) }
 
+// Configz starts kubelet and returns what it serves at /configz as the Output. The flags must let anyone read that.
+func Configz(r programs.Release, files Files, argv ...string) (Result, error) {
+	return runKubelet("configz", r, files, argv)
+}
+
 // Register runs a command that starts a kubelet, beside a real API server, etcd
 // and containerd. The Output is the Node named node-a, as JSON.
 func Register(command ...string) (Result, error) { return run("register", nil, command) }

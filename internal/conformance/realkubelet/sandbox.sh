@@ -57,3 +57,6 @@ if [[ $mode == metrics ]]; then
   printf 'GET /metrics HTTP/1.0\r\n\r\n' >&3
   cat <&3
 fi
+if [[ $mode == configz ]]; then
+  kubectl --kubeconfig=kubeconfig --server=https://127.0.0.1:10250 get --raw /configz
+fi

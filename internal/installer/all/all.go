@@ -8,6 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer/bottlerocket"
 	"github.com/kubeletargs/kubeletargs/internal/installer/cloudinit"
 	"github.com/kubeletargs/kubeletargs/internal/installer/clusterapi"
+	"github.com/kubeletargs/kubeletargs/internal/installer/configz"
 	"github.com/kubeletargs/kubeletargs/internal/installer/container"
 	"github.com/kubeletargs/kubeletargs/internal/installer/eksbootstrap"
 	"github.com/kubeletargs/kubeletargs/internal/installer/eksctl"
@@ -34,6 +35,7 @@ import (
 // Installers is every installer that is known.
 var Installers = installer.List{
 	bare.Installer,
+	configz.Installer,
 	unit.Installer,
 	kubeadm.Installer,
 	clusterapi.Installer,
