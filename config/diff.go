@@ -23,6 +23,9 @@ import (
 //
 // The two may have different installers, whose own settings count. A value that depends on the
 // machine differs only from one that the user gives, which is then reported as added or removed.
+//
+// What a running kubelet serves at /configz has only fields, so no other flag is compared with it. If the
+// other side is not all of a kubelet's settings, only those that it gives are compared.
 func Diff(from, to Effective) flags.Changes {
 	if from.table == nil || to.table == nil || from.refused || to.refused {
 		return flags.Changes{{Kind: flags.Failed}}

@@ -118,7 +118,7 @@ func allCases() map[string][]scanCase {
 
 		"k0s": k0sCases, "Rancher": rancherCases, "containers": containerCases,
 
-		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases,
+		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases, "configz": configzCases,
 		"templates": templateCases(), "Terraform": terraformCases,
 	}
 }

@@ -12,7 +12,7 @@ func (p Place) label() string { return fmt.Sprintf("%s:%d: %s", p.At.File, p.At.
 // matchers are the ways in which a text may name a place, from the closest to the loosest.
 // The closest counts, or else "pool" could not be told from "pool-2", nor line 1 from line 12.
 var matchers = []func(name, label, text string) bool{
-	func(name, _, text string) bool { return strings.HasSuffix(" "+name, " "+text) },
+	func(name, _, text string) bool { return strings.Contains(" "+name+",", " "+text+",") },
 	func(_, label, text string) bool { return strings.Contains(label, text+": ") },
 	func(name, _, text string) bool { return strings.Contains(name, text) },
 	func(_, label, text string) bool { return strings.Contains(label, text) },

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// answerFields has the fields by which a whole answer is known, and those that it cannot lack.
+const answerFields = `{"enableServer":true,"syncFrequency":"1m0s","cpuCFSQuotaPeriod":"100ms","maxPods":50,
+"streamingConnectionIdleTimeout":"0s","featureGates":{"KubeletInUserNamespace":true,"RotateKubeletServerCertificate":true},
+"staticPodURLHeader":{"Authorization":["hunter2"]},"containerRuntimeEndpoint":"unix:///run/cri.sock"}`
+
+func TestDiffWithARunningKubelet(t *testing.T) {
+	f := newFolder(t, map[string]string{
+		"node.json":      `{"kubeletconfig":` + answerFields + `}`,
+		"unwrapped.json": answerFields,
+		"k3s.json":       `{"kubeproxy.config.k8s.io":{"mode":""},"kubeletconfig":` + answerFields + `}`,
+		"other.json":     `{"kubeletconfig":` + strings.NewReplacer("50", "60", "hunter2", "hunter3").Replace(answerFields) + `}`,
+		"excerpt.json":   `{"kubeletconfig":{"maxPods":50}}`,
+	})
+	for _, row := range []struct{ input, other, want string }{
+		{"node.json", "labels: {a: b}\nflags: {max-pods: 50, node-ip: 192.0.2.1}", ""},
+		{"node.json", "flags: {max-pods: 60}", "~ maxPods: 50 -> 60\n"},
+		{"unwrapped.json", "flags: {max-pods: 60}", "~ maxPods: 50 -> 60\n"},
+		{"k3s.json", "flags: {max-pods: 60}", "~ maxPods: 50 -> 60\n"},
+		{"node.json", "flags: {feature-gates: {KubeletInUserNamespace: true}}", ""},
+		{"node.json", "flags: {streaming-connection-idle-timeout: 0s, read-only-port: 0, eviction-hard: {}}", ""},
+		{"node.json", "flags: {read-only-port: 10255}", "~ readOnlyPort: 0 -> 10255\n"},
+		{"node.json", "KUBELET_EXTRA_ARGS=--max-pods=60", "~ maxPods: 50 -> 60\n"},
+		{"node.json", f.read("k3s.json"), ""},
+		{"node.json", f.read("other.json"), "~ maxPods: 50 -> 60\n~ staticPodURLHeader Authorization: (hidden) -> (hidden)\n"},
+		{"node.json", f.read("excerpt.json"), ""},
+		{"excerpt.json", "flags: {max-pods: 50, read-only-port: 10255}", ""},
+	} {
+		stdout, stderr, code := f.run("diff "+row.input+" -", row.other)
+		if stdout+stderr != row.want || (code == fine) != (row.want == "") {
+			t.Errorf("%s against %s: exit code %d\n%s%s", row.input, row.other, code, stdout, stderr)
+		}
+	}
+	for _, line := range []string{"explain node.json", "explain --json node.json", "check node.json", "diff --json node.json other.json"} {
+		if stdout, stderr, _ := f.run(line, ""); stdout == "" || strings.Contains(stdout+stderr, "hunter") {
+			t.Errorf("%s:\n%s%s", line, stdout, stderr)
+		}
+	}
+	if _, stderr, code := f.run("render node.json", ""); code != misuse || !strings.Contains(stderr, "/configz") {
+		t.Errorf("render: exit code %d\n%s", code, stderr)
+	}
+}
+
+func TestPlacePicksOneOfSeveral(t *testing.T) {
+	pool := func(name, pods string) string {
+		return "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nmetadata: {name: " + name + "}\n" +
+			"spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {max-pods: '" + pods + "'}}}}\n---\n"
+	}
+	f := newFolder(t, map[string]string{
+		"pools.yaml": pool("web", "10") + pool("web-2", "20") + pool("db", "30"),
+		"one.yaml":   pool("db", "30"),
+		"spec.yaml":  "flags: {max-pods: 30}",
+	})
+	for _, row := range []struct {
+		line string
+		code int
+		says string
+	}{
+		{"render pools.yaml", problem, "--place"},
+		{"render --place DB pools.yaml", fine, "--max-pods=30"},
+		{"render --place web pools.yaml", fine, "--max-pods=10"},
+		{"render --place web-2 pools.yaml", fine, "--max-pods=20"},
+		{"render --place pools.yaml:9 pools.yaml", fine, "--max-pods=20"},
+		{"explain --place db pools.yaml", fine, "--max-pods=30"},
+		{"diff --place web pools.yaml spec.yaml", problem, "10 -> 30"},
+		{"render --place we pools.yaml", misuse, `matches 2 places: "pools.yaml:4: KubeadmConfig web, join", "pools.yaml:9`},
+		{"render --place cache pools.yaml", misuse, "pools.yaml:14: KubeadmConfig db"},
+		{"render --place web one.yaml", misuse, "matches no place of one.yaml"},
+		{"render --place web -- --v=2", misuse, "no input has places"},
+		{"render --place= pools.yaml", misuse, "--place is empty"},
+	} {
+		if stdout, stderr, code := f.run(row.line, ""); code != row.code || !strings.Contains(stdout+stderr, row.says) {
+			t.Errorf("%s: exit code %d\n%s%s", row.line, code, stdout, stderr)
+		}
+	}
+}
