@@ -25,7 +25,7 @@ import (
 // machine differs only from one that the user gives, which is then reported as added or removed.
 //
 // What a running kubelet serves at /configz has only fields, so no other flag is compared with it. If the
-// other side is not all of a kubelet's settings, only those that it gives are compared.
+// other side is no whole node, as [Read] gives it, only those that it gives are compared.
 func Diff(from, to Effective) flags.Changes {
 	if from.table == nil || to.table == nil || from.refused || to.refused {
 		return flags.Changes{{Kind: flags.Failed}}

@@ -2,6 +2,8 @@ package config
 
 import (
 	"maps"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -41,17 +43,22 @@ func (e Effective) served(s kubelet.Setting) map[string]string {
 }
 
 // decides returns a function that reports whether e says what a running kubelet has for a field, or for one key of it.
+// Only a whole node says that by leaving a setting out, since any other input may have more files and flags beside it.
 func (e Effective) decides(s kubelet.Setting, running Effective) func(key string) bool {
-	switch {
-	case e.isRunning():
-		isShown := e.table.Get(s).State != resolve.Unknown || e.isWholeAnswer()
+	entry, isWhole := e.table.Get(s), e.table.IsWhole()
+	if e.isRunning() {
+		isShown := entry.State != resolve.Unknown || configfile.IsWholeAnswer(e.table.Files.Main.Root)
 		return func(string) bool { return isShown }
-	case e.table.IsWhole():
-		return func(key string) bool { return !e.isSetOnStart(s, key, running) }
 	}
+	isNode := e.table.Files.Lacks != nil
+	isWholeValue := e.table.Gives(s) && !resolve.AddsToField(s) &&
+		(entry.Value == "" || entry.From == resolve.FromField && isWhole)
 	given := e.usersKeys(s)
-	isEmptied := e.table.Gives(s) && e.table.Get(s).Value == "" && !resolve.AddsToField(s)
-	return func(key string) bool { return (given[key] || isEmptied) && !e.isSetOnStart(s, key, running) }
+	isAllUnknown, unknownKeys := e.table.UnknownParts(s)
+	return func(key string) bool {
+		isKnown := !isAllUnknown && !slices.Contains(unknownKeys, key)
+		return (given[key] || isKnown && (isNode && isWhole || isWholeValue)) && !e.isSetOnStart(s, key, running)
+	}
 }
 
 // isSetOnStart reports whether the running kubelet's value is one that kubelet works out as it starts.
@@ -62,11 +69,13 @@ func (e Effective) isSetOnStart(s kubelet.Setting, key string, running Effective
 		name := running.table.Node(s).Text
 		isOwnPair := strings.HasSuffix(name, "kubelet.crt") || strings.HasSuffix(name, "kubelet.key")
 		hasNone := isEmpty(kubelet.TLSCertFile) && isEmpty(kubelet.TLSPrivateKeyFile)
-		return isOwnPair && hasNone && e.table.Node(kubelet.RotateServerCertificates).Text != "true"
+		if hasNone {
+			return isOwnPair && e.table.Node(kubelet.RotateServerCertificates).Text != "true"
+		}
 	case kubelet.KubeReserved, kubelet.SystemReserved: // run puts the number of reserved CPUs in their place
 		return key == "cpu" && !isEmpty(kubelet.ReservedCPUs)
 	}
-	return false
+	v := e.table.Config.Lookup(s) // resolveRelativePaths puts the file's folder, which may not be known, before a path
+	isRelative := v != nil && v.Relative && e.table.FlagOver(s) == nil
+	return isRelative && strings.HasSuffix(running.table.Node(s).Text, "/"+path.Clean(v.Text))
 }
-
-func (e Effective) isWholeAnswer() bool { return configfile.IsWholeAnswer(e.table.Files.Main.Root) }

@@ -29,8 +29,8 @@ func (c *command) diff() (int, error) {
 		return c.complain(kubeletargs.ProblemsOf(ofReading.Err())), nil
 	}
 
-	if slices.ContainsFunc(layers, layer.isRunning) {
-		target = againstRunning(layers, a, b, target)
+	if target.Version == "" && slices.ContainsFunc(layers, layer.isRunning) {
+		target = withFittingRelease(layers, a, b, target)
 	}
 	from, to := resolveAlike(a, b, target)
 	problems := slices.Concat(warningsOf(layers), from.Problems, to.Problems)

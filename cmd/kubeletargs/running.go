@@ -14,17 +14,10 @@ func (l layer) isRunning() bool {
 	return files.AreFinished()
 }
 
-// againstRunning returns the target for comparing two layers of which one is running, and whose sets are a and b.
-// Flags with no config file are only some of a kubelet's settings, unless they are a whole node's.
-func againstRunning(layers []layer, a, b flags.Set, target flags.Target) flags.Target {
-	isOnlyFlags := func(l layer) bool { return !l.isNode && config.Names(l.set) == nil }
-	target.Partial = target.Partial || slices.ContainsFunc(layers, isOnlyFlags)
-	if target.Version != "" {
-		return target
-	}
-
-	// An answer does not name its release, and another's defaults would seem to be differences. So of the
-	// releases that find the fewest errors in it, the newest with the fewest differences is taken.
+// withFittingRelease returns the target for comparing two layers of which one is running, and whose sets are a and b.
+// An answer does not name its release, and another's defaults would seem to be differences. So of the
+// releases that find the fewest errors in it, the newest with the fewest differences is taken.
+func withFittingRelease(layers []layer, a, b flags.Set, target flags.Target) flags.Target {
 	var best []int
 	at := target
 	for _, at.Version = range slices.Backward(flags.Releases()) {

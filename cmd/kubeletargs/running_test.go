@@ -8,9 +8,11 @@ import (
 // answerFields has the fields by which a whole answer is known, and those that it cannot lack.
 const answerFields = `{"enableServer":true,"syncFrequency":"1m0s","cpuCFSQuotaPeriod":"100ms","maxPods":50,
 "streamingConnectionIdleTimeout":"0s","featureGates":{"KubeletInUserNamespace":true,"RotateKubeletServerCertificate":true},
+"staticPodPath":"/etc/kubernetes/manifests","kubeReserved":{"cpu":"100m","memory":"1Gi"},
 "staticPodURLHeader":{"Authorization":["hunter2"]},"containerRuntimeEndpoint":"unix:///run/cri.sock"}`
 
 func TestDiffWithARunningKubelet(t *testing.T) {
+	const header = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
 	f := newFolder(t, map[string]string{
 		"node.json":      `{"kubeletconfig":` + answerFields + `}`,
 		"unwrapped.json": answerFields,
@@ -27,6 +29,10 @@ func TestDiffWithARunningKubelet(t *testing.T) {
 		{"node.json", "flags: {streaming-connection-idle-timeout: 0s, read-only-port: 0, eviction-hard: {}}", ""},
 		{"node.json", "flags: {read-only-port: 10255}", "~ readOnlyPort: 0 -> 10255\n"},
 		{"node.json", "KUBELET_EXTRA_ARGS=--max-pods=60", "~ maxPods: 50 -> 60\n"},
+		{"node.json", header + "maxPods: 60\nstaticPodPath: manifests", "~ maxPods: 50 -> 60\n"},
+		{"node.json", header + "kubeReserved: {cpu: 100m}", "- kubeReserved memory=1Gi\n"},
+		{"node.json", "flags: {kube-reserved: {cpu: 100m}}", ""},
+		{"node.json", "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec: {kubelet: {config: {maxPods: 50}}}", ""},
 		{"node.json", f.read("k3s.json"), ""},
 		{"node.json", f.read("other.json"), "~ maxPods: 50 -> 60\n~ staticPodURLHeader Authorization: (hidden) -> (hidden)\n"},
 		{"node.json", f.read("excerpt.json"), ""},

@@ -43,11 +43,17 @@ func awkwardNode(r programs.Release) node {
 
 func TestConfigz(t *testing.T) {
 	command := filepath.Join(t.TempDir(), "kubeletargs")
-	if out, err := exec.Command("go", "build", "-C", testcases.Root(), "-o", command, "./cmd/kubeletargs").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-C", testcases.Root(), "-o", command, "./cmd/kubeletargs")
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	var compared atomic.Int32
-	t.Cleanup(func() { t.Logf("%d seeded nodes started, and were compared", compared.Load()) })
+	var tried, compared atomic.Int32
+	t.Cleanup(func() {
+		t.Logf("%d of %d seeded nodes started, and were compared", compared.Load(), tried.Load())
+		if compared.Load() < tried.Load()/2 {
+			t.Error("too few start to show anything")
+		}
+	})
 	for _, r := range programs.Releases(kubelet.Oldest) {
 		t.Run(fmt.Sprint(r, "/awkward"), func(t *testing.T) {
 			t.Parallel()
@@ -60,14 +66,21 @@ func TestConfigz(t *testing.T) {
 			if out, code := n.ask(t, command, result.Output, "explain", "-"); code != 0 || strings.Contains(out, "hunter2") {
 				t.Errorf("explain exits with %d:\n%s", code, out)
 			}
-			n.files[mainFile] = strings.Replace(n.files[mainFile], "maxPods: 50", "maxPods: 60", 1)
-			if out, code := n.ask(t, command, result.Output, "diff", "-", "node:."); code != 1 || out != "~ maxPods: 50 -> 60\n" {
-				t.Errorf("against a changed file, diff exits with %d:\n%s", code, out)
+			if out, code := n.ask(t, command, result.Output, "diff", "-", "run/"+mainFile); code != 0 || out != "" {
+				t.Errorf("against the main file alone, diff exits with %d:\n%s", code, out)
+			}
+			original := n.files[mainFile]
+			for line, want := range map[string]string{"maxPods: 60": "~ maxPods: 50 -> 60\n", "": "~ maxPods: 50 -> 110\n"} {
+				n.files[mainFile] = strings.Replace(original, "maxPods: 50", line, 1)
+				if out, code := n.ask(t, command, result.Output, "diff", "-", "node:."); code != 1 || out != want {
+					t.Errorf("against a file with %q, diff exits with %d:\n%s", line, code, out)
+				}
 			}
 		})
 		for _, n := range acceptedNodes(r) {
 			t.Run(fmt.Sprint(r, "/seeded"), func(t *testing.T) {
 				t.Parallel()
+				tried.Add(1)
 				result := n.configz(t)
 				if !result.OK { // as for a cgroup or a device that the sandbox lacks
 					t.Logf("%v\ndoes not start here: %s", n, result.Reason())
