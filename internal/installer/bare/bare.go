@@ -36,7 +36,8 @@ var Installer = installer.Installer{
 
 // lacksItsKind reports whether a document of kubelet's group has no kind, or one that was meant for the configuration's.
 func lacksItsKind(o installer.Object) bool {
-	return o.Group() == configfile.Group && !o.IsPatch && strings.HasPrefix(configfile.Kind, o.Kind())
+	meant, written := configfile.Kind, o.Kind()
+	return o.Group() == configfile.Group && !o.IsPatch && strings.HasPrefix(meant, written)
 }
 
 // asOneFile makes one object of a file that has nothing but KubeletConfigurations, since kubelet reads only the first.
