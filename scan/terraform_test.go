@@ -61,6 +61,13 @@ part = {
   spec       = { kubelet = { flags = ["--eviction-soft=memory.available<1Gi"] } } #?conflict
 }
 `},
+	{name: "a fault beside a flag with no known name", file: "a.tf", places: 1, text: `
+part = {
+  apiVersion = "node.eks.aws/v1alpha1"
+  kind       = "NodeConfig"
+  spec       = { kubelet = { flags = ["--${var.a}='"] } } #!dropped
+}
+`},
 	{name: "a script in a call", file: "a.tfvars", places: 1, text: `
 user_data = base64encode(<<EOF
 #!/bin/bash

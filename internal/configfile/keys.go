@@ -98,7 +98,7 @@ func (d *decoder) reportUnknown(n document.Node, prefix string, names []string) 
 }
 
 // saysNothing reports whether a value is one that Go writes for a field that nobody set. An installer
-// such as kOps marshals the types of one release for the kubelets of several.
+// may marshal the types of one release for the kubelets of several.
 func saysNothing(n document.Node) bool {
 	if n.Kind == document.Scalar {
 		return !n.Bare && (n.Text == "" || n.Text == "0" || n.Text == "0s")

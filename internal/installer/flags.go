@@ -121,7 +121,7 @@ func Unmasked(problems kubeletargs.Problems, mask *hole.Mask) kubeletargs.Proble
 		if mask.Hides(p.Text) {
 			p.Offset = len(mask.Restore(p.Text[:min(p.Offset, len(p.Text))]).String())
 		}
-		for _, text := range []*string{&p.Path, &p.Key, &p.Text, &p.Cause, &p.Fix} {
+		for _, text := range []*string{&p.Path, &p.Flag, &p.Field, &p.Key, &p.Text, &p.Cause, &p.Fix} {
 			*text = mask.Restore(*text).String()
 		}
 	}
