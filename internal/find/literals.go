@@ -8,14 +8,20 @@ import (
 
 // terraform reads the objects and the texts that a Terraform file spells out.
 func (s *search) terraform(site installer.Site, t source.Text) {
-	var used []source.Span
-	if s.parsers.Terraform != nil {
-		site.Fills = source.Template // a here-document's directives, and what it leaves for a later tool
-		first := len(s.places)
-		used = s.literals(installer.Object{Site: site, Text: t}, s.parsers.Terraform(t), false)
-		for i := first; i < len(s.places); i++ { // a module may merge it with others, so it is not all that its node gets
-			s.places[i].Reading.Preset.Complete = false
-		}
+	if s.parsers.Terraform == nil {
+		s.restOfText(site, t)
+		return
+	}
+	file := s.parsers.Terraform(t)
+	if file.Node.Kind == document.Null {
+		s.noteMentions(site, t, "are in Terraform that cannot be parsed")
+		return
+	}
+	site.Fills = source.Template // a here-document's directives, and what it leaves for a later tool
+	first := len(s.places)
+	used := s.literals(installer.Object{Site: site, Text: t}, file, false)
+	for i := first; i < len(s.places); i++ { // a module may merge it with others, so it is not all that its node gets
+		s.places[i].Reading.Preset.Complete = false
 	}
 	s.restOfText(site, t.Blanked(used))
 }

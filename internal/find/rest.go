@@ -66,6 +66,10 @@ func (s *search) restOfText(site installer.Site, t source.Text) {
 	if isConditional(t.Guesses()) {
 		why = "are in a template that must be rendered first"
 	}
+	s.noteMentions(site, t, why)
+}
+
+func (s *search) noteMentions(site installer.Site, t source.Text, why string) {
 	m := s.mentionsUnder(t)
 	m.readText(t.Show(t.Content))
 	for _, line := range m.lines {

@@ -16,7 +16,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
-// Read returns a file as one unknown value that holds its literals, or as one that holds none if it cannot be parsed.
+// Read returns a file as one unknown value that holds its literals, or as null if it cannot be parsed.
 func Read(t source.Text) source.Literal {
 	if report.CheckSize(len(t.Content)) != nil || !t.Spend(len(t.Content)) {
 		return source.Literal{}
