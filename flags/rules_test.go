@@ -718,6 +718,7 @@ func TestManagers(t *testing.T) {
 			name: "topology options with their gate off", version: "1.30",
 			line: "--topology-manager-policy=restricted --topology-manager-policy-options=prefer-closest-numa-nodes=true --feature-gates=TopologyManagerPolicyOptions=false",
 			want: []tc.Finding{
+				tc.Warning(ka.GoingAway, "feature-gates", "TopologyManagerPolicyOptions"),
 				tc.Error(ka.NeedsGate, "topology-manager-policy-options"),
 			},
 		},

@@ -93,14 +93,29 @@ func (c *checker) checkNamesIn(gates answer) {
 		case stage.Locked() && known && value != strconv.FormatBool(stage.On()) && c.minor >= kubelet.Oldest:
 			c.broken(gates, kubeletargs.Problem{Code: kubeletargs.LockedGate, Key: name,
 				Cause: "gate " + name + " is locked to " + strconv.FormatBool(stage.On()) + " in kubelet " + kubelet.ReleaseName(c.release)})
-		case gate.Span().Until < kubelet.Newest && c.wantsWarnings() && !c.isInstallersKey(gates, name):
-			c.warn(gates, kubeletargs.GoingAway, name, "kubelet "+kubelet.ReleaseName(gate.Span().Until+1)+" removes the gate "+name)
+		case c.wantsWarnings() && !c.isInstallersKey(gates, name):
+			c.warnAhead(gates, gate)
 		}
 	}
 	for piece := range gates.given.OpenKeys {
 		if piece.Key.Literals() != "" && !gates.given.Grammar.KeyFits(piece, hole.OneOf(kubelet.GateNames(c.release)...)) {
 			c.absentGate(gates, piece.Key.String())
 		}
+	}
+}
+
+// warnAhead warns of the first later release that refuses a gate as it is given.
+func (c *checker) warnAhead(gates answer, gate *kubelet.Gate) {
+	value, isKnown := gates.lookup(gate.Name)
+	on := value == "true"
+	// A release before the catalogue is judged by the first one in it, which may be the one that locks the gate.
+	locks := gate.LockedAgainst(on, max(c.minor, kubelet.Ancient))
+	switch last := gate.Span().Until; {
+	case isKnown && locks != 0:
+		cause := "kubelet " + kubelet.ReleaseName(locks) + " locks the gate " + gate.Name + " to " + strconv.FormatBool(!on)
+		c.warn(gates, kubeletargs.GoingAway, gate.Name, cause)
+	case last < kubelet.Newest:
+		c.warn(gates, kubeletargs.GoingAway, gate.Name, "kubelet "+kubelet.ReleaseName(last+1)+" removes the gate "+gate.Name)
 	}
 }
 

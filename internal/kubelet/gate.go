@@ -55,9 +55,26 @@ func (g *Gate) Span() Span {
 	return s
 }
 
+// LockedAgainst returns the first release after the given one that refuses a value for the gate, or 0.
+func (g *Gate) LockedAgainst(on bool, after int) int {
+	for release := after + 1; release <= Newest; release++ {
+		if stage := g.At(release); stage.Locked() && stage.On() != on {
+			return release
+		}
+	}
+	return 0
+}
+
 // A Dependency is a gate that kubelet refuses to have on while another is off.
 type Dependency struct {
 	Gate, Needs string
+	Span
+}
+
+// A GateRead is a gate that kubelet's own code reads, with the first and last releases that do.
+// Kubelet also accepts the gates of the other components.
+type GateRead struct {
+	Gate string
 	Span
 }
 
