@@ -27,6 +27,7 @@ var mayImport = map[string][]string{
 	"/internal/resolve":    plus(facts, "/internal/setting", "/internal/configfile"),
 	"/internal/check":      plus(facts, "/internal/setting", "/internal/configfile", "/internal/resolve"),
 	"/internal/policy":     plus(wording, "/internal/check"),
+	"/internal/upgrade":    middle,
 	"/internal/move":       middle,
 	"/config":              plus(middle, "/internal/move", "/flags"),
 	"/labels":              values,

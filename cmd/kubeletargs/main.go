@@ -48,10 +48,13 @@ type command struct {
 	json          bool
 	output        string
 	skipUnrelated bool
+	from          string // the release of today, for upgrade
+	write         bool
 
 	policy policy.Policy // of the repository, for check and upgrade
 
 	replaced original // the file of configOut, as it was before the inputs were read
+	draft    *draft   // what is read in place of one file
 }
 
 func main() {
@@ -76,7 +79,9 @@ func (c *command) run(args []string) (int, error) {
 		fmt.Fprint(c.stderr, help)
 		return misuse, nil
 	}
-	subcommands := map[string]func() (int, error){"render": c.render, "check": c.check, "explain": c.explain, "diff": c.diff}
+	subcommands := map[string]func() (int, error){
+		"render": c.render, "check": c.check, "explain": c.explain, "diff": c.diff, "upgrade": c.upgrade,
+	}
 	run, known := subcommands[args[0]]
 	switch {
 	case args[0] == "--help" || args[0] == "-h" || args[0] == "help":
@@ -84,7 +89,7 @@ func (c *command) run(args []string) (int, error) {
 	case args[0] == "--version" || args[0] == "version":
 		return c.print(version())
 	case !known:
-		return misuse, fmt.Errorf("%q is not render, check, explain or diff; see kubeletargs --help", args[0])
+		return misuse, fmt.Errorf("%q is not render, check, explain, diff or upgrade; see kubeletargs --help", args[0])
 	}
 	switch err := c.parseOptions(args[0], args[1:]); {
 	case errors.Is(err, pflag.ErrHelp):

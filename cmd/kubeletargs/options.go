@@ -33,7 +33,11 @@ func (c *command) parseOptions(name string, args []string) error {
 		options.BoolVar(&c.skipUnrelated, "skip-unrelated", false, "")
 		options.StringVar(&c.output, "output", "text", "")
 	}
-	if name == "check" || name == "render" {
+	if name == "upgrade" {
+		options.StringVar(&c.from, "from", "", "")
+		options.BoolVar(&c.write, "write", false, "")
+	}
+	if name == "check" || name == "render" || name == "upgrade" {
 		options.StringSliceVar(&placeholders, "placeholders", nil, "")
 	}
 	if name == "render" || name == "explain" || name == "diff" {
@@ -50,7 +54,7 @@ func (c *command) parseOptions(name string, args []string) error {
 	if err := parseOnce(options, args); err != nil {
 		return err
 	}
-	for _, option := range []string{"kubelet-version", "config-out", "config-path", "place"} {
+	for _, option := range []string{"kubelet-version", "from", "config-out", "config-path", "place"} {
 		if f := options.Lookup(option); f != nil && f.Changed && f.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", option) // as an unset shell variable leaves it
 		}
@@ -80,6 +84,9 @@ func (c *command) parseOptions(name string, args []string) error {
 
 	file, err := c.readOptionsFile()
 	c.policy = file.policy
+	if c.target.Version != "" {
+		c.from = cmp.Or(c.from, file.version) // the release that the repository is on
+	}
 	c.target.Version = cmp.Or(c.target.Version, file.version)
 	if !options.Changed("placeholders") {
 		c.placeholders = file.placeholders

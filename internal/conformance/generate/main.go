@@ -35,6 +35,7 @@ func main() {
 	write("settings_generated.go", c.constants(releases[len(releases)-1]))
 	write("flags_generated.go", c.flagTables())
 	write("fields_generated.go", c.fieldTables())
+	write("gatereads_generated.go", gateReadTable(programs.Releases(oldest)))
 	if !*skipGates {
 		write("gates_generated.go", gateTables(releases))
 	}

@@ -1,0 +1,117 @@
+package upgrade
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
+)
+
+// A Name is that of a flag or of a gate.
+type Name struct {
+	Flag string `json:"flag,omitempty"`
+	Gate string `json:"gate,omitempty"`
+}
+
+// String returns the name for people to read.
+func (n Name) String() string {
+	if n.Gate != "" {
+		return "gate " + n.Gate
+	}
+	return "--" + n.Flag
+}
+
+// removedBy returns the flag or gate whose removal a problem is about, if no waiver keeps it.
+func removedBy(p kubeletargs.Problem) (name Name, isRemoval bool) {
+	if p.Code == kubeletargs.RemovedGate {
+		return Name{Gate: p.Key}, !p.Warning
+	}
+	return Name{Flag: p.Flag}, p.Code == kubeletargs.RemovedFlag && !p.Warning
+}
+
+// A fact is one thing that a place says: a flag, a gate, or else all the other fields of one file.
+type fact struct {
+	place int
+	Name
+	value string
+}
+
+// factsOf counts how often each fact is written.
+func factsOf(found Found) map[fact]int {
+	facts := map[fact]int{}
+	for i, place := range found.Places {
+		facts[fact{place: i, value: place.Name}]++
+		for _, g := range slices.Concat(place.Set.Given(), place.Set.Derived().Given()) {
+			if g.Setting != kubelet.FeatureGates {
+				facts[fact{i, Name{Flag: g.Name}, g.Text()}] += max(len(g.Origins), 1)
+				continue
+			}
+			for item := range strings.SplitSeq(g.Text(), ",") {
+				gate, value, _ := strings.Cut(item, "=")
+				facts[fact{i, Name{Gate: gate}, value}] += timesWritten(g, gate)
+			}
+		}
+		files := place.Set.Files()
+		for _, file := range files.All() {
+			rest := file.Root
+			gates := rest.Peek(kubelet.FeatureGates.FieldPath())
+			for _, gate := range gates.Children {
+				facts[fact{i, Name{Gate: gate.Key}, gate.Text}]++
+			}
+			rest.Children = slices.DeleteFunc(slices.Clone(rest.Children), func(field document.Node) bool {
+				return field.Key == kubelet.FeatureGates.FieldPath() && field.Kind == document.Map
+			})
+			if len(rest.Children) > 0 {
+				facts[fact{place: i, value: string(rest.AppendValues(nil))}]++
+			}
+		}
+	}
+	return facts
+}
+
+func timesWritten(gates setting.Given, name string) int {
+	times := 0
+	for _, origin := range gates.Origins {
+		times += strings.Count(origin.Value(), name)
+	}
+	return max(times, 1)
+}
+
+// canGo reports whether the later release refuses a fact, and does without it what it asks for.
+func (p Place) canGo(f fact) bool {
+	isRefused := slices.ContainsFunc(p.Problems, func(problem kubeletargs.Problem) bool {
+		name, isRemoval := removedBy(problem)
+		return isRemoval && name == f.Name
+	})
+	switch {
+	case !isRefused:
+		return false
+	case f.Gate != "":
+		return gateCanGo(kubelet.FindGate(f.Gate), f.value)
+	}
+	return p.flagCanGo(kubelet.ByFlag(f.Flag), f.value)
+}
+
+// gateCanGo reports whether a removed gate has the value that it ended with. Of a gate that went before
+// the catalogue starts, that is taken to be true, since false opts out of what may now be always on.
+func gateCanGo(gate *kubelet.Gate, value string) bool {
+	last := gate.Span().Until
+	return value == strconv.FormatBool(last == kubelet.Ancient || gate.At(last).On())
+}
+
+func (p Place) flagCanGo(s kubelet.Setting, value string) bool {
+	switch s {
+	case kubelet.PodInfraContainerImage, kubelet.IptablesDropBit, kubelet.IptablesMasqueradeBit:
+		return true // no kubelet of the catalogue acts on these
+	case kubelet.CloudConfig:
+		return p.Set.Text(kubelet.CloudProvider) == "external" // only a built-in provider reads the file
+	case kubelet.ContainerRuntime:
+		return value == "remote" // which became the only choice
+	}
+	last := s.FlagSpan().Until
+	return last >= kubelet.Oldest && value == s.Flag(last).Default
+}
