@@ -30,6 +30,8 @@ import (
 // the input. A warning names those that a first file changes. The flags give path as --config. If
 // path is "" they add none, for an installer that takes the file and names it itself.
 //
+// If you add more flags later, such as the --kubeconfig that a config file needs, make the target Partial.
+//
 // SplitFields refuses input in which [Set.Check] finds an error, or that names another file as
 // --config. The result then has only Flags, which have failed.
 func SplitFields(input any, t Target, path string) (Config, error) {

@@ -160,3 +160,10 @@ func FuzzSplitFields(f *testing.F) {
 		}
 	})
 }
+
+func TestSplitFieldsLeavesTheKubeconfigToAPartialTarget(t *testing.T) {
+	input := map[string]any{"imageMaximumGCAge": "1h", "node-labels": "a=b"}
+	if _, err := flags.SplitFields(input, flags.Target{Version: "1.34", Partial: true}, "/c.yaml"); err != nil {
+		t.Error(err)
+	}
+}

@@ -69,6 +69,11 @@ func ParseTemplate(argv []string, kinds Placeholders) (Template, error) {
 		argv, more = cutMore(argv)
 	}
 	b := setting.Builder{FindHoles: hole.Kinds(kinds).Find}
+	if name, isMeant := bracedMore(argv); isMeant && kinds&Variables != 0 {
+		const cause = "a variable in braces is one word, so it cannot stand for more flags"
+		b.Add(kubeletargs.Problem{Code: kubeletargs.StrayWord, Source: report.Index(len(argv) - 1), Cause: cause, Fix: "$" + name})
+		argv = argv[:len(argv)-1]
+	}
 	b.AddArgv(argv)
 	t := Template{set: b.Finish(), kinds: kinds, more: more}
 	return t, t.set.Err()

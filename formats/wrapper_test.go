@@ -182,3 +182,17 @@ func FuzzCommands(f *testing.F) {
 		}
 	})
 }
+
+func TestSlipsAroundAWrapperAreNamed(t *testing.T) {
+	_, err := formats.ExecStart.With("/usr/bin/nice -n 5 /usr/bin/kubelet").Encode(flags.Set{}, flags.Target{})
+	if err == nil || !strings.Contains(err.Error(), "several words") {
+		t.Errorf("a command in one word gave %v", err)
+	}
+	_, err = formats.ParseTemplate([]string{"--v=2", "${MORE}"}, formats.Variables)
+	if err == nil || !strings.Contains(err.Error(), `did you mean "$MORE"`) {
+		t.Errorf("a variable in braces gave %v", err)
+	}
+	if _, err = formats.ParseTemplate([]string{"--v", "${LEVEL}"}, formats.Variables); err != nil {
+		t.Errorf("a flag's value gave %v", err)
+	}
+}

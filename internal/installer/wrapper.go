@@ -28,6 +28,10 @@ func CommandOption(words []string) string {
 // leadingWords returns the words that an option stands for.
 func leadingWords(option string) ([]string, error) {
 	if !strings.HasPrefix(option, "[") {
+		if strings.Contains(option, " /") { // no folder's name ends in a space, so a second path starts there
+			const cause = `this is the path of one program; give a command as several words, such as ["/usr/bin/nice", "/usr/bin/kubelet"]`
+			return nil, report.Errorf(kubeletargs.InvalidTarget, cause)
+		}
 		return []string{option}, nil
 	}
 	var words []string
