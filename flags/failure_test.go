@@ -28,7 +28,7 @@ func failedSets() map[string]flags.Set {
 		"a value":           ignoring(parse("--v=x")),
 		"a stray word":      ignoring(parse("--v=2 taints")),
 		"failed labels":     flags.Set{}.WithLabels(ignoring(labels.ParseList("_"))),
-		"a reader's error":  ignoring(formats.EnvFile.Decode("", []byte("export KUBELET_EXTRA_ARGS=--v=2"))),
+		"a reader's error":  ignoring(formats.EnvFile.Decode("", []byte("KUBELET_EXTRA_ARGS=--v=\x00"))),
 		"a spec":            ignoring(flags.ParseSpec("", []byte("taints: [a]"))),
 		"a spec's syntax":   ignoring(flags.ParseSpec("", []byte("taints: ["))),
 		"failed taints":     flags.Set{}.WithTaints(ignoring(taints.ParseList("a"))),

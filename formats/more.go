@@ -61,7 +61,7 @@ func (t Template) writeMore(row installer.Format) string {
 // bracedMore returns the name in a last argument such as ${KUBELET_EXTRA_ARGS}, and whether there is one that is no flag's value.
 func bracedMore(argv []string) (name string, found bool) {
 	last := len(argv) - 1
-	if last < 0 || last > 0 && !strings.Contains(argv[last-1], "=") {
+	if last < 0 || last > 0 && setting.AwaitsValue(argv[last-1]) {
 		return "", false
 	}
 	inside, isBraced := strings.CutPrefix(argv[last], "${")

@@ -71,10 +71,18 @@ part = {
 	{name: "a script in a call", file: "a.tfvars", places: 1, text: `
 user_data = base64encode(<<EOF
 #!/bin/bash
-PODS=x
-/etc/eks/bootstrap.sh ${var.name} --kubelet-extra-args "--max-pods=$${PODS}" #!invalid-value
+/etc/eks/bootstrap.sh ${var.name} --kubelet-extra-args '--max-pods=$${later} --v=x' #!invalid-value
 EOF
 )
+`},
+	{name: "what a function may change is only named", file: "a.tf", text: `
+a = format("kubelet --max-pods=%d", var.a) #?unresolved
+b = join("", ["kubelet --max-pods=", var.a])
+c = object({ kubelet-arg = list(string) })
+tags = { node-taint = "true" }
+`},
+	{name: "an unknown list of labels", file: "a.tf", places: 1, text: `
+a = { kubelet-arg = ["v=2"], node-label = concat(["a=b"], var.a) } #?unresolved
 `},
 	{name: "a string with escapes", file: "a.hcl", places: 1, text: `
 patch = "machine:\n  kubelet:\n    extraArgs: {\"planted\": ${var.a}}" #!unknown-flag

@@ -11,7 +11,7 @@ const badPods = "KUBELET_EXTRA_ARGS=--max-pod=5\n"
 
 func TestTheOptionsFile(t *testing.T) {
 	f := newFolder(t, map[string]string{
-		optionsFileName: "\uFEFFkubeletVersion: 1.30\r\nexclude: [./test/, '**/*.bak']\r\nwaive:\r\n" +
+		optionsFileName: "\uFEFFkubeletVersion: 1.30\r\nexclude: [./test/, '**/*.bak', prod/**]\r\nwaive:\r\n" +
 			"- {code: unknown-flag, name: max-pod, path: 'old/**'}\r\n" +
 			"- {code: unknown-flag, path: k3s/config.yaml}\r\n" +
 			"- {code: conflict, path: idle}\r\n" +
@@ -20,6 +20,8 @@ func TestTheOptionsFile(t *testing.T) {
 		"new/kubelet":              badPods,
 		"new/kubelet.bak":          badPods,
 		"test/kubelet":             badPods,
+		"prod/kubelet":             badPods,
+		"other/.kubeletargs.yml":   "",
 		"vendor/a/kubelet":         badPods,
 		"idle/kubelet":             "KUBELET_EXTRA_ARGS=--v=2\n",
 		"idle/README.md":           badPods,
@@ -32,7 +34,7 @@ func TestTheOptionsFile(t *testing.T) {
 		code        int
 		says, never string
 	}{
-		{".", "check .", 1, "2 errors, 1 warning; left out 3 paths", "error[unknown-flag]: old"},
+		{".", "check .", 1, "2 errors, 1 warning; left out 4 paths", "error[unknown-flag]: old"},
 		{".", "check old", 0, "for 1.30", "unused"},
 		{".", "check --kubelet-version 1.34 old", 0, "for 1.34", "1.30"},
 		{"old/a", "check .", 0, "for 1.30", "unused"},
@@ -44,6 +46,8 @@ func TestTheOptionsFile(t *testing.T) {
 		{".", "check idle/kubelet", 0, "ok", "unused"},
 		{".", "check k3s", 1, "config.yaml.d/b.yaml:1", "error[unknown-flag]: k3s/config.yaml:"},
 		{".", "check test", 1, "test/kubelet:1", "left out"},
+		{".", "check prod", 1, "prod/kubelet:1", "left out"},
+		{"other", "check .", 2, "rename it", "judged"},
 		{".", "check test/kubelet", 1, "test/kubelet:1", "left out"},
 		{".", "check vendor/a", 1, "vendor/a/kubelet:1", "left out"},
 		{".", "check --skip-unrelated test/kubelet vendor/a/kubelet idle/README.md idle/web.yaml", 0, "left out 2 paths", "error["},

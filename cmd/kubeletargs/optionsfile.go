@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,7 +16,10 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
-const optionsFileName = ".kubeletargs.yaml"
+const (
+	optionsFileName = ".kubeletargs.yaml"
+	misspelt        = ".kubeletargs.yml"
+)
 
 // An optionsFile is what a repository keeps for the commands that judge it.
 type optionsFile struct {
@@ -40,10 +44,17 @@ func (c *command) readOptionsFile() (optionsFile, error) {
 			return file, err
 		case !errors.Is(err, fs.ErrNotExist):
 			return optionsFile{}, err
+		case exists(filepath.Join(folder, misspelt)):
+			return optionsFile{}, fmt.Errorf("%s is not read; rename it to %s", filepath.Join(folder, misspelt), optionsFileName)
 		case folder == filepath.Dir(folder):
 			return optionsFile{policy: policy.Policy{PathOf: pathsFrom(current, current)}}, nil
 		}
 	}
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
 }
 
 // pathsFrom returns a function that gives the path from a folder to a file that is named from the current one.

@@ -26,12 +26,16 @@ func (g Glob) Check() error {
 }
 
 func (g Glob) covers(name string) bool {
-	return doublestar.MatchUnvalidated(path.Join(string(g), "**"), name)
+	return doublestar.MatchUnvalidated(g.withAllUnder(), name)
+}
+
+func (g Glob) withAllUnder() string {
+	return path.Join(strings.TrimSuffix(path.Clean(string(g)), "/**"), "**")
 }
 
 // base returns the longest path under which all that g covers lies.
 func (g Glob) base() string {
-	base, _ := doublestar.SplitPattern(path.Join(string(g), "**"))
+	base, _ := doublestar.SplitPattern(g.withAllUnder())
 	return base
 }
 

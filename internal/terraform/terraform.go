@@ -96,10 +96,21 @@ func (r *reader) literal(node hclsyntax.Node, parts []source.Literal) source.Lit
 		}
 	case *hclsyntax.TemplateExpr:
 		return r.template(node, parts)
+	case *hclsyntax.FunctionCallExpr:
+		if !slices.Contains(keeping[:], node.Name) {
+			parts = nil
+		}
 	case hclsyntax.Attributes: // which are a map, and so come in any order
 		slices.SortFunc(parts, func(a, b source.Literal) int { return a.Typed.Start - b.Typed.Start })
 	}
 	return r.made(node, document.String(r.unknown(node)), parts)
+}
+
+// keeping holds the functions that pass on each text and object which they are given. Any other,
+// such as format or replace, may make something else of it, so its arguments are not offered.
+var keeping = [...]string{
+	"base64encode", "base64gzip", "chomp", "coalesce", "compact", "concat", "distinct", "flatten", "jsondecode", "jsonencode",
+	"merge", "sensitive", "tolist", "tomap", "toset", "trimspace", "try", "yamldecode", "yamlencode",
 }
 
 // made returns the literal that was typed as a node of the syntax.
@@ -158,9 +169,14 @@ func (r *reader) template(node *hclsyntax.TemplateExpr, parts []source.Literal) 
 		interpolated = append(interpolated, part)
 	}
 	if lines, isHere := r.hereDocument(node.Range()); isHere {
-		return r.made(node, document.Node{Kind: document.Scalar, Block: true, Text: lines}, interpolated)
+		return r.made(node, document.Node{Kind: document.Scalar, Block: true, Text: r.withoutLater(lines)}, interpolated)
 	}
-	return r.made(node, document.String(text.String()), interpolated)
+	return r.made(node, document.String(r.withoutLater(text.String())), interpolated)
+}
+
+// withoutLater returns a text with a placeholder for each ${...} that was escaped, and so is for a later template or a shell.
+func (r *reader) withoutLater(text string) string {
+	return r.text.Part(1, text).FillWithoutDefaults(source.Variables).Content
 }
 
 func named(literal source.Literal, key string) source.Literal {

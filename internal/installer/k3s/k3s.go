@@ -51,7 +51,10 @@ func isConfig(o installer.Object) bool {
 	for _, field := range o.Root.Children {
 		switch {
 		case isKubeletKey(field.Key):
-			return true
+			// Within another file, a single label or taint may as well be a tag of some resource.
+			if o.Whole.IsFile() || field.Kind == document.List || strings.HasPrefix(field.Key, Args) {
+				return true
+			}
 		case isKey(field.Key):
 		case isSlip(field.Key):
 			hasSlip = true

@@ -88,7 +88,10 @@ func (o *options) readKey(field document.Node) {
 
 // itemsOf returns the items of a list, or a single value as one item.
 func (o *options) itemsOf(key string, field document.Node) []kubeletargs.Word {
-	switch {
+	switch name := strings.TrimSuffix(key, "+"); {
+	case field.Open && (name == Labels || name == Taints):
+		o.problems.Add(report.StandsFor(field.Source, "a whole list"))
+		return nil
 	case field.Kind == document.Scalar:
 		return []kubeletargs.Word{{Text: field.Text, Source: field.Source}}
 	case isKubeletKey(key), derivedFlags[key] != "" && field.Kind == document.List:
