@@ -36,6 +36,8 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"kubelet", "KUBELET_EXTRA_ARGS=\"«--PAUSE=p»\"\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=«CPUManager=true,»MemoryQoS=true«,AppArmor=true»\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2« --feature-gates=CPUManager=true,AppArmor=true»\n", 0},
+		{"kubelet", "KUBELET_EXTRA_ARGS=«--PAUSE= »--feature-gates=«CPUManager=true,»CPUManagerPolicyOptions=true\n", 0},
+		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2« --PAUSE=p» --feature-gates=\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=CPUManager=false« --PAUSE=p»\n", 1},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--cloud-provider=aws --cloud-config=/c --register-schedulable=false\n", 1},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--cloud-provider=external« --cloud-config=/c --register-schedulable»\n", 0},
@@ -52,6 +54,9 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"j.yaml", listHead + "\n«  - name: PAUSE\n    value: p\n»  - name: v\n    value: \"2\"\n", 0},
 		{"j.yaml", listHead + " [{name: v, value: \"2\"}«, {name: PAUSE, value: p}»]\n", 0},
 		{"j.yaml", joinHead + "  kubeletExtraArgs: &shared\n    PAUSE: p\n    v: \"2\"\nother: *shared\n", 1},
+		{"w.yaml", "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfigTemplate\nspec: {template: {spec: {\n" +
+			"  joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {«PAUSE: p, »v: '2'}}},\n" +
+			"  initConfiguration: {nodeRegistration: {kubeletExtraArgs: {«PAUSE: p, »v: '2'}}}}}}\n", 0},
 		{"config.yaml", "kubelet-arg:\n«  - \"PAUSE=p\"\n»  - v=2\n", 0},
 		{"u.yaml", "#cloud-config\nwrite_files:\n- path: /etc/default/kubelet\n  content: |\n    KUBELET_EXTRA_ARGS=«--PAUSE=p »--v=2\n", 0},
 	} {
@@ -73,6 +78,14 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 				t.Errorf("%s%q became\n%q, with exit code %d\n%s%s", step[0], before, got, code, said, stderr)
 			}
 		}
+	}
+}
+
+func TestUpgradeLeavesNoNull(t *testing.T) {
+	f := newFolder(t, map[string]string{"j.yaml": joinHead + "  kubeletExtraArgs:\n    pod-infra-container-image: p\n"})
+	f.run("upgrade --kubelet-version 1.35 --write j.yaml", "")
+	if got, err := os.ReadFile(filepath.Join(f.dir, "j.yaml")); string(got) != joinHead+"  kubeletExtraArgs: {}\n" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

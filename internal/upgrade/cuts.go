@@ -30,10 +30,10 @@ const (
 func wordsIn(text, name string) []span {
 	plain := strings.ReplaceAll(text, "_", "-")
 	var found []span
-	for end := 0; ; {
+	for end := 0; name != ""; {
 		i := strings.Index(plain[end:], name)
 		if i < 0 {
-			return found
+			break
 		}
 		start := end + i
 		end = start + len(name)
@@ -43,13 +43,11 @@ func wordsIn(text, name string) []span {
 			found = append(found, span{start, end})
 		}
 	}
+	return found
 }
 
 // cutsAt returns the cuts that may remove what is mentioned, the tidiest first.
 func cutsAt(text string, m mention) []cut {
-	if m.end > len(text) {
-		return nil // an earlier cut took it
-	}
 	var items []span
 	if flags := wordsIn(text[:m.start], kubelet.FeatureGates.FlagName()); m.Gate != "" && flags != nil {
 		// The only gate of a flag takes the flag with it.
@@ -99,6 +97,9 @@ func withValue(text string, name span) []span {
 		if value := after(text, len(text)-len(rest), "value:", `value":`); value > 0 {
 			return valuesAt(text, key, value)
 		}
+	}
+	if strings.HasPrefix(text[name.end:], "=") { // its value follows at once, and may be empty
+		return valuesAt(text, name.start, name.end+len("="))
 	}
 	if value := after(text, name.end, "=", ":"); value > 0 {
 		return valuesAt(text, name.start, value)

@@ -76,7 +76,7 @@ func factsOf(found Found) map[fact]int {
 func timesWritten(gates setting.Given, name string) int {
 	times := 0
 	for _, origin := range gates.Origins {
-		times += strings.Count(origin.Value(), name)
+		times += len(wordsIn(origin.Value(), name))
 	}
 	return max(times, 1)
 }
@@ -108,7 +108,7 @@ func (p Place) flagCanGo(s kubelet.Setting, value string) bool {
 	case kubelet.PodInfraContainerImage, kubelet.IptablesDropBit, kubelet.IptablesMasqueradeBit:
 		return true // no kubelet of the catalogue acts on these
 	case kubelet.CloudConfig:
-		return p.Set.Text(kubelet.CloudProvider) == "external" // only a built-in provider reads the file
+		return value == "" || p.Set.Text(kubelet.CloudProvider) == "external" // only a built-in provider reads the file
 	case kubelet.ContainerRuntime:
 		return value == "remote" // which became the only choice
 	}

@@ -128,7 +128,8 @@ func gaps(places []Label, cause string) kubeletargs.Problems {
 	var warnings kubeletargs.Problems
 	for _, place := range places {
 		at := kubeletargs.Source{File: place.File, Line: place.Line}
-		warnings = append(warnings, kubeletargs.Problem{Code: kubeletargs.Unresolved, Warning: true, Source: at, Cause: cause})
+		gap := kubeletargs.Problem{Code: kubeletargs.Unresolved, Warning: true, Source: at, Cause: cause}
+		warnings = append(warnings, gap)
 	}
 	return warnings
 }

@@ -35,24 +35,40 @@ func (f Found) Files() []string {
 // It knows no language. Wherever such a name is written, it tries a few cuts, and keeps the first after which
 // the input reads exactly as before but for that flag or gate. What no cut removes so stays.
 func Remove(file, text string, read func(text string) Found) (string, []Removal) {
-	found := read(text)
-	now := draft{text: text, Found: found, facts: factsOf(found)}
+	now := draftOf(text, read)
+	pending := now.mentions()
 	var removals []Removal
-	// From the end of the file, so that a cut moves none of the mentions that are still to come.
-	for _, m := range slices.Backward(now.mentions()) {
-		for _, cut := range cutsAt(now.text, m) {
-			next := draft{text: cut.from(now.text)}
-			next.Found = read(next.text)
-			next.facts = factsOf(next.Found)
-			if now.losesOnly(m.Name, next) {
-				now = next
-				removals = append(removals, Removal{File: file, Line: 1 + strings.Count(text[:m.start], "\n"), Name: m.Name})
-				break
-			}
+	// One cut may have to wait for another, as where two places must agree.
+	// So the mentions take turns, until all that are left have failed.
+	for failures := 0; failures < len(pending); {
+		m := pending[0]
+		next, c, isCut := now.without(m, read)
+		if !isCut {
+			pending = append(pending[1:], m)
+			failures++
+			continue
+		}
+		now, pending, failures = next, moved(pending[1:], c), 0
+		removals = append(removals, Removal{File: file, Line: m.line, Name: m.Name})
+	}
+	slices.SortStableFunc(removals, func(a, b Removal) int { return cmp.Compare(a.Line, b.Line) })
+	return now.text, removals
+}
+
+// moved returns the mentions that a cut leaves, where they then are.
+func moved(mentions []mention, c cut) []mention {
+	var left []mention
+	shift := len(c.filler) - (c.end - c.start)
+	for _, m := range mentions {
+		switch {
+		case m.end <= c.start:
+			left = append(left, m)
+		case m.start >= c.end:
+			m.span = span{m.start + shift, m.end + shift}
+			left = append(left, m)
 		}
 	}
-	slices.Reverse(removals)
-	return now.text, removals
+	return left
 }
 
 // A draft is a text of the file, and what its input then says.
@@ -62,10 +78,26 @@ type draft struct {
 	facts map[fact]int
 }
 
+func draftOf(text string, read func(string) Found) draft {
+	found := read(text)
+	return draft{text: text, Found: found, facts: factsOf(found)}
+}
+
+// without returns the draft that the first sound cut at a mention leaves, and that cut.
+func (d draft) without(m mention, read func(string) Found) (next draft, c cut, isCut bool) {
+	for _, c := range cutsAt(d.text, m) {
+		if next := draftOf(c.from(d.text), read); d.losesOnly(m.Name, next) {
+			return next, c, true
+		}
+	}
+	return draft{}, cut{}, false
+}
+
 // A mention is where a name is written, be it for kubelet or not.
 type mention struct {
 	Name
 	span
+	line int // before any edit
 }
 
 // mentions returns each mention of a name that can go from some place, in order.
@@ -79,7 +111,7 @@ func (d draft) mentions() []mention {
 	var all []mention
 	for name := range names {
 		for _, at := range wordsIn(d.text, cmp.Or(name.Gate, name.Flag)) {
-			all = append(all, mention{name, at})
+			all = append(all, mention{Name: name, span: at, line: 1 + strings.Count(d.text[:at.start], "\n")})
 		}
 	}
 	slices.SortFunc(all, func(a, b mention) int { return cmp.Compare(a.start, b.start) })

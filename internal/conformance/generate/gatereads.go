@@ -83,8 +83,8 @@ func featureConstants(file *ast.File) []string {
 	for _, spec := range file.Imports {
 		pkg := must(strconv.Unquote(spec.Path.Value))
 		name := path.Base(pkg)
-		hasGates := strings.HasSuffix(pkg, "/pkg/features") || name == "features" && strings.HasPrefix(pkg, "k8s.io/component-base/")
-		if !hasGates {
+		isOfBase := name == "features" && strings.HasPrefix(pkg, "k8s.io/component-base/")
+		if !isOfBase && !strings.HasSuffix(pkg, "/pkg/features") {
 			continue
 		}
 		if spec.Name != nil {
