@@ -30,10 +30,10 @@ const (
 
 // Problems with a set of flags, for one kubelet release.
 const (
-	UnknownFlag     Code = "unknown-flag"     // the release does not have the flag, and no earlier one had it
+	UnknownFlag     Code = "unknown-flag"     // the release lacks the flag, and it is not known as removed
 	RemovedFlag     Code = "removed-flag"     // the release no longer has the flag
 	UnknownField    Code = "unknown-field"    // the release has no such field in that place of a config file
-	UnknownGate     Code = "unknown-gate"     // the release does not have the feature gate, and no earlier one had it
+	UnknownGate     Code = "unknown-gate"     // the release lacks the gate, and it is not known as removed
 	RemovedGate     Code = "removed-gate"     // the release no longer has the feature gate
 	LockedGate      Code = "locked-gate"      // the feature gate can have only its default value
 	NeedsGate       Code = "needs-gate"       // a flag or gate needs a feature gate that is off
