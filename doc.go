@@ -13,7 +13,7 @@
 //   - flags: a set of kubelet flags, to parse, build, merge, diff and check for a release
 //   - config: what kubelet ends up with when flags lie over its config files
 //   - formats: what kubeadm, Cluster API, EKS, k3s and other installers write and read
-//   - scan: the kubelet settings in a whole folder of files
+//   - scan: the kubelet settings in a whole folder of files, judged with each installer's own
 //   - flags/flagstest: tests and fuzzing for your own code that writes flags
 //   - shellquote, shellquote/windows and systemd: one text grammar each, in both directions
 //
