@@ -41,7 +41,7 @@ const (
 	NotNamespaced   Code = "not-namespaced"   // a pod cannot have its own value of the sysctl
 	Conflict        Code = "conflict"         // a flag needs or excludes another
 	Forbidden       Code = "forbidden"        // the caller does not let this layer set the flag
-	GoingAway       Code = "going-away"       // a later release removes the flag or gate, or locks the gate to another value
+	GoingAway       Code = "going-away"       // a later release of kubelet, or of its installer, refuses it
 	DefaultsChanged Code = "defaults-changed" // a setting changes defaults that it does not name
 	InvalidTarget   Code = "invalid-target"   // the kubelet version, the format or a waiver is not understood
 )

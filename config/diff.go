@@ -9,6 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/resolve"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
@@ -23,11 +24,13 @@ import (
 //
 // The two may have different installers, whose own settings count. A value that depends on the
 // machine differs only from one that the user gives, which is then reported as added or removed.
+// [NotCompared] names the others. Labels and taints that an installer applies through the API, as Talos does,
+// come last, with the installer's name for them as their Field.
 //
 // What a running kubelet serves at /configz has only fields, so no other flag is compared with it. If the
 // other side is no whole node, as [Read] gives it, only those that it gives are compared.
 func Diff(from, to Effective) flags.Changes {
-	if from.table == nil || to.table == nil || from.refused || to.refused {
+	if !areReadable(from, to) {
 		return flags.Changes{{Kind: flags.Failed}}
 	}
 	if from.isRunning() || to.isRunning() {
@@ -47,7 +50,43 @@ func Diff(from, to Effective) flags.Changes {
 		}
 		changes = append(changes, diffField(s, old, now)...)
 	}
+	return append(changes, diffApplied(from.applied(), to.applied())...)
+}
+
+func areReadable(a, b Effective) bool {
+	return a.table != nil && b.table != nil && !a.refused && !b.refused
+}
+
+// diffApplied returns how the labels and taints that go through the API differ, but for those with placeholders.
+func diffApplied(from, to []preset.Applied) flags.Changes {
+	both := slices.Concat(from, to)
+	fields := map[string]bool{}
+	for _, a := range both {
+		fields[a.Field] = true
+	}
+	var changes flags.Changes
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		old, now := appliedParts(from, field), appliedParts(to, field)
+		for _, a := range both {
+			if a.Field == field && a.Unknown {
+				delete(old, a.Key)
+				delete(now, a.Key)
+			}
+		}
+		shownAs := setting.FlagOf(kubelet.NodeLabels)
+		changes = append(changes, diffParts(flags.Change{Field: field}, shownAs, old, now)...)
+	}
 	return changes
+}
+
+func appliedParts(applied []preset.Applied, field string) map[string]string {
+	parts := map[string]string{}
+	for _, a := range applied {
+		if a.Field == field {
+			parts[a.Key] = a.Value
+		}
+	}
+	return parts
 }
 
 // withFileLike gives e a main file that sets nothing, if the other has one and e's was only not shown. Otherwise
@@ -86,18 +125,23 @@ func (e Effective) parts(s kubelet.Setting) map[string]string {
 }
 
 func diffField(s kubelet.Setting, before, after map[string]string) flags.Changes {
-	f := setting.FlagOf(s)
+	return diffParts(flags.Change{Flag: s.FlagName(), Field: s.FieldPath()}, setting.FlagOf(s), before, after)
+}
+
+// diffParts returns a change of the subject's flag and field for each key that differs.
+// The values are compared and shown as f's are.
+func diffParts(subject flags.Change, f setting.Flag, before, after map[string]string) flags.Changes {
 	var changes flags.Changes
 	add := func(kind flags.ChangeKind, key string) {
 		changes = append(changes, flags.Change{
-			Kind: kind, Flag: s.FlagName(), Field: s.FieldPath(), Key: f.ShownKey(key),
+			Kind: kind, Flag: subject.Flag, Field: subject.Field, Key: f.ShownKey(key),
 			Old: f.ShownUnder(key, before[key]), New: f.ShownUnder(key, after[key]),
 		})
 	}
 	for key, old := range before {
 		if now, stays := after[key]; !stays {
 			add(flags.Removed, key)
-		} else if now != old {
+		} else if now != old && !f.Setting.IsReordered(old, now) {
 			add(flags.Changed, key)
 		}
 	}

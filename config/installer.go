@@ -125,20 +125,3 @@ func (e Effective) usersKeys(s kubelet.Setting) map[string]bool {
 	maps.DeleteFunc(keys, func(key string, _ bool) bool { return e.table.RowOf(s, key) != nil })
 	return keys
 }
-
-// inDoubt returns a function that reports whether two kubelets may, for all that is known, have the same value
-// for a setting or for one key of it. That is so if the user gives neither, and one is unknown, or
-// is unseen while the other's installer gives it.
-func inDoubt(a, b Effective, s kubelet.Setting) func(key string) bool {
-	isUnseen := func(e, other Effective) bool {
-		return !e.table.IsSet(s) && e.table.IsUnseen(s) && other.table.RowsInEffect(s) != nil
-	}
-	allOfA, keysOfA := a.table.UnknownParts(s)
-	allOfB, keysOfB := b.table.UnknownParts(s)
-	all, keys := allOfA || allOfB || isUnseen(a, b) || isUnseen(b, a), slices.Concat(keysOfA, keysOfB)
-	if !all && keys == nil {
-		return func(string) bool { return false }
-	}
-	inA, inB := a.usersKeys(s), b.usersKeys(s)
-	return func(key string) bool { return (all || slices.Contains(keys, key)) && !inA[key] && !inB[key] }
-}

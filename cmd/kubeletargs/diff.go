@@ -2,12 +2,15 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // diff compares what two kubelets end up with or, if neither input has a config file, their flags.
@@ -34,12 +37,7 @@ func (c *command) diff() (int, error) {
 	}
 	from, to := resolveAlike(a, b, target)
 	problems := slices.Concat(warningsOf(layers), from.Problems, to.Problems)
-	changes := flags.Diff(a, b)
-	changesInstaller := opaque.Open(a).Preset().Installer != opaque.Open(b).Preset().Installer
-	areKnown := from.Configuration() != nil && to.Configuration() != nil
-	if config.Names(a) != nil || config.Names(b) != nil || changesInstaller && areKnown {
-		changes = config.Diff(from, to)
-	}
+	changes, notCompared := compare(a, b, from, to)
 	if len(changes) == 1 && changes[0].Kind == flags.Failed || exitCode(problems) == misuse {
 		return c.complain(kubeletargs.ProblemsOf(problems.Err())), nil
 	}
@@ -48,7 +46,7 @@ func (c *command) diff() (int, error) {
 	leftOut := slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
 		return p.Waived || p.Code != kubeletargs.Unresolved && p.Code != kubeletargs.UnknownField
 	})
-	code := c.complain(slices.Concat(misread, leftOut))
+	code := c.complain(slices.Concat(misread, leftOut, notCompared))
 	if len(changes) > 0 {
 		code = problem
 	}
@@ -60,6 +58,40 @@ func (c *command) diff() (int, error) {
 		lines[i] = change.String()
 	}
 	return code, printLines(c.stdout, lines...)
+}
+
+// compare returns how two sets differ, given what each comes to, and a warning if they may differ in more.
+func compare(a, b flags.Set, from, to config.Effective) (flags.Changes, kubeletargs.Problems) {
+	ofA, ofB := opaque.Open(a).Preset().Installer, opaque.Open(b).Preset().Installer
+	areKnown := from.Configuration() != nil && to.Configuration() != nil
+	if config.Names(a) != nil || config.Names(b) != nil || ofA != ofB && areKnown {
+		return config.Diff(from, to), notKnown(config.NotCompared(from, to))
+	}
+	changes := slices.DeleteFunc(flags.Diff(a, b), func(c flags.Change) bool {
+		return kubelet.ByFlag(c.Flag).IsReordered(c.Old, c.New)
+	})
+	if ofA == "" || ofB == "" {
+		return changes, nil
+	}
+	if ofA != ofB {
+		cause := "what " + ofA + " and " + ofB + " set themselves was not compared, since not all of it is known"
+		return changes, kubeletargs.Problems{report.NotJudged(kubeletargs.Source{}, cause)}
+	}
+	// The other keys of an installer's input change its own settings, which no flag of the user's shows.
+	others := slices.DeleteFunc(config.Diff(from, to), func(other flags.Change) bool {
+		isShown := slices.ContainsFunc(changes, func(c flags.Change) bool { return c.Flag == other.Flag })
+		return isShown || other.Kind == flags.Failed
+	})
+	return append(changes, others...), notKnown(config.NotCompared(from, to))
+}
+
+// notKnown returns a warning that names the settings which were not compared, if there are any.
+func notKnown(names []string) kubeletargs.Problems {
+	if len(names) == 0 {
+		return nil
+	}
+	cause := "not compared, since a side's value is not fully known: " + strings.Join(names, ", ")
+	return kubeletargs.Problems{report.NotJudged(kubeletargs.Source{}, cause)}
 }
 
 // asKubeletReads returns a set that has failed only if kubelet could not read it either.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs/config"
 	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
 // explain merges the inputs, and shows each setting that they or their installer give:
@@ -18,7 +19,8 @@ func (c *command) explain() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
-	effective := config.Resolve(c.merged(layers), c.targetOf(layers))
+	target := c.targetOf(layers)
+	effective := config.Resolve(c.merged(layers), target)
 	problems := c.settled(slices.Concat(warningsOf(layers), effective.Problems))
 	code := exitCode(problems)
 	if c.json {
@@ -39,6 +41,10 @@ func (c *command) explain() (int, error) {
 		})
 	}
 	heading := []string{"kubelet " + effective.Release + " ends up with:"}
+	if target.Version == "" && effective.Release != kubelet.ReleaseName(kubelet.Newest) {
+		why := "no release is named, and those after " + effective.Release + " find more errors"
+		heading = slices.Insert(heading, 0, why+"; --kubelet-version picks one")
+	}
 	return code, printLines(c.stdout, slices.Concat(heading, listSettings(effective.Settings()), describe(problems))...)
 }
 

@@ -98,7 +98,7 @@ var meanings = map[kubeletargs.Code]string{
 	kubeletargs.NotNamespaced:   "A pod cannot have its own value of the sysctl.",
 	kubeletargs.Conflict:        "A flag needs or excludes another.",
 	kubeletargs.Forbidden:       "The caller does not let this layer set the flag.",
-	kubeletargs.GoingAway:       "A later release removes the flag or gate, or locks the gate to another value.",
+	kubeletargs.GoingAway:       "A later release of kubelet, or of its installer, refuses the setting.",
 	kubeletargs.DefaultsChanged: "A setting changes defaults that it does not name.",
 	kubeletargs.InvalidTarget:   "The kubelet version, the format or a waiver is not understood.",
 	kubeletargs.CannotCarry:     "The destination has no way to hold the text exactly.",

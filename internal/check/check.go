@@ -55,13 +55,16 @@ func Judge(in Input) (kubeletargs.Problems, *resolve.Table) {
 	}
 	best.run()
 	// With no version, the release that finds the fewest errors speaks for all.
+	tried := []*checker{best}
 	for minor--; in.Target.Version == "" && minor >= kubelet.Oldest && best.foundErrors(); minor-- {
 		c := newChecker(in, minor)
 		c.run()
+		tried = append(tried, c)
 		if c.Errors() < best.Errors() {
 			best = c
 		}
 	}
+	best.warnOfLaterRows(tried[:slices.Index(tried, best)])
 	return best.Problems(), &best.table
 }
 
@@ -77,10 +80,13 @@ type checker struct {
 	readErrors int // the errors that the input came with
 }
 
-func newChecker(in Input, minor int) *checker {
+func newChecker(in Input, minor int) *checker { return newCheckerWithRows(in, minor, minor) }
+
+// newCheckerWithRows returns a checker for one release of kubelet, with the installer's rows for another.
+func newCheckerWithRows(in Input, minor, rowsMinor int) *checker {
 	c := &checker{Input: in, minor: minor, release: kubelet.Nearest(minor)}
 	seen := in.Target.input(in.Flags, c.release)
-	seen.Minor, seen.Conditional = minor, in.Conditional
+	seen.Minor, seen.Conditional = rowsMinor, in.Conditional
 	for _, p := range in.Target.Forgive(in.Flags) {
 		if c.dependsOnBranch(p) {
 			continue

@@ -183,3 +183,34 @@ func (c *checker) isInstallersKey(a answer, key string) bool {
 	v := c.table.Config.Lookup(a.setting)
 	return v == nil || !v.HasWrittenKey(key)
 }
+
+// warnOfLaterRows warns of each error that the newest release has, and would not have with the installer's rows for
+// c's release. An input that names no release would otherwise pass in silence. The later releases are newest first.
+func (c *checker) warnOfLaterRows(later []*checker) {
+	if len(later) == 0 || c.Flags.Preset().Installer == "" || !c.wantsWarnings() {
+		return
+	}
+	newest := later[0]
+	withOldRows := newCheckerWithRows(c.Input, newest.minor, c.minor)
+	withOldRows.run()
+	for _, p := range newest.Problems() {
+		if p.Warning || c.hasErrorLike(p) || withOldRows.hasErrorLike(p) {
+			continue
+		}
+		since := newest.minor
+		for i := 0; i < len(later) && later[i].hasErrorLike(p); i++ {
+			since = later[i].minor
+		}
+		p.Code, p.Warning, p.Strict = kubeletargs.GoingAway, true, false
+		p.Cause = "from kubelet " + kubelet.ReleaseName(since) + " this is an error: " + p.Cause
+		c.add(nil, p)
+	}
+}
+
+// hasErrorLike reports whether c has found an error of p's code and subject, in whatever words.
+func (c *checker) hasErrorLike(p kubeletargs.Problem) bool {
+	return slices.ContainsFunc(c.Problems(), func(own kubeletargs.Problem) bool {
+		isOfSubject := own.Source == p.Source && own.Flag == p.Flag && own.Field == p.Field && own.Key == p.Key
+		return !own.Warning && own.Code == p.Code && isOfSubject
+	})
+}

@@ -2,6 +2,8 @@ package kubelet
 
 import (
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
@@ -11,6 +13,8 @@ import (
 type Row struct {
 	Grammar *grammar.Grammar // if its type says too little
 	Secret  bool             // its value may be a credential, and is never shown
+	// Unordered says that the order of its list has no effect, though its canonical text keeps that order.
+	Unordered bool
 
 	Range     *Range   // of an integer or a duration
 	Required  bool     // its value cannot be empty
@@ -40,6 +44,12 @@ type Keys struct {
 
 // Row returns s's row, which may be empty.
 func (s Setting) Row() *Row { return &rows[s] }
+
+// IsReordered reports whether two canonical values differ, but only in an order that has no effect.
+func (s Setting) IsReordered(a, b string) bool {
+	sorted := func(list string) []string { return slices.Sorted(strings.SplitSeq(list, ",")) }
+	return s.Row().Unordered && a != b && slices.Equal(sorted(a), sorted(b))
+}
 
 // The ranges are those of ValidateKubeletConfiguration, unless a row says otherwise.
 var (
@@ -132,6 +142,7 @@ var rows = [NumSettings]Row{
 	StorageDriverPassword:       {Secret: true},
 	SyncFrequency:               {Range: &positive}, // NewMainKubelet
 	SystemReserved:              {Grammar: &grammar.Reservations, Keys: &resources},
+	TLSCipherSuites:             {Unordered: true}, // as crypto/tls says of Config.CipherSuites
 	TopologyManagerPolicy:       {Choices: []string{"none", "best-effort", "restricted", "single-numa-node"}},
 	TopologyManagerScope:        {Choices: []string{"container", "pod"}},
 	Version:                     {Grammar: &grammar.Text}, // a boolean, or the name of a release

@@ -40,6 +40,17 @@ type Preset struct {
 	DefaultTaints string
 	// TaintsByAPI says that the user's taints become no flag, and so do not replace a config file's.
 	TaintsByAPI bool
+	// Applied holds what it puts on the Node past kubelet. That is compared, but no rule of kubelet's judges it.
+	Applied []Applied
+}
+
+// An Applied is a label or a taint of the user's that an installer applies through the API.
+// Of repeats, the last counts.
+type Applied struct {
+	Field      string // the installer's name for the map that holds it
+	Key, Value string
+	// Unknown says that the value has a placeholder. With no Key, it stands for any further entries.
+	Unknown bool
 }
 
 // With returns p with the rows of another preset over its own. They are put down to the other's

@@ -67,6 +67,7 @@ func (p *carried) under(over *carried) *carried {
 		both.IsPatch = listsAll && !both.Complete
 		both.IsEdited = over.IsEdited || p.IsEdited
 		both.TaintsByAPI = over.TaintsByAPI || p.TaintsByAPI
+		both.Applied = slices.Concat(p.Applied, over.Applied)
 	}
 	last := func(layers []Given) Given { return layers[len(layers)-1] }
 	both.derived = combine(slices.Concat(p.derived, over.derived), last)

@@ -13,12 +13,14 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // Settings is the shape of the table settings.kubernetes.
 func Settings(o installer.Object, kubernetes document.Node) installer.Reading {
 	r := reader{mask: o.Text.Mask(), all: kubernetes, reading: installer.Reading{Preset: Preset}}
 	r.mayHaveMore = len(o.Text.Guesses()) > 0
+	r.isSecret = o.IsSecret
 	if kubernetes.Is(&r.Report, document.Map, document.Null) {
 		for field := range kubernetes.Fields(&r.Report) {
 			r.readKey(field)
@@ -37,6 +39,7 @@ type reader struct {
 	reading installer.Reading
 
 	mayHaveMore bool // a template may write entries that the tree lacks
+	isSecret    bool // the table lies in a Secret
 }
 
 func (r *reader) readKey(n document.Node) {
@@ -259,10 +262,14 @@ func (r *reader) isValid(n document.Node) bool {
 	if cause == "" && r.row.rule != nil {
 		cause = r.row.rule(n.Text)
 	}
-	if cause != "" {
-		r.refuse(n, cause, "")
+	if cause == "" {
+		return true
 	}
-	return cause == ""
+	if !r.isSecret { // where a cause that quotes a value is withheld whole
+		cause += "; the value is " + report.Quote(setting.FlagOf(r.row.setting).ShownUnder(n.Key, n.Text))
+	}
+	r.refuse(n, cause, "")
+	return false
 }
 
 // check returns why a scalar is not of the form's type, or "" if it is. Bottlerocket converts no value.

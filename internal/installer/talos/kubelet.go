@@ -29,6 +29,11 @@ func (m machine) readKubelet(o installer.Object, at string, rows ...installer.Ro
 	return found
 }
 
+// emptyPlace returns the place, at a node, of an object that leaves kubelet to Talos's own settings.
+func (m machine) emptyPlace(o installer.Object, at document.Node) installer.Place {
+	return installer.Place{Site: o.Site, At: o.LineOf(at), Reading: installer.Reading{Preset: m.preset()}, IsEmpty: true}
+}
+
 // ownFlags are those that Talos's KubeletSpecController refuses to merge.
 var ownFlags = [...]string{
 	"bootstrap-kubeconfig", "cert-dir", "config", "container-runtime", "container-runtime-endpoint", "kubeconfig",

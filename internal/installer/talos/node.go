@@ -9,6 +9,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/list"
+	"github.com/kubeletargs/kubeletargs/internal/preset"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
@@ -41,10 +42,32 @@ func (m machine) addNode(found *installer.Findings, o installer.Object, labels, 
 		if first.Kind == document.Null {
 			first = taints
 		}
-		found.Places = []installer.Place{{Site: o.Site, At: o.LineOf(first), IsEmpty: true}}
+		found.Places = []installer.Place{m.emptyPlace(o, first)}
 	}
 	found.Places[0].Reading.Add(installer.Reading{Problems: r.Problems(), Clashes: clashes.Problems()})
 	found.Used = append(found.Used, labels, taints)
+}
+
+// applied returns the machine's labels and taints, from whichever of its documents has them.
+func (m machine) applied() (all []preset.Applied) {
+	hasOpenKey := func(n document.Node) bool { return m.mask.Hides(n.Key) }
+	add := func(field string, g *list.Grammar, nodes ...document.Node) {
+		for _, n := range nodes {
+			if n.Open || slices.ContainsFunc(n.Children, hasOpenKey) {
+				all = append(all, preset.Applied{Field: field, Unknown: true})
+			}
+			for _, e := range m.entriesOf(n, g, new(report.Report)) { // addNode reports the faults
+				value := e.Value
+				if g.HasEffect {
+					value += ":" + e.Effect
+				}
+				all = append(all, preset.Applied{Field: field, Key: e.Key, Value: value, Unknown: e.isOpen})
+			}
+		}
+	}
+	add(labelsKey, &list.Labels, m.config.Get("machine", labelsKey), m.node.Get("labels"))
+	add(taintsKey, &list.Taints, m.config.Get("machine", taintsKey), m.node.Get("taints"))
+	return all
 }
 
 // An entry is a label or a taint that the API would take from somebody.

@@ -90,6 +90,7 @@ func reserved(memory string) string {
 func (m machine) preset() preset.Preset {
 	p := Preset.With(preset.Preset{Flags: m.flagRows(), Config: &preset.Config{Fields: m.fieldRows()}})
 	p.Complete, p.IsPatch = m.isWhole, !m.isWhole
+	p.Applied = m.applied()
 	return p
 }
 

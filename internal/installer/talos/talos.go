@@ -92,6 +92,9 @@ func readMachineConfig(o installer.Object, root document.Node) installer.Finding
 		found.Add(m.readKubelet(o, "machine kubelet", installer.Row{Path: "extraConfig", Shape: fields}))
 	}
 	m.addNode(&found, o, m.config.Get("machine", labelsKey), m.config.Get("machine", taintsKey))
+	if len(found.Places) == 0 && m.isWhole && !slices.Contains(m.newerKinds, kubeletKind) {
+		found.Places = []installer.Place{m.emptyPlace(o, root.Get("machine"))}
+	}
 	return found
 }
 
@@ -127,7 +130,8 @@ func readTalhelpers(o installer.Object, root document.Node) installer.Findings {
 		one := o
 		one.Site = o.Called("talhelper, " + name)
 		var own installer.Findings
-		machine{Site: one.Site, mask: o.Text.Mask(), role: r}.addNode(&own, one, n.Get(labelsKey), n.Get(taintsKey))
+		m := machine{Site: one.Site, mask: o.Text.Mask(), role: r, config: document.Object(n.Named("machine"))}
+		m.addNode(&own, one, n.Get(labelsKey), n.Get(taintsKey))
 		found.Add(own)
 	}
 	read(root.Get("controlPlane"), "controlPlane", controlPlane)
