@@ -1,20 +1,16 @@
 package scan_test
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
@@ -230,43 +226,6 @@ func TestOddTextsCostLittle(t *testing.T) {
 			}
 		})
 	}
-}
-
-// BenchmarkFolder compares a check with only parsing the same YAML on one core. With
-// SCAN_FOLDER set, it takes the YAML files of that folder.
-func BenchmarkFolder(b *testing.B) {
-	fsys := templates(b, 100)
-	if dir := os.Getenv("SCAN_FOLDER"); dir != "" {
-		clear(fsys)
-		names, _ := filepath.Glob(filepath.Join(dir, "*.yaml"))
-		for _, name := range names {
-			data, _ := os.ReadFile(name)
-			fsys[filepath.Base(name)] = &fstest.MapFile{Data: data}
-		}
-	}
-	b.Run("check", func(b *testing.B) {
-		for b.Loop() {
-			scan.Check(fsys, ".", scan.Options{})
-		}
-	})
-	parse := func(b *testing.B) {
-		b.Helper()
-		for b.Loop() {
-			for _, file := range fsys {
-				decoder := yaml.NewDecoder(bytes.NewReader(file.Data))
-				for err := error(nil); err == nil; {
-					if err = decoder.Decode(new(yaml.Node)); err != nil && !errors.Is(err, io.EOF) {
-						b.Fatal(err)
-					}
-				}
-			}
-		}
-	}
-	b.Run("parse", parse) // whose garbage is collected on another core
-	b.Run("parse-on-one-core", func(b *testing.B) {
-		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-		parse(b)
-	})
 }
 
 func TestANameThatIsNoUTF8FailsNoScan(t *testing.T) {
