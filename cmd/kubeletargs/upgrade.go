@@ -129,6 +129,7 @@ func (c *command) found(input, release string, d *draft) (upgrade.Found, error) 
 		found.Places = append(found.Places, upgrade.Place{
 			Label: upgrade.Label{File: place.At.File, Line: place.At.Line, Name: place.Name},
 			Set:   place.Set(), Target: place.Target(target), Problems: c.policy.Judge(target, judge),
+			IsGuessed: place.IsGuessed(),
 		})
 	}
 	return found, nil

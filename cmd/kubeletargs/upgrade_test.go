@@ -43,7 +43,7 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"kubelet", "KUBELET_EXTRA_ARGS=--cloud-provider=external« --cloud-config=/c --register-schedulable»\n", 0},
 		{unitPath, "[Service]\nExecStart=/usr/bin/kubelet \\\n«  --PAUSE=p \\\n»  --v=2« \\\n  --container-runtime=remote»\nRestart=always\n", 0},
 		{"a.sh", "other --PAUSE=p\n/etc/eks/bootstrap.sh c« --kubelet-extra-args '--PAUSE=p'» --b64-cluster-ca x\n", 0},
-		{"a.sh", "k3s agent« --kubelet-arg PAUSE=${IMAGE}» --kubelet-arg=v=2« --kubelet-arg=\"PAUSE=p\"»\n", 0},
+		{"a.sh", "k3s agent« --kubelet-arg PAUSE=p» --kubelet-arg=v=2« --kubelet-arg=\"PAUSE=p\"»\n", 0},
 		{"c.yaml", configHead + "featureGates:\n«  CPUManager: true\n»  MemoryQoS: true # why\n", 0},
 		{"c.yaml", configHead + "«featureGates:\n  CPUManager: true\n  AppArmor: true\n»maxPods: 5\n", 0},
 		{"c.yaml", configHead + "featureGates: {«CPUManager: true, »MemoryQoS: true}\n", 0},
@@ -57,6 +57,16 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"w.yaml", "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfigTemplate\nspec: {template: {spec: {\n" +
 			"  joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {«PAUSE: p, »v: '2'}}},\n" +
 			"  initConfiguration: {nodeRegistration: {kubeletExtraArgs: {«PAUSE: p, »v: '2'}}}}}}\n", 0},
+		{"a.sh", "kubelet --v=2 --PAUSE=p${MORE:+ $MORE}\n", 1},
+		{"a.sh", "kubelet --v=2 --PAUSE='p'$MORE\n", 1},
+		{"a.sh", "kubelet --v=2 --PAUSE=$(get | tee /a)\n", 1},
+		{"a.sh", "kubelet --cloud-provider=${CLOUD:-external} --cloud-config=/c\n", 1},
+		{"a.sh", "A='--v=2\n --PAUSE=p'\nB=\"$A\"\nother $B\nkubelet $B\n", 1},
+		{"a.sh", "MY_A='--v=2« --PAUSE=p»'\nMY_A=\"$MY_A --max-pods=5\"\nkubelet ${MY_A}\n", 0},
+		{"kubelet.service.j2", "[Service]\nExecStart=/bin/kubelet \\\n --PAUSE=p{% if a %} \\\n --v=2{% endif %}\n", 1},
+		{"c.yaml.j2", configHead + "featureGates:\n  CPUManager: true\n{{ more }}\n", 1},
+		{"config.yaml.tftpl", "kubelet-arg:\n  - PAUSE=p\n${more}\n", 1},
+		{"z.json", `{"kubeletconfig": {"featureGates": {"CPUManager": true}}}`, 1},
 		{"config.yaml", "kubelet-arg:\n«  - \"PAUSE=p\"\n»  - v=2\n", 0},
 		{"u.yaml", "#cloud-config\nwrite_files:\n- path: /etc/default/kubelet\n  content: |\n    KUBELET_EXTRA_ARGS=«--PAUSE=p »--v=2\n", 0},
 	} {
@@ -86,6 +96,15 @@ func TestUpgradeLeavesNoNull(t *testing.T) {
 	f.run("upgrade --kubelet-version 1.35 --write j.yaml", "")
 	if got, err := os.ReadFile(filepath.Join(f.dir, "j.yaml")); string(got) != joinHead+"  kubeletExtraArgs: {}\n" {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestUpgradeKeepsAKeyThatAPatchNeeds(t *testing.T) {
+	const rest = "  name: a\n---\n- {op: add, path: /nodeRegistration/kubeletExtraArgs/v, value: '2'}\n"
+	f := newFolder(t, map[string]string{"j.yaml": joinHead + "  kubeletExtraArgs:\n    pod-infra-container-image: p\n" + rest})
+	f.run("upgrade --kubelet-version 1.35 --write j.yaml", "")
+	if got := f.read("j.yaml"); got != joinHead+"  kubeletExtraArgs: {}\n"+rest {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -15,7 +15,9 @@ var matchers = []func(name, label, text string) bool{
 	func(name, _, text string) bool { return strings.Contains(" "+name+",", " "+text+",") },
 	func(_, label, text string) bool { return strings.Contains(label, text+": ") },
 	func(name, _, text string) bool { return strings.Contains(name, text) },
-	func(_, label, text string) bool { return strings.Contains(label, text) },
+	func(_, label, text string) bool { // but not for a part of a line's number
+		return strings.Contains(label, text) && !strings.HasSuffix(strings.TrimRight(text, "0123456789"), ":")
+	},
 }
 
 // Pick returns the result with only the place that a text names, in any letter case.

@@ -40,6 +40,9 @@ func (p Place) Set() setting.Set {
 	return p.setOf(p.Reading)
 }
 
+// IsGuessed reports whether [Place.Set] may have a value that the node does not get.
+func (p Place) IsGuessed() bool { return len(p.guesses) > 0 }
+
 func (p Place) setOf(reading installer.Reading) setting.Set {
 	if p.Loss != nil && !p.IsEmpty {
 		reading.Problems = append(slices.Clip(reading.Problems), *p.Loss)

@@ -48,6 +48,9 @@ func wordsIn(text, name string) []span {
 
 // cutsAt returns the cuts that may remove what is mentioned, the tidiest first.
 func cutsAt(text string, m mention) []cut {
+	if isShared(text, m.start) {
+		return nil
+	}
 	var items []span
 	if flags := wordsIn(text[:m.start], kubelet.FeatureGates.FlagName()); m.Gate != "" && flags != nil {
 		// The only gate of a flag takes the flag with it.
@@ -58,8 +61,7 @@ func cutsAt(text string, m mention) []cut {
 	var cuts []cut
 	for _, item := range append(items, itemsAt(text, m.span)...) {
 		for _, c := range cutsOf(text, item) {
-			takesComment := strings.Contains(text[c.start:c.end], "#")
-			if !takesComment && !slices.Contains(cuts, c) {
+			if isPlain(text[c.start:c.end]) && !movesComputed(text, c) && !slices.Contains(cuts, c) {
 				cuts = append(cuts, c)
 			}
 		}
@@ -204,9 +206,15 @@ func cutsOfLines(text string, lines span) []cut {
 	if !strings.HasSuffix(key, ":") || hasSibling && next != "" {
 		return []cut{{span: lines}}
 	}
+	if startsComputed(next) { // which may give the key more entries, or leave it null
+		return nil
+	}
 	emptied := cut{span: span{parent + len(key), len(strings.TrimRight(text[:lines.end], "\r\n"))}, filler: " {}"}
 	if isList {
 		emptied.filler = " []"
+	}
+	if name := strings.Trim(key, blanks+`-:"'`); strings.Contains(text, "/"+name) { // a patch may need the key in its path
+		return []cut{emptied}
 	}
 	return []cut{{span: span{parent, lines.end}}, emptied, {span: lines}}
 }

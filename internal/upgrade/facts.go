@@ -87,8 +87,8 @@ func (p Place) canGo(f fact) bool {
 		name, isRemoval := removedBy(problem)
 		return isRemoval && name == f.Name
 	})
-	switch {
-	case !isRefused:
+	switch files := p.Set.Files(); {
+	case !isRefused, files.AreFinished(): // what a running kubelet reported is no file that it reads
 		return false
 	case f.Gate != "":
 		return gateCanGo(kubelet.FindGate(f.Gate), f.value)
@@ -108,7 +108,8 @@ func (p Place) flagCanGo(s kubelet.Setting, value string) bool {
 	case kubelet.PodInfraContainerImage, kubelet.IptablesDropBit, kubelet.IptablesMasqueradeBit:
 		return true // no kubelet of the catalogue acts on these
 	case kubelet.CloudConfig:
-		return value == "" || p.Set.Text(kubelet.CloudProvider) == "external" // only a built-in provider reads the file
+		isExternal := p.Set.Text(kubelet.CloudProvider) == "external" && !p.IsGuessed
+		return value == "" || isExternal // only a built-in provider reads the file
 	case kubelet.ContainerRuntime:
 		return value == "remote" // which became the only choice
 	}

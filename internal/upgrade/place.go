@@ -23,6 +23,8 @@ type Place struct {
 	Set      setting.Set
 	Target   check.Target
 	Problems kubeletargs.Problems
+	// IsGuessed says that Set may have a variable's default, or the value of one branch of a template.
+	IsGuessed bool
 }
 
 // A Label says which place is meant.
