@@ -17,6 +17,8 @@ func TestAConversionLosesNothingInSilence(t *testing.T) {
 		"name.yaml":  join + "      name: '{{ local_hostname }}'\n",
 		"file.yaml":  join + "  files: [{path: /etc/default/kubelet, content: KUBELET_EXTRA_ARGS=--max-pods=x}]\n",
 		"field.j2":   "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nmaxPods: {{ a }}\n",
+		"talconfig.yaml": "clusterName: a\nendpoint: https://a\nnodes:\n" +
+			"- {hostname: a, ipAddress: 10.0.0.1, nodeLabels: {a: b}}\n- {hostname: b, ipAddress: 10.0.0.2, nodeLabels: {a: c}}\n",
 		"if.yaml.j2": "kubelet-arg:\n{% if a %}\n- v=2\n{% endif %}\n",
 	})
 	for _, row := range []struct {
@@ -32,6 +34,7 @@ func TestAConversionLosesNothingInSilence(t *testing.T) {
 		{"render if.yaml.j2", 1, "", "can only be checked"},
 		{"render field.j2 --config-out out.yaml", 1, "", "field.j2:3"},
 		{"diff field.j2 field.j2", 1, "", "can only be checked"},
+		{"diff talconfig.yaml talconfig.yaml", 1, "", "--place"},
 		{"render ip.yaml", 0, "--node-ip=10.0.0.1 --v=2\n", ""},
 		{"render --to k3s ip.yaml", 0, "kubelet-arg:\n- \"v=2\"\n", "keep the key"},
 		{"diff v.yaml ip.yaml", 1, "+ --node-ip=10.0.0.1\n", ""},

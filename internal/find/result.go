@@ -68,7 +68,7 @@ func (r Result) Only() (only Place, apart []Place) {
 	first := max(slices.IndexFunc(own, func(p Place) bool { return !p.IsEmpty }), 0)
 	only = own[first]
 	for i, other := range own {
-		if i == first || other.IsEmpty {
+		if i == first || other.IsEmpty && other.Reading.Preset.Applied == nil {
 			continue
 		}
 		problems = append(problems, r.differences(only, other)...)
@@ -87,6 +87,7 @@ func (r Result) differences(one, other Place) kubeletargs.Problems {
 	problems := other.shown(b.Problems())
 	filesA, filesB := a.Files(), b.Files()
 	isSame := slices.EqualFunc(a.Given(), b.Given(), func(x, y setting.Given) bool { return x.Same(&y) })
+	isSame = isSame && slices.Equal(one.Reading.Preset.Applied, other.Reading.Preset.Applied)
 	if lenient.Forgive(a).Err() != nil || lenient.Forgive(b).Err() != nil || isSame && filesA.Fingerprint() == filesB.Fingerprint() {
 		return problems
 	}
