@@ -222,6 +222,7 @@ func FuzzParse(f *testing.F) {
 	for s := range kubelet.WithFlags() {
 		f.Add("--" + s.FlagName() + "=" + s.Flag(s.FlagSpan().Until).Default)
 	}
+	f.Add("--eviction-hard=.available<2Mi") // whose fix is a key alone
 	f.Add("--reserved-memory=1:memory=1,hugepages-1=2;0:memory=3\n--manifest-url-header=b:1,a:\"2\",b:\n--x\n--x=\n--memory-manager-policy=Static")
 	f.Fuzz(func(t *testing.T, lines string) {
 		set, err := flags.Parse(strings.Split(lines, "\n"))
@@ -229,7 +230,8 @@ func FuzzParse(f *testing.F) {
 			for _, p := range tc.WellFormed(t, checkErr) {
 				_, asArgument := flags.Parse([]string{p.Fix})
 				_, asValue := flags.Parse([]string{"--" + p.Flag + "=" + p.Fix})
-				if p.Fix != "" && asArgument != nil && asValue != nil {
+				isKey := p.Code == kubeletargs.InvalidKey && kubelet.ByFlag(p.Flag).IsPublic(p.Fix, "")
+				if p.Fix != "" && asArgument != nil && asValue != nil && !isKey {
 					t.Errorf("the fix does not parse: %v", p)
 				}
 			}

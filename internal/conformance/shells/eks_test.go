@@ -1,8 +1,11 @@
 package shells
 
 import (
+	"errors"
+	"strings"
 	"testing"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
 )
@@ -19,7 +22,11 @@ func TestEKSWindowsReachesTheProgram(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		samples = append(samples, sample{must(formats.EKSWindows.Encode(set, flags.Target{})), argv})
+		text, err := formats.EKSWindows.Encode(set, flags.Target{})
+		if errors.Is(err, kubeletargs.CannotCarry) && strings.Count(strings.Join(argv, " "), "%") > 1 {
+			continue // the service manager would take it for a variable, as package realwindows shows
+		}
+		samples = append(samples, sample{must(text, err), argv})
 	}
 	compare(t, samples, powerShell(t, "ProcessStartInfo", samples))
 }
