@@ -3,6 +3,13 @@ package scan_test
 import "github.com/kubeletargs/kubeletargs/formats"
 
 var bottlerocketCases = []scanCase{
+	{name: "what lies beside the table", file: "a.toml", places: 1, text: `
+max-pods = 5 #?unresolved
+[settings.kubernetes.node-labels]
+a = "b"
+[settings.kubernets.node-taints] #?unresolved
+a = "b:NoSchedule"
+`},
 	{name: "what kubelet refuses", file: "a.toml", places: 1, text: `
 [settings.host-containers.admin]
 enabled = true
@@ -120,7 +127,7 @@ max-pods = 1 ${more} #?unresolved
 nodes:
   userData: |
     # Some modules put a header before this.
-    "max-pods" = 50
+    "max-pods" = 50 #?unresolved
     [settings.kubernetes.node-labels]
     a = "b c" #!invalid-value
 `},

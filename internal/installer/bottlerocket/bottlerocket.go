@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -84,7 +85,22 @@ func read(o installer.Object, root document.Node, shape installer.Shape) install
 	o.Site = o.Called(name)
 	found := o.Place(kubernetes, reading)
 	found.Places[0].Format = Format
+	found.Problems = strays(o, root)
 	return found
+}
+
+// strays warns of each entry that looks as if it belonged in the table and lies beside it. It is no
+// error, since a module may put the table's header before a piece of user data.
+func strays(o installer.Object, root document.Node) kubeletargs.Problems {
+	var r report.Report
+	for _, entry := range slices.Concat(root.Children, root.Peek("settings").Children) {
+		isSetting := slices.ContainsFunc(rows[:], func(row row) bool { return row.key == entry.Key })
+		isSlip := entry.Key != "settings" && entry.Key != "kubernetes" && installer.Resembles(entry.Key, "settings", "kubernetes")
+		if isSetting || isSlip {
+			r.Add(report.NotJudged(o.LineOf(entry), "this is not under "+tableName+", and was not judged"))
+		}
+	}
+	return r.Problems()
 }
 
 // only returns a table's entry, and reports to r if TOML defines it twice.
