@@ -55,3 +55,6 @@ func AppendFolded(b []byte, name string) []byte {
 	}
 	return b
 }
+
+// IsLetter reports whether a byte is an ASCII letter.
+func IsLetter(b byte) bool { return Alnum.Has(b) && b > '9' }

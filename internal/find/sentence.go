@@ -1,6 +1,10 @@
 package find
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+)
 
 // isInSentence reports whether a word between two texts is one of a sentence, as in "the kubelet will".
 // It is then no key, value or program, for the filter on files and the last pass alike.
@@ -12,7 +16,7 @@ func isInSentence(before, after string) bool {
 		after = strings.TrimPrefix(after, ending)
 	}
 	previous := strings.TrimRight(before, " ")
-	followsWord := previous != "" && isLetter(previous[len(previous)-1])
+	followsWord := previous != "" && chars.IsLetter(previous[len(previous)-1])
 	switch next := strings.TrimLeft(after, " \t\r\n"); {
 	case after == "":
 		return followsWord
@@ -30,12 +34,10 @@ func isInSentence(before, after string) bool {
 // startsWithWord reports whether a text starts with letters that are no key, variable or path.
 func startsWithWord(text string) bool {
 	size := 0
-	for size < len(text) && isLetter(text[size]) {
+	for size < len(text) && chars.IsLetter(text[size]) {
 		size++
 	}
 	return size > 0 && endsWord(strings.TrimLeft(text[size:], ".,)"))
 }
 
 func endsWord(rest string) bool { return rest == "" || strings.ContainsAny(rest[:1], " \t\r\n") }
-
-func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }

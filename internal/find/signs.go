@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
@@ -84,8 +85,8 @@ func (s *signs) add(isName bool, words ...string) {
 		}
 		one := sign{
 			text:      text,
-			mayFollow: word[0] == '*' || !isLetter(text[0]),
-			mayGoOn:   strings.HasSuffix(word, "*") || !isLetter(text[len(text)-1]),
+			mayFollow: word[0] == '*' || !chars.IsLetter(text[0]),
+			mayGoOn:   strings.HasSuffix(word, "*") || !chars.IsLetter(text[len(text)-1]),
 			isName:    isName,
 		}
 		hash := hashAt(text, 0)
@@ -115,8 +116,8 @@ func hasSign[Text bytesOrString](s *signs, text Text) bool {
 
 func (s sign) countsBetween(before, after string) bool {
 	last := len(before) - 1
-	follows := last >= 0 && isLetter(before[last]) && !strings.HasSuffix(before[:last], `\`) // as the "n" of an escape does not
-	goesOn := after != "" && isLetter(after[0])
+	follows := last >= 0 && chars.IsLetter(before[last]) && !strings.HasSuffix(before[:last], `\`) // as the "n" of an escape does not
+	goesOn := after != "" && chars.IsLetter(after[0])
 	return (s.mayFollow || !follows) && (s.mayGoOn || !goesOn) && (!s.isName || !isInSentence(before, after))
 }
 
@@ -147,7 +148,7 @@ func (f *Finder) startsSo(data []byte) bool {
 func firstWord(data []byte) string {
 	for line := range bytes.Lines(data) {
 		start := bytes.IndexFunc(line, func(r rune) bool { return r == '#' || r == '%' || unicode.IsLetter(r) })
-		if start < 0 || !isLetter(line[start]) {
+		if start < 0 || !chars.IsLetter(line[start]) {
 			continue
 		}
 		size := bytes.IndexFunc(line[start:], func(r rune) bool { return !unicode.IsLetter(r) })

@@ -132,15 +132,13 @@ func SplitFlag(word string) (name string, start int, hasValue bool) {
 		return kubelet.Help.FlagName(), start, hasValue
 	case name == "-v":
 		return kubelet.V.FlagName(), start, hasValue
-	case strings.HasPrefix(name, "-v") && !isLetter(name[len("-v")]):
+	case strings.HasPrefix(name, "-v") && !chars.IsLetter(name[len("-v")]):
 		return kubelet.V.FlagName(), len("-v"), true
 	}
 	return name, start, hasValue
 }
 
-func isLetter(b byte) bool { return chars.Alnum.Has(b) && b > '9' }
-
 // looksLikeFlag is false for a negative number.
 func looksLikeFlag(word string) bool {
-	return strings.HasPrefix(word, "--") || len(word) > 1 && word[0] == '-' && isLetter(word[1])
+	return strings.HasPrefix(word, "--") || len(word) > 1 && word[0] == '-' && chars.IsLetter(word[1])
 }
