@@ -231,3 +231,15 @@ func printed(line string) string {
 	}
 	return stdout.String() + stderr.String()
 }
+
+func TestAURLThatSlippedIntoAnotherValueHidesItsQuery(t *testing.T) {
+	const slipped = "staticPodURL=https://h/?t=hunter2\n"
+	for _, fields := range []string{"cgroupDriver: systemd\n  " + slipped, "allowedUnsafeSysctls:\n- " + slipped} {
+		f := newFolder(t, map[string]string{"c.yaml": configHead + fields})
+		for _, line := range []string{"check c.yaml", "check --json c.yaml", "explain c.yaml"} {
+			if stdout, stderr, code := f.run(line, ""); code != problem || strings.Contains(stdout+stderr, "hunter2") {
+				t.Errorf("%s: exit code %d\n%s%s", line, code, stdout, stderr)
+			}
+		}
+	}
+}

@@ -83,9 +83,9 @@ func hide(p kubeletargs.Problem, value, reason string) kubeletargs.Problem {
 }
 
 // runsOn reports whether a public value may have taken in something that is not
-// its own: a further line, flag, comment or variable, or a URL's password.
+// its own: a further line, flag, comment or variable, or a URL's password or query.
 func runsOn(value string) bool {
-	if strings.ContainsAny(strings.TrimSpace(value), "\r\n") || hasUserInfo(value) || hasGluedFlag(value) {
+	if strings.ContainsAny(strings.TrimSpace(value), "\r\n") || hasUserInfo(value) || hasQuery(value) || hasGluedFlag(value) {
 		return true
 	}
 	isFirst := true
@@ -132,4 +132,10 @@ func KeyName(key string) string {
 		return name[:i+1] + "..."
 	}
 	return key
+}
+
+// hasQuery reports whether a value holds a URL with a query, in which tokens are often passed.
+func hasQuery(value string) bool {
+	_, url, isURL := strings.Cut(value, "://")
+	return isURL && strings.Contains(url, "?")
 }

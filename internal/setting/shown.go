@@ -104,6 +104,9 @@ func (f Flag) GuardEntry(p kubeletargs.Problem, value string) kubeletargs.Proble
 	if !f.Public() || p.Key == "" && value == "" {
 		return report.Guard(p, value, f.Public())
 	}
+	if report.Shown(p.Key, true) != p.Key { // an item of a list is its own key, and may have run on as a value does
+		return report.Guard(p, p.Key, true)
+	}
 	return f.guardEntries(p, value, []entry{{key: f.exactKey(p.Key), value: value}})
 }
 
