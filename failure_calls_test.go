@@ -235,6 +235,7 @@ func templateCalls() []apiCall {
 		fails(formats.NewTemplate, []flags.Pair{{Name: "v", Value: "x"}}, formats.Jinja),
 		fails(formats.ParseTemplate, []string{"--v=x"}, formats.Jinja),
 		fails(formats.ParseSpecTemplate, "", []byte("taints: [a]"), formats.Jinja),
+		fails(formats.Format.DecodeTemplate, formats.ExecStart, "", []byte("ExecStart=kubelet --v=x $A"), formats.Jinja),
 		fails(formats.Template.MarshalText, template),
 		fails((*formats.Template).UnmarshalJSON, new(formats.Template), []byte(`{}`)),
 		fails((*formats.Template).UnmarshalYAML, new(formats.Template), yamlDecoder(`{}`)),

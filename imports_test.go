@@ -47,7 +47,7 @@ var mayImport = map[string][]string{
 	anInstaller:            plus(readers, anInstaller, "/internal/rootfs"),
 	"/internal/find":       readers,
 	"/formats":             plus(readers, anInstaller, "/internal/find", "/flags"),
-	"/flags/flagstest":     plus(facts, "/internal/setting", "/flags", "/formats", "/labels", "/taints", "/sysctls", "/selector"),
+	"/flags/flagstest":     plus(facts, anInstaller, "/internal/setting", "/flags", "/formats", "/labels", "/taints", "/sysctls", "/selector"),
 	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/find/whole", "/internal/policy", "/flags", "/formats"),
 }
 

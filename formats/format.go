@@ -96,7 +96,8 @@ func (f Format) Encode(s flags.Set, t flags.Target) (string, error) {
 var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, find.Parsers{}) })
 
 // Decode returns the flags that kubelet would get from data. Problems, those of
-// a later [flags.Set.Check] too, name the file, which may be "".
+// a later [flags.Set.Check] too, name the file, which may be "". A set cannot
+// end in a variable such as $KUBELET_EXTRA_ARGS; for such a line, use [Format.DecodeTemplate].
 func (f Format) Decode(file string, data []byte) (flags.Set, error) {
 	_, err := f.row()
 	if err == nil {

@@ -43,19 +43,10 @@ func (t Template) target(target flags.Target) check.Target {
 
 // checkMore refuses t's variables on a route that cannot make arguments of them.
 func (t Template) checkMore(row installer.Format, r *report.Report) {
-	if len(t.more) > 0 && row.More == "" {
+	if len(t.more) > 0 && row.ParseTemplate == nil {
 		cause := "$" + report.Clip(t.more[0]) + " stands for more flags, which the format " + row.Name + " cannot carry"
-		r.Add(installer.CannotCarry("", cause+"; only "+string(ExecStart)+" can"))
+		r.Add(installer.CannotCarry("", cause+"; only "+string(ExecStart)+" and "+string(Windows)+" can"))
 	}
-}
-
-// writeMore returns t's variables as they follow the format's text.
-func (t Template) writeMore(row installer.Format) string {
-	var b strings.Builder
-	for _, name := range t.more {
-		b.WriteString(strings.Replace(row.More, "NAME", name, 1))
-	}
-	return b.String()
 }
 
 // bracedMore returns the name in a last argument such as ${KUBELET_EXTRA_ARGS}, and whether there is one that is no flag's value.

@@ -13,10 +13,6 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
-// fence stands on both sides of a placeholder on its way through a writer. A shell
-// quotes the word that holds it, and no grammar respells it.
-const fence = "*"
-
 // judge runs the rules on t, once, for a format's route. It returns what the writer needs, and the warnings if they are wanted.
 func (t Template) judge(f Format, target flags.Target, wantsWarnings bool) (installer.Format, installer.Output, kubeletargs.Problems, error) {
 	row, err := f.row()
@@ -33,19 +29,25 @@ func (t Template) judge(f Format, target flags.Target, wantsWarnings bool) (inst
 	if len(warnings) == 0 {
 		warnings = nil
 	}
-	o := installer.Output{Set: t.set, Version: target.Version, Option: row.Option, HasOption: row.HasOption, Kinds: hole.Kinds(t.kinds)}
-	if err := problems.Err(); err != nil || t.kinds == 0 {
+	o := installer.Output{
+		Set: t.set, Version: target.Version, Option: row.Option, HasOption: row.HasOption,
+		Kinds: hole.Kinds(t.kinds), More: t.more,
+	}
+	if err := problems.Err(); err != nil {
 		return row, o, warnings, err
 	}
 
 	var r report.Report
+	t.checkMore(row, &r)
+	if t.kinds == 0 {
+		return row, o, warnings, r.Err()
+	}
 	var all strings.Builder
 	for _, arg := range t.set.Args() {
 		all.WriteString(arg.String())
 		t.checkPlaceholders(arg, row, &r)
 	}
-	t.checkMore(row, &r)
-	o.Mask = hole.NewMask(all.String()+row.Option, fence)
+	o.Mask = hole.NewMask(all.String()+row.Option, installer.Fence)
 	return row, o, warnings, r.Err()
 }
 

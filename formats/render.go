@@ -36,7 +36,7 @@ func (t Template) render(f Format, target flags.Target, wantsWarnings bool) (str
 	}
 	text, err := row.Write(o)
 	if err == nil && o.Mask != nil {
-		text = withPlaceholders(o.Mask.Restore(text), row) + t.writeMore(row)
+		text = withPlaceholders(o.Mask.Restore(text), row)
 	}
 	if err == nil {
 		err = report.CheckSize(len(text))

@@ -62,7 +62,7 @@ func NewTemplate(pairs []flags.Pair, kinds Placeholders) (Template, error) {
 //
 // With [Variables], the arguments may end in words such as $KUBELET_EXTRA_ARGS, each of which
 // stands for any number of further flags. They stay last through every merge, and the
-// template is judged as for a Partial target. Only [ExecStart] can write them.
+// template is judged as for a Partial target. [ExecStart] and [Windows] can write them.
 func ParseTemplate(argv []string, kinds Placeholders) (Template, error) {
 	var more []string
 	if kinds&Variables != 0 {
@@ -86,6 +86,22 @@ func ParseSpecTemplate(file string, data []byte, kinds Placeholders) (Template, 
 	b.AddSpecFile(file, data)
 	t := Template{set: b.Finish(), kinds: kinds}
 	return t, t.set.Err()
+}
+
+// DecodeTemplate reads the text of [ExecStart] or [Windows] as [Template.Encode] writes it, and refuses any
+// other format. The line may end in variables that stand for more flags, such as $KUBELET_EXTRA_ARGS or
+// %KUBELET_EXTRA_ARGS%, and its values may have placeholders of the given kinds. A variable that
+// the text itself assigns is read as its value. Problems name the file, which may be "".
+func (f Format) DecodeTemplate(file string, data []byte, kinds Placeholders) (Template, error) {
+	row, err := f.row()
+	if err == nil && row.ParseTemplate == nil {
+		err = report.Errorf(kubeletargs.InvalidTarget, "only %s and %s can be read as a template", ExecStart, Windows)
+	}
+	if err != nil {
+		return Template{set: setting.Failed(err)}, err
+	}
+	set, more := row.ReadTemplate(file, string(data), hole.Kinds(kinds))
+	return Template{set: set, kinds: kinds, more: more}, set.Err()
 }
 
 // MergeTemplates lays each template over those before it, by the rules of [flags.Merge].

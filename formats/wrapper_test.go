@@ -10,7 +10,9 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
+	tc "github.com/kubeletargs/kubeletargs/internal/testcases"
 )
 
 func ExampleFormat_With() {
@@ -36,13 +38,24 @@ func ExampleParseTemplate_moreFlags() {
 	}
 	fmt.Println(line)
 
-	// The line does not say what the variable holds, so a reader must accept that.
-	target.Waive = []kubeletargs.Code{kubeletargs.Unresolved.For("KUBELET_EXTRA_ARGS")}
-	set, _ := formats.ExecStart.Decode("kubelet.service", []byte(line))
-	fmt.Println(set.Argv(target))
+	back, _ := formats.ExecStart.DecodeTemplate("kubelet.service", []byte(line), formats.Variables)
+	fmt.Println(back.Encode(formats.Windows, target))
 	// Output:
 	// ExecStart=/usr/bin/kubelet --v=2 $KUBELET_EXTRA_ARGS
-	// [--v=2] <nil>
+	// C:\k\kubelet.exe --v=2 %KUBELET_EXTRA_ARGS% <nil>
+}
+
+func ExampleFormat_DecodeTemplate() {
+	const unit = "[Service]\nExecStart=/usr/bin/kubelet -v 2 --node-ip=${IP} $KUBELET_EXTRA_ARGS\n"
+	template, err := formats.ExecStart.DecodeTemplate("kubelet.service", []byte(unit), formats.Variables)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(template)
+	// Output:
+	// --node-ip=${IP}
+	// --v=2
+	// $KUBELET_EXTRA_ARGS
 }
 
 func TestCommandsThatAreRefused(t *testing.T) {
@@ -116,9 +129,18 @@ func TestVariablesThatEndATemplate(t *testing.T) {
 
 func TestVariablesThatEndATemplateAreNeverLost(t *testing.T) {
 	template := withVariables("--v=2", "$A")
+	withNoKinds, _ := formats.Windows.DecodeTemplate("", []byte("kubelet.exe --v=2 %A%"), 0)
 	for _, f := range formats.All() {
-		if text, err := template.Encode(f, flags.Target{}); f != formats.ExecStart && !errors.Is(err, kubeletargs.CannotCarry) {
-			t.Errorf("%s: got %s, %v", f, text, err)
+		if f == formats.ExecStart || f == formats.Windows {
+			continue
+		}
+		for _, template := range []formats.Template{template, withNoKinds} {
+			if text, err := template.Encode(f, flags.Target{}); !errors.Is(err, kubeletargs.CannotCarry) {
+				t.Errorf("%s: got %s, %v", f, text, err)
+			}
+		}
+		if _, err := f.DecodeTemplate("", []byte("--v=2"), 0); !errors.Is(err, kubeletargs.InvalidTarget) {
+			t.Errorf("%s is read with %v", f, err)
 		}
 	}
 	if _, err := template.Registration(formats.Kubeadm, flags.Target{}); !errors.Is(err, kubeletargs.CannotCarry) {
@@ -153,31 +175,131 @@ func TestReadingVariablesThatEndALine(t *testing.T) {
 	}
 }
 
-// FuzzCommands checks that the flags behind any wrapper, and before any variable, are read back as they were written.
+func TestNothingIsConcludedFromWhatAVariableMayGive(t *testing.T) {
+	set, _ := formats.ExecStart.Decode("", []byte("ExecStart=kubelet --enforce-node-allocatable=kube-reserved $A"))
+	problems := kubeletargs.ProblemsOf(set.Check(flags.Target{}).Err())
+	if len(problems) != 1 || !strings.Contains(problems[0].Cause, "waive unresolved=A") {
+		t.Errorf("got %v", problems)
+	}
+}
+
+func TestDecodeTemplate(t *testing.T) {
+	const both = formats.Jinja | formats.Variables
+	for _, c := range []struct {
+		text  string
+		kinds formats.Placeholders
+		want  string // the line that it is written as, after the program
+		err   error
+	}{
+		{text: "ExecStart=kubelet -v 2 $B $A", want: "--v=2 $B $A"},
+		{text: "Environment=B=--v=3\nExecStart=kubelet $B $A", want: "--v=3 $A"},
+		{text: "Environment=B=3\nExecStart=kubelet --v=${B} --node-ip ${C}", kinds: both, want: "--node-ip=${C} --v=3"},
+		{text: "ExecStart=kubelet --provider-id=$${B}${B}{{ c }} $A", kinds: both, want: "--provider-id=$${B}${B}{{ c }} $A"},
+		{text: "ExecStart=kubelet --v=${B} $A", kinds: formats.Jinja, err: kubeletargs.Unresolved},
+		{text: "ExecStart=kubelet $A --v=2", kinds: both, err: kubeletargs.Unresolved},
+		{text: "ExecStart=kubelet --v=2 ${A}", kinds: both, err: kubeletargs.Unresolved},
+		{text: "ExecStart=kubelet --v=2 {{ a }}", kinds: both, err: kubeletargs.Unresolved},
+		{text: "ExecStart=kubelet --v=2 ${{ a }}", kinds: both, err: kubeletargs.Dropped},
+		{text: "ExecStart=kubelet --v=2 {% if a %}", kinds: both, err: kubeletargs.Syntax},
+		{text: "ExecStart=kubelet --node-ip $A", kinds: both, err: kubeletargs.Unresolved},
+		{text: "ExecStart=/opt/script --v=2 $A", kinds: both, err: kubeletargs.Unresolved},
+
+		{text: "kubelet.exe -v 2\t%B%  %A%\r\n", want: "--v=2 %B% %A%"},
+		{text: "kubelet.exe --provider-id={{ a % 2 }} %A%", kinds: both, want: "--provider-id={{ a % 2 }} %A%"},
+		{
+			text: "kubelet.exe --eviction-hard=memory.available<5%,nodefs.available<9% %A%",
+			want: "--eviction-hard=memory.available<5%,nodefs.available<9% %A%",
+		},
+		{text: "kubelet.exe --eviction-hard=memory.available<5% %A%", err: kubeletargs.CannotCarry},
+		{text: `kubelet.exe --v=2 "%A%"`, err: kubeletargs.CannotCarry},
+		{text: `kubelet.exe "--provider-id=a %A%`, err: kubeletargs.Syntax},
+		{text: "kubelet.exe %A% --v=2", err: kubeletargs.CannotCarry},
+		{text: "kubelet.exe --root-dir %A%", err: kubeletargs.CannotCarry},
+		{text: "%A%", err: kubeletargs.CannotCarry},
+	} {
+		format := formats.Windows
+		if strings.Contains(c.text, "ExecStart") {
+			format = formats.ExecStart
+		}
+		template, err := format.DecodeTemplate("a.txt", []byte(c.text), c.kinds)
+		line, _ := template.Encode(format, flags.Target{})
+		if _, got, _ := strings.Cut(line, " "); got != c.want || !errors.Is(err, c.err) {
+			t.Errorf("%s: got %s, %v", c.text, got, err)
+		}
+		for _, p := range kubeletargs.ProblemsOf(err) {
+			if p.File != "a.txt" || strings.Contains(p.Error(), "*hole") {
+				t.Errorf("%s: got %#v", c.text, p)
+			}
+		}
+	}
+}
+
+func TestAPercentSignThatWouldTakeAVariablesIsNamed(t *testing.T) {
+	template := withVariables("--eviction-hard=memory.available<5%", "--v=2", "$A")
+	_, err := template.Encode(formats.Windows, flags.Target{})
+	tc.Mentions(t, err, "--eviction-hard", "%A%", "would not be replaced")
+}
+
+// checkReadsBack checks that a template comes back from each format that writes it, behind any words.
+func checkReadsBack(t *testing.T, template formats.Template, kinds formats.Placeholders, wrapper ...string) {
+	t.Helper()
+	for _, format := range []formats.Format{formats.ExecStart, formats.Windows} {
+		format = format.With(wrapper[0], wrapper[1:]...)
+		line, err := template.Encode(format, flags.Target{})
+		if err != nil {
+			tc.WellFormed(t, err)
+			continue
+		}
+		back, err := format.DecodeTemplate("", []byte(line), kinds)
+		again, _ := back.Encode(format, flags.Target{})
+		want, _ := template.Hash()
+		if got, _ := back.Hash(); err != nil || got != want || again != line {
+			t.Errorf("%s is read as %#v, %v", line, back, err)
+		}
+	}
+}
+
+// FuzzCommands has any wrapper, any value with its placeholders, and any variable.
 func FuzzCommands(f *testing.F) {
 	f.Add("/opt/my wrapper", "", "a b", "KUBELET_EXTRA_ARGS")
 	f.Add("env", "A=$B", "$A", "A")
 	f.Add("/a", ";", "5%", "_")
 	f.Add(`C:\Program Files\wrap.exe`, `a "b\`, `\`, "a")
 	f.Add("nice", "--v=1", "${", "A")
+	f.Add("/a", "%", `$${A} ${A}%{{ b["c"] }}`, "A")
 	f.Fuzz(func(t *testing.T, program, argument, value, variable string) {
-		set, _ := flags.Set{}.With("provider-id", value)
-		end, _ := formats.ParseTemplate([]string{"$" + variable}, formats.Variables)
-		target := flags.Target{Waive: []kubeletargs.Code{kubeletargs.Unresolved.For(variable)}}
-		for format, template := range map[formats.Format]formats.Template{
-			formats.ExecStart: end.Over(set), formats.Windows: formats.Template{}.Over(set),
-		} {
-			format = format.With(program, argument, "/opt/agent")
-			line, err := template.Encode(format, target)
-			if err != nil {
-				continue
-			}
-			read, err := format.Decode("", []byte(line))
-			if errors.Is(err, kubeletargs.Unresolved) != strings.HasPrefix(string(format), "exec-start") {
-				t.Errorf("%s is read with %v", line, err)
-			}
-			if read, err = read.Forgive(target); err != nil || len(flags.Diff(set, read)) > 0 {
-				t.Errorf("%s is read as %s, %v", line, read, err)
+		for kinds := range 1 + formats.Jinja + formats.Variables {
+			start, _ := formats.NewTemplate([]flags.Pair{{Name: "provider-id", Value: value}}, kinds)
+			checkReadsBack(t, formats.MergeTemplates(start, withVariables("$"+variable)), kinds, program, argument, "/opt/agent")
+		}
+	})
+}
+
+// FuzzCommandsOfValidSets has every flag.
+func FuzzCommandsOfValidSets(f *testing.F) {
+	for _, seed := range flagstest.Seeds() {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		template := withVariables("$A", "$B").Over(flagstest.Set(data, flags.Target{}))
+		if _, err := template.Encode(formats.ExecStart, flags.Target{}); err != nil {
+			t.Fatal(err)
+		}
+		checkReadsBack(t, template, formats.Variables, "kubelet")
+	})
+}
+
+// FuzzDecodeTemplate has any text.
+func FuzzDecodeTemplate(f *testing.F) {
+	f.Add("Environment=B=-v=3\nExecStart=kubelet --node-ip ${C} --provider-id={{ d }} $B $A")
+	f.Add(`kubelet.exe "--root-dir=C:\{{ a }} 5%" --provider-id=% %A% %B%`)
+	f.Fuzz(func(t *testing.T, text string) {
+		const kinds = formats.Jinja | formats.Variables
+		for _, format := range []formats.Format{formats.ExecStart, formats.Windows} {
+			if template, err := format.DecodeTemplate("", []byte(text), kinds); err != nil {
+				tc.WellFormed(t, err)
+			} else {
+				checkReadsBack(t, template, kinds, "kubelet")
 			}
 		}
 	})

@@ -9,7 +9,10 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/installer/all"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -17,6 +20,10 @@ import (
 // the target's through last. An empty version stands for the oldest of [flags.Releases],
 // and an empty last for the newest. The text's flags lie over any sets that follow, such as
 // the config file that they name, from config.Parse.
+//
+// A service's command may leave things to the machine, as [formats.Format.DecodeTemplate] reads them:
+// a ${NAME} in a value, or a last word such as $KUBELET_EXTRA_ARGS. What those hold is not judged,
+// and neither is the lack of a flag that they could give.
 //
 // The error has one line for each problem, with the releases that have it, and
 // [kubeletargs.ProblemsOf] returns those problems. Warnings are left out. Text that has
@@ -26,8 +33,13 @@ func Check(format formats.Format, text string, from flags.Target, last string, u
 	if err != nil {
 		return err
 	}
-	set, err := format.Decode("", []byte(text))
-	if err == nil && set.Equal(flags.Set{}) {
+	row, err := all.Installers.Format(string(format))
+	if err != nil {
+		return err
+	}
+	set, endsInVariable := read(format, text, hole.Variables)
+	from.Partial, from.Windows = from.Partial || endsInVariable, from.Windows || row.Windows
+	if set.Err() == nil && set.Equal(flags.Set{}) {
 		return report.Errorf(kubeletargs.Unresolved, "the text has no kubelet flags in the format %s", format)
 	}
 	set = flags.Merge(flags.Merge(under...), set) // which keeps any error, for the target's waivers to judge
@@ -44,6 +56,18 @@ func Check(format formats.Format, text string, from flags.Target, last string, u
 		lines[i] = f.err()
 	}
 	return errors.Join(lines...)
+}
+
+// read returns the flags in a text, with the errors of reading it, and whether a variable for more flags follows them.
+// Where the format leaves it to a service manager, a value may have placeholders of the given kinds.
+func read(format formats.Format, text string, kinds hole.Kinds) (set flags.Set, endsInVariable bool) {
+	row, err := all.Installers.Format(string(format))
+	if err != nil || row.ParseTemplate == nil {
+		set, _ = format.Decode("", []byte(text))
+		return set, false
+	}
+	inner, more := row.ReadTemplate("", text, kinds)
+	return opaque.As[flags.Set](inner), len(more) > 0
 }
 
 func spanOf(first, last string) (kubelet.Span, error) {

@@ -58,6 +58,30 @@ func TestCheckNamesTheReleasesOfEachProblem(t *testing.T) {
 	}
 }
 
+func TestCheckJudgesWhatAServiceShows(t *testing.T) {
+	const needsACgroup = " --kube-reserved=cpu=1 --enforce-node-allocatable=kube-reserved"
+	for _, c := range []struct {
+		format formats.Format
+		text   string
+		want   error
+	}{
+		{formats.ExecStart, "ExecStart=kubelet --node-labels=${LABELS} $A $B", nil},
+		{formats.ExecStart, "ExecStart=kubelet" + needsACgroup + " $A", nil},
+		{formats.ExecStart, "ExecStart=kubelet" + needsACgroup, kubeletargs.Conflict},
+		{formats.ExecStart, "Environment=A=\nExecStart=kubelet" + needsACgroup + " $A", kubeletargs.Conflict},
+		{formats.ExecStart, "ExecStart=kubelet --cloud-config=/c $A", kubeletargs.RemovedFlag},
+		{formats.ExecStart, "ExecStart=kubelet $A", kubeletargs.Unresolved},
+		{formats.ExecStart, "Environment=EXTRA_ARG=--v=3\nExecStart=kubelet --v=2 $EXTRA_ARGS", kubeletargs.Dropped},
+		{formats.Windows, "kubelet.exe --windows-service %A%", nil},
+		{formats.Windows, "kubelet.exe --eviction-hard=memory.available<5% %A%", kubeletargs.CannotCarry},
+		{"plain", "--v=2", kubeletargs.InvalidTarget},
+	} {
+		if err := flagstest.Check(c.format, c.text, flags.Target{}, ""); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want %v", c.text, err, c.want)
+		}
+	}
+}
+
 func TestCheckJudgesTheFlagsWithTheirConfigFile(t *testing.T) {
 	file, err := config.Parse("config.yaml", []byte(
 		"apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nimageGCLowThresholdPercent: 60\n"))

@@ -23,7 +23,8 @@ type Writer struct {
 	// Any other error fails the test, since the set is valid.
 	Write func(flags.Set) (string, error)
 
-	// Format reads the text as the programs on its way to kubelet would.
+	// Format reads the text as the programs on its way to kubelet would. A service's command may end in
+	// variables for more flags, such as $KUBELET_EXTRA_ARGS. The flags before those are compared.
 	Format formats.Format
 
 	// Target is the kubelet that accepts each set. Its waivers apply to what is read back.
@@ -161,8 +162,9 @@ func (w Writer) roundTrip(set flags.Set) error {
 	if err := want.Err(); err != nil {
 		return fmt.Errorf("the Writer's Want fails: %w\n%s", err, w.describe(set))
 	}
-	read, _ := w.Format.Decode("", []byte(text)) // Forgive returns each error that is not waived
-	got, err := read.Forgive(w.Target)
+	// A value has no placeholders here: a ${NAME} in one is a dollar sign that Write did not escape.
+	got, _ := read(w.Format, text, 0)
+	got, err = got.Forgive(w.Target) // which returns each error that is not waived
 	if err != nil {
 		return fmt.Errorf("kubelet does not get the flags:\n%w\n%s\n%s", err, w.describe(set), section("written", text))
 	}

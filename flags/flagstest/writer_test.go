@@ -196,17 +196,31 @@ func TestAWriterMayRefuseWhatItsFormatDoes(t *testing.T) {
 	tc.Mentions(t, err, "the writer fails")
 }
 
-func TestAWaiverAcceptsAVariableForMoreFlags(t *testing.T) {
-	const variable = "KUBELET_EXTRA_ARGS"
-	w := flagstest.Writer{Format: formats.ExecStart, Write: func(set flags.Set) (string, error) {
-		line, err := formats.ExecStart.Encode(set, target)
-		return line + " $" + variable, err
-	}}
-	set := mustParse(t, "--v=2")
-	tc.Mentions(t, w.Test(set), variable)
-	w.Target.Waive = []kubeletargs.Code{kubeletargs.Unresolved.For(variable)}
-	if err := w.Test(set); err != nil {
-		t.Error(err)
+func FuzzAWriterThatEndsInAVariable(f *testing.F) {
+	flagstest.Writer{Format: formats.ExecStart, Write: func(set flags.Set) (string, error) {
+		line, err := formats.ExecStart.Encode(set, flags.Target{})
+		return line + " $KUBELET_EXTRA_ARGS", err
+	}}.Fuzz(f)
+}
+
+func TestAVariableHidesNoMistakeOfAWriter(t *testing.T) {
+	for _, c := range []struct {
+		format               formats.Format
+		line, value, mention string
+	}{
+		{formats.ExecStart, "ExecStart=kubelet %s", "/a $HOME", `"/a $HOME" -> /a`},
+		{formats.ExecStart, "ExecStart=kubelet %s $MORE", "/a${HOME}", "does not assign HOME"},
+		{formats.Windows, "kubelet.exe %s", "/a %PATH%", `"/a %PATH%" -> /a`},
+		{formats.Windows, "kubelet.exe %s %%MORE%%", "/5%", "would not be replaced"},
+	} {
+		w := flagstest.Writer{Format: c.format, Write: func(set flags.Set) (string, error) {
+			argv, err := set.Argv(target)
+			return fmt.Sprintf(c.line, strings.Join(argv, " ")), err
+		}}
+		if err := w.Test(mustParse(t, "--v=2")); err != nil {
+			t.Error(err)
+		}
+		tc.Mentions(t, w.Test(mustParse(t, "--root-dir="+c.value)), c.mention)
 	}
 }
 

@@ -128,11 +128,8 @@ func (c *checker) dependsOnBranch(p kubeletargs.Problem) bool {
 
 // leavesUnseen reports whether a problem of reading means that some of the input is not in the set.
 func leavesUnseen(p kubeletargs.Problem) bool {
-	if p.Warning {
-		return p.Code == kubeletargs.Unresolved
-	}
 	isUnknownKey := p.Flag == "" && p.Code == kubeletargs.InvalidKey // kubelet would not get what it holds either
-	return !p.Strict && !isUnknownKey
+	return p.Code == kubeletargs.Unresolved || !p.Warning && !p.Strict && !isUnknownKey
 }
 
 // foundErrors reports whether there are errors beyond those that the input came with.

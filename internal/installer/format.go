@@ -17,6 +17,8 @@ type Format struct {
 
 	// Parse reads a text that is one place and nothing else. It gets the text as it was saved.
 	Parse func(text, option string) Reading
+	// ParseTemplate is nil unless the text is a command that may end in variables for more flags.
+	ParseTemplate TemplateParser
 	// Open says how to read a text that may hold more, or returns false if it is one for Parse. It may be nil.
 	Open func(source.Text) (Inner, bool)
 	// Holds is the [Place.Format] of the places in such a text that are the format's own. By default it is the name.
@@ -41,8 +43,6 @@ type Format struct {
 
 	// Variable is how ${NAME} is written inside a quoted word, with NAME for the name, or "" if it cannot be.
 	Variable string
-	// More is how a variable that stands for more flags is written after the text, in the same way.
-	More string
 	// IsParsedFirst says that the text is parsed as YAML before Jinja sees it.
 	IsParsedFirst bool
 }
@@ -68,6 +68,8 @@ type Output struct {
 	// Kinds are those of the placeholders that the set may have. Mask carries them through the writer, and is nil if there are none.
 	Kinds hole.Kinds
 	Mask  *hole.Mask
+	// More names the variables that follow the flags. Only a format with ParseTemplate is given any.
+	More []string
 }
 
 // Text returns a value as a string that any quoter can take.

@@ -17,6 +17,8 @@ type service struct {
 	asked unitName
 	name  unitName    // the same, unless that is an alias
 	files []*unitFile // the main file, then the drop-ins in order
+	// isOpen says that a text which is read alone may leave variables to other files.
+	isOpen bool
 
 	used     map[string]bool      // the variables that the command expands
 	vars     map[string]*variable // the assignments in force

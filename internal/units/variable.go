@@ -164,7 +164,7 @@ func (s *service) buriedIn(value string) string {
 // close to the given one, if there is one.
 func (s *service) nearestVacant(name string) string {
 	const most = 100 // names in use; these bounds keep the search from growing as a square
-	if s.alone() || len(s.used) > most || s.report.Full() || s.report.FullOfWarnings() {
+	if s.alone() && !s.isOpen || len(s.used) > most || s.report.Full() || s.report.FullOfWarnings() {
 		return ""
 	}
 	vacant := slices.DeleteFunc(slices.Sorted(maps.Keys(s.used)), func(used string) bool {

@@ -88,7 +88,7 @@ func samples(t *testing.T, count int) []sample {
 func TestAServiceGetsWhatWeWrote(t *testing.T) {
 	all := samples(t, 150)
 	written, altered := 0, 0
-	for i, got := range startServices(t, all) {
+	for i, got := range startServices(t, t.TempDir(), all) {
 		s := all[i]
 		isIntact := slices.Equal(got, s.argv)
 		switch {
@@ -110,12 +110,11 @@ func TestAServiceGetsWhatWeWrote(t *testing.T) {
 	}
 }
 
-// startServices returns the arguments that a service gets for each sample.
-func startServices(t *testing.T, all []sample) [][]string {
+// startServices returns the arguments that a service gets for each sample, on a machine whose C:\k is the folder.
+func startServices(t *testing.T, dir string, all []sample) [][]string {
 	t.Helper()
-	dir := t.TempDir()
-	build(t, "service", filepath.Join(dir, "kubelet.exe"))
-	build(t, "service", filepath.Join(dir, "Program Files", "kubelet.exe"))
+	build(t, "./testdata/service", filepath.Join(dir, "kubelet.exe"))
+	build(t, "./testdata/service", filepath.Join(dir, "Program Files", "kubelet.exe"))
 	lines := make([]string, len(all))
 	for i, s := range all {
 		lines[i] = s.line

@@ -8,6 +8,11 @@ for folder in /run /var/lib; do mount -t tmpfs t $folder; done
 export HOME=/run TMPDIR=/run WINEPREFIX=/run/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' # or Wine would offer to download the first two
 wineboot --init >&2
+# Each file in the folder "variables" is a variable of the machine, as setx /m makes one.
+shopt -s nullglob
+for file in "$files"/variables/*; do
+  wine reg add 'HKLM\System\CurrentControlSet\Control\Session Manager\Environment' /v "${file##*/}" /d "$(<"$file")" /f >&2
+done
 # Services start only after a reboot. This ends the server of that prefix, and no other.
 wineserver --kill || true
 wineserver --wait

@@ -20,10 +20,10 @@ var wine string
 
 const program = `C:\k\kubelet.exe`
 
-// build makes a Windows program of a folder in testdata.
-func build(t *testing.T, name, out string) {
+// build makes a Windows program of a package.
+func build(t *testing.T, pkg, out string) {
 	t.Helper()
-	cmd := exec.Command(programs.Path(t, "go"), "build", "-o", out, "./testdata/"+name)
+	cmd := exec.Command(programs.Path(t, "go"), "build", "-o", out, pkg)
 	cmd.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -35,7 +35,7 @@ func build(t *testing.T, name, out string) {
 func underWine[Record any](t *testing.T, dir, name string, lines []string) []Record {
 	t.Helper()
 	programs.Path(t, "wine")
-	build(t, name, filepath.Join(dir, "start.exe"))
+	build(t, "./testdata/"+name, filepath.Join(dir, "start.exe"))
 	data, err := json.Marshal(lines)
 	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "lines.json"), data, 0o600)); err != nil {
 		t.Fatal(err)

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
-	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/internal/units"
 	"github.com/kubeletargs/kubeletargs/systemd"
@@ -29,7 +29,8 @@ var Installer = installer.Installer{
 	ReadNode:  readNode,
 	Formats: []installer.Format{
 		{
-			Name: "exec-start", Write: writeExecStart, Parse: parseExecStart, Variable: "${NAME}", More: " $NAME",
+			Name: "exec-start", Write: writeExecStart, Variable: "${NAME}",
+			Parse: installer.TemplateParser(parseExecStart).Parse, ParseTemplate: parseExecStart,
 			Option: "/usr/bin/kubelet", CheckOption: installer.Writable(writeExecStart),
 		},
 		{
@@ -60,27 +61,31 @@ func writeExecStart(o installer.Output) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return systemd.ExecStart(command)
+	line, err := systemd.ExecStart(command)
+	return strings.Join(append([]string{line}, o.More...), " $"), err
 }
 
 // parseExecStart reads the command of a unit file or drop-in. The option names what is known to start kubelet.
-func parseExecStart(text, option string) installer.Reading {
-	command, more, err := units.ParseOpenExecStart(text)
+func parseExecStart(text, option string, mask *hole.Mask) (installer.Reading, []kubeletargs.Word) {
+	var standIn func(string) string
+	if mask != nil {
+		standIn = mask.Token
+	}
+	command, more, err := units.ParseOpenExecStart(text, standIn)
 	if len(command) == 0 {
-		return installer.Failed(err)
+		return installer.Failed(err), nil
 	}
 	reading := installer.ReadCommand(command, option)
-	reading.Add(installer.Failed(err))
-	// Unless the first variable is a flag's value, the flags before it are whole, so a waiver may settle for them.
-	areWhole := !setting.AwaitsValue(command[len(command)-1].Text)
-	for _, p := range more {
-		p.Strict = areWhole
-		reading.Problems = append(reading.Problems, p)
+	if len(more) > 0 && reading.AwaitsValue() {
+		name := report.Clip(more[0].Text)
+		cause := "the text does not assign " + name + ", whose first word would be the value of the flag before it"
+		return installer.Failed(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: more[0].Source, Key: name, Cause: cause}), nil
 	}
+	reading.Add(installer.Failed(err))
 	if strings.Contains(text, "$") { // or else no variable can count
 		reading.Problems = append(reading.Problems, otherSettings(text, "EnvironmentFile")...)
 	}
-	return reading
+	return reading, more
 }
 
 func writeDropIn(o installer.Output) (string, error) {
