@@ -144,6 +144,9 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 	case c.name == "render" && c.placeholders != 0 && !found.hasFormat:
 		template, _ := formats.ParseSpecTemplate(file, data, c.placeholders) // the template remembers its errors
 		return layer{template: template}, nil, nil
+	case c.name == "render" && c.placeholders != 0 && rowOf(formats.Format(options.Format)).ParseTemplate != nil:
+		template, _ := formats.Format(options.Format).DecodeTemplate(file, data, c.placeholders)
+		return layer{template: template}, nil, nil
 	case exists && info.Mode().IsRegular(): // which may have drop-ins beside it
 		options.Folder = filepath.ToSlash(filepath.Dir(file))
 		found.Result = whole.Finder().In(draftedFolder{machineFS(filepath.Dir(file)), c.draft}, filepath.Base(file), options)

@@ -246,7 +246,9 @@ func TestLinksStayInsideTheNode(t *testing.T) {
 
 // In a console block of the docs, cat shows a file that later commands read.
 func TestDocsShowRealOutput(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/command.md", "docs/config.md", "docs/fleet.md", "docs/formats.md", "docs/scan.md"} {
+	for _, page := range []string{
+		"README.md", "docs/command.md", "docs/config.md", "docs/fleet.md", "docs/formats.md", "docs/scan.md", "docs/templates.md",
+	} {
 		f, ran := newFolder(t, nil), 0
 		for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(tc.File(t, page), -1) {
 			for _, step := range regexp.MustCompile(`(?m)^\$ `).Split(block[1], -1)[1:] {
