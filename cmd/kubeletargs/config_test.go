@@ -145,7 +145,7 @@ func TestCommandsOverConfigFiles(t *testing.T) {
 		{name: "nodeadm's cgroups", line: "render --to nodeadm -- --reserved-cpus=0", says: "--kube-reserved-cgroup=", code: problem},
 		{name: "once emptied", line: "render --to nodeadm -- --reserved-cpus=0 --kube-reserved-cgroup= --system-reserved-cgroup=", says: "flags:"},
 		{name: "a template has its installer's rules", line: "render --placeholders jinja --to kubeadm -- --register-node=false", says: "kubeadm waits"},
-		{name: "an installer's own key is explained", line: "explain k3s:k3s.yaml", says: "k3s.yaml:1  --node-ip=10.0.0.1"},
+		{name: "an installer's own key is explained", line: "explain k3s:k3s.yaml", says: "k3s.yaml:1     --node-ip=10.0.0.1"},
 		{name: "a flag that is glued to a key", line: "explain -- --node-labels=a--vault-key=x", says: "a--vault-key=(hidden)"},
 		{name: "kubeadm takes one config", line: "check twice.yaml", says: "error[duplicate]: twice.yaml:9", code: problem},
 		{name: "kubeadm drops an empty list", line: "check emptied.yaml", says: "enforceNodeAllocatable", code: problem},

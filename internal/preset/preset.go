@@ -15,6 +15,8 @@ type Preset struct {
 	// Installer is the name of the installer that starts kubelet. Presets with the same name add up
 	// when their sets are merged. One that lies over it is named in its rows: see [Preset.With].
 	Installer string
+	// Product, if set, is what people know the installer by, where several share its code.
+	Product string
 	// Complete says that kubelet gets nothing but the rows and the user's settings in this input.
 	// What none of them gives is then kubelet's default, and is not unseen.
 	Complete bool

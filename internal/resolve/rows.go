@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
@@ -61,10 +62,10 @@ func (t *Table) Installer(row *preset.Row) string {
 		return row.By
 	}
 	isOfMain := slices.ContainsFunc(t.own.Main, func(own configfile.OwnField) bool { return own.Row == row })
-	if isOfMain && t.Files.Main.Installer != "" {
+	if isOfMain && t.Files.Main.Installer != "" && t.Files.Main.Installer != t.preset.Installer {
 		return t.Files.Main.Installer
 	}
-	return t.preset.Installer
+	return cmp.Or(t.preset.Product, t.preset.Installer)
 }
 
 // UnknownParts returns what is not known of a setting's value: the values of some of its keys or, with all, any part.

@@ -106,9 +106,11 @@ func (o *options) preset() preset.Preset {
 	switch o.product {
 	case RKE2:
 		own = own.With(preset.Preset{Installer: "RKE2", Flags: rke2Rows})
+		own.Product = "RKE2"
 	case either:
 		mayBe := func(row *preset.Row) { row.State, row.Value, row.Mild = preset.Unknown, "", true }
 		own = own.With(preset.Preset{Installer: "RKE2", Flags: edited(rke2Rows, mayBe)})
+		own.Product = "k3s or RKE2"
 	}
 	if !o.hasServiceLB() {
 		own = own.With(withoutServiceLB)
