@@ -24,6 +24,14 @@ var clusterAPICases = []scanCase{
 ---
 ` + worker + `        planted: x #!unknown-flag
 `},
+	{name: "v1beta2 has no empty list", places: 1, text: `
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfig
+spec:
+  joinConfiguration:
+    nodeRegistration:
+      kubeletExtraArgs: [] #!cannot-carry
+`},
 	{name: "init and join alone", places: 2, version: "own", text: `
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane

@@ -86,6 +86,9 @@ func readSpec(o installer.Object, spec document.Node, search kubeadm.Search) ins
 		if phase.Name == kubeadm.Init && o.Kind() == workersKind {
 			problems = append(problems, checkInitOfWorker(o, spec)...)
 		}
+		if api.Version == listVersion {
+			problems = append(problems, checkNotEmpty(phase.Node.Get("nodeRegistration", "kubeletExtraArgs"))...)
+		}
 		phase.API, phase.Files, phase.IsWhole = api, files, isWhole
 		phase.Node = withMarkersUnknown(o, spec, kubeadm.WithoutDeletions(phase.Node))
 		phase.Adjust = func(n kubeadm.Registration, reading *installer.Reading) {
@@ -166,6 +169,15 @@ func settingsOf(o installer.Object, phase document.Node) map[string]bool {
 	}
 	delete(names, "")
 	return names
+}
+
+// checkNotEmpty applies the minItems of the schema of v1beta2.
+func checkNotEmpty(args document.Node) kubeletargs.Problems {
+	if args.Kind != document.List || len(args.Children) > 0 {
+		return nil
+	}
+	const cause = "Cluster API allows no empty list of extra arguments; leave the key out"
+	return kubeletargs.Problems{{Code: kubeletargs.CannotCarry, Source: args.Source, Cause: cause}}
 }
 
 // checkLimits applies the validation of the schema of v1beta2. It reports a repeated name apart.
