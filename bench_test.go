@@ -84,7 +84,10 @@ func BenchmarkWork(b *testing.B) {
 		run("read-node", func() error { _, err := formats.ReadNode(root); return err })
 		run("errors", func() error { set, _ := flags.Parse(bad); _ = set.Check(flags.Target{}); return nil })
 		for _, name := range formats.All() {
-			f := name
+			f, set := name, set
+			if f == formats.Bottlerocket { // which has no setting for these
+				set = set.Without("feature-gates", "kubeconfig")
+			}
 			if f == formats.DropIn {
 				f = f.With("KUBELET_ARGS")
 			}
