@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/check"
@@ -25,14 +26,12 @@ func (c *command) upgrade() (int, error) {
 		return misuse, err
 	}
 	plan := upgrade.Plan{To: to}
-	var removals []upgrade.Removal
+	done := edits{patches: sync.OnceValue(c.patches)}
 	var failure error
 	for _, input := range c.inputs {
-		removed, err := c.upgradeInput(&plan, input)
-		removals = append(removals, removed...)
-		failure = errors.Join(failure, err)
+		failure = errors.Join(failure, c.upgradeInput(&plan, &done, input))
 	}
-	if failure != nil && len(plan.Places) == 0 {
+	if failure != nil && len(plan.Places) == 0 && done.removals == nil {
 		return misuse, failure
 	}
 	// Some files may have been written before another failed, so the plan is printed all the same.
@@ -41,7 +40,14 @@ func (c *command) upgrade() (int, error) {
 	if failure != nil {
 		code = misuse
 	}
-	return code, errors.Join(failure, c.printPlan(&plan, problems, removals, code))
+	return code, errors.Join(failure, c.printPlan(&plan, problems, &done, code))
+}
+
+// edits are what --write does in a run, or would do.
+type edits struct {
+	patches  func() upgrade.Patches // which are looked for only if there is something to remove
+	removals []upgrade.Removal
+	kept     []upgrade.Kept
 }
 
 // laterRelease returns the minor number of the release to upgrade to, if the options go together.
@@ -63,32 +69,31 @@ func (c *command) laterRelease() (int, error) {
 	return to, err
 }
 
-// upgradeInput adds an input to the plan, as --write leaves it. It returns what was removed, or would be.
-func (c *command) upgradeInput(plan *upgrade.Plan, input string) ([]upgrade.Removal, error) {
+// upgradeInput adds an input to the plan, as --write leaves it.
+func (c *command) upgradeInput(plan *upgrade.Plan, done *edits, input string) error {
 	piped, err := c.readOnce(input)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	later, err := c.found(input, c.target.Version, piped)
+	later, err := c.found(input, reading{release: c.target.Version, draft: piped})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var removals []upgrade.Removal
 	var failure error
+	removedBefore := len(done.removals)
 	if piped == nil {
 		for _, file := range later.Files() {
-			removed, err := c.removeFrom(input, file)
-			removals, failure = append(removals, removed...), errors.Join(failure, err)
+			failure = errors.Join(failure, c.removeFrom(done, input, file, later))
 		}
 	}
-	if c.write && removals != nil {
-		if later, err = c.found(input, c.target.Version, nil); err != nil {
-			return removals, err
+	if c.write && len(done.removals) > removedBefore {
+		if later, err = c.found(input, reading{release: c.target.Version, isEdited: true}); err != nil {
+			return err
 		}
 	}
-	today, err := c.found(input, c.from, piped)
+	today, err := c.found(input, reading{release: c.from, draft: piped})
 	plan.Add(today, later)
-	return removals, errors.Join(failure, err)
+	return errors.Join(failure, err)
 }
 
 // readOnce returns the text of an input that is a pipe, which is needed for both releases. It is nil for any other.
@@ -107,10 +112,17 @@ func (c *command) readOnce(input string) (*draft, error) {
 	return &draft{name: name, text: string(data)}, err
 }
 
-// found returns the places of an input, for a release or else for those that it names, with a draft in place of a file.
-func (c *command) found(input, release string, d *draft) (upgrade.Found, error) {
+// A reading says how an input is read.
+type reading struct {
+	release  string // or "" for those that it names
+	draft    *draft
+	isEdited bool // it may have lost its only setting, so finding none is no error
+}
+
+// found returns the places of an input.
+func (c *command) found(input string, as reading) (upgrade.Found, error) {
 	reader := *c
-	reader.target.Version, reader.draft = release, d
+	reader.target.Version, reader.draft = as.release, as.draft
 	l, result, err := reader.openInput(input)
 	if err != nil {
 		return upgrade.Found{}, err
@@ -123,7 +135,11 @@ func (c *command) found(input, release string, d *draft) (upgrade.Found, error) 
 		return upgrade.Found{Places: []upgrade.Place{place}}, nil
 	}
 	target := check.Target(reader.target)
-	found := upgrade.Found{Problems: c.policy.Judge(target, result.Unjudged)}
+	unjudged := result.Unjudged
+	if as.isEdited {
+		unjudged = func(t check.Target) kubeletargs.Problems { return t.Apply(result.Problems) }
+	}
+	found := upgrade.Found{Problems: c.policy.Judge(target, unjudged)}
 	for _, place := range result.Places {
 		judge := func(t check.Target) kubeletargs.Problems { return place.Judge(t, setting.Set{}) }
 		found.Places = append(found.Places, upgrade.Place{
@@ -135,8 +151,8 @@ func (c *command) found(input, release string, d *draft) (upgrade.Found, error) 
 	return found, nil
 }
 
-// removeFrom returns what can simply go from one file of an input, and with --write replaces the file.
-func (c *command) removeFrom(input, file string) ([]upgrade.Removal, error) {
+// removeFrom adds what can simply go from one file of an input, in which later was found. With --write it replaces the file.
+func (c *command) removeFrom(done *edits, input, file string, later upgrade.Found) error {
 	name := filepath.FromSlash(file)
 	if root, isNode := strings.CutPrefix(input, "node:"); isNode {
 		name = filepath.Join(root, name)
@@ -145,22 +161,31 @@ func (c *command) removeFrom(input, file string) ([]upgrade.Removal, error) {
 	}
 	path, err := rootsOf(c.inputs).resolve(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	old, err := readOriginal(path)
-	if err != nil || old.info == nil || len(old.data) > kubeletargs.MaxText { // it then holds only the file's start
-		return nil, err
+	if err != nil || old.info == nil {
+		return err
 	}
-	text, removals := upgrade.Remove(file, string(old.data), func(text string) upgrade.Found {
-		found, _ := c.found(input, c.target.Version, &draft{name: path, text: text}) // with no places, no cut is kept
+	if len(old.data) > kubeletargs.MaxText { // it then holds only the file's start
+		done.kept = append(done.kept, later.TooLarge(file)...)
+		return nil
+	}
+	read := func(text string) upgrade.Found {
+		found, err := c.found(input, reading{release: c.target.Version, draft: &draft{name: path, text: text}, isEdited: true})
+		found.Problems = append(found.Problems, kubeletargs.ProblemsOf(err)...) // with a new problem, no cut is kept
 		return found
-	})
-	if c.write && removals != nil {
-		if err := old.replace([]byte(text), false); err != nil {
-			return nil, err
-		}
 	}
-	return removals, nil
+	edit := upgrade.Remove(upgrade.File{Name: file, Text: string(old.data), Read: read, Patches: done.patches()})
+	kept := edit.KeptBefore // with the lines of the errors beside it
+	if c.write && edit.Removals != nil {
+		if err := old.replace([]byte(edit.Text), false); err != nil {
+			return err
+		}
+		kept = edit.Kept
+	}
+	done.removals, done.kept = append(done.removals, edit.Removals...), append(done.kept, kept...)
+	return nil
 }
 
 // asInput returns the input that reads a file of a folder: the file whose drop-in it is, or else itself.
@@ -176,7 +201,7 @@ func asInput(name string) string {
 	return "." + string(filepath.Separator) + name // which no one takes for a prefix
 }
 
-func (c *command) printPlan(plan *upgrade.Plan, problems kubeletargs.Problems, removals []upgrade.Removal, code int) error {
+func (c *command) printPlan(plan *upgrade.Plan, problems kubeletargs.Problems, done *edits, code int) error {
 	effects := plan.Effects()
 	if c.json {
 		return c.printJSON(struct {
@@ -184,8 +209,12 @@ func (c *command) printPlan(plan *upgrade.Plan, problems kubeletargs.Problems, r
 			Problems []jsonProblem     `json:"problems"`
 			Changes  []upgrade.Effect  `json:"changes"`
 			Removals []upgrade.Removal `json:"removals"`
+			Kept     []upgrade.Kept    `json:"kept"`
 			Written  bool              `json:"written"`
-		}{code == fine, forJSON(problems), effects, append([]upgrade.Removal{}, removals...), c.write && removals != nil})
+		}{
+			code == fine, forJSON(problems), effects,
+			append([]upgrade.Removal{}, done.removals...), append([]upgrade.Kept{}, done.kept...), c.write && done.removals != nil,
+		})
 	}
 
 	lines := describe(problems)
@@ -193,8 +222,11 @@ func (c *command) printPlan(plan *upgrade.Plan, problems kubeletargs.Problems, r
 	if c.write {
 		verb = "removed"
 	}
-	for _, r := range removals {
+	for _, r := range done.removals {
 		lines = append(lines, fmt.Sprintf("%s %s:%d: %s", verb, r.File, r.Line, r.Name))
+	}
+	for _, k := range done.kept {
+		lines = append(lines, fmt.Sprintf("remove by hand %s:%d: %s can go, but %s", k.File, k.Line, k.Name, k.Reason))
 	}
 	if code != fine {
 		outcome = "failed"

@@ -1,19 +1,24 @@
 package main
 
 import (
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/kubeletargs/kubeletargs"
 )
 
 const (
 	joinHead = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: JoinConfiguration\nnodeRegistration:\n"
 	listHead = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\nnodeRegistration:\n  kubeletExtraArgs:"
 	unitPath = "etc/systemd/system/kubelet.service"
+	capiHead = "apiVersion: bootstrap.cluster.x-k8s.io/v1beta2\nkind: KubeadmConfig\nspec:\n  joinConfiguration:\n    nodeRegistration:\n"
 )
 
-// unmark returns a sample with and without its parts between « and ». PAUSE stands for a flag that can go.
+// unmark returns a sample with and without its parts between « and ». What follows a → in
+// such a part takes its place. PAUSE stands for a flag that can go.
 func unmark(sample string) (before, after string) {
 	sample = strings.ReplaceAll(sample, "PAUSE", "pod-infra-container-image")
 	for part := range strings.SplitSeq(sample, "«") {
@@ -21,7 +26,8 @@ func unmark(sample string) (before, after string) {
 		if !isCut {
 			cut, kept = "", part
 		}
-		before, after = before+cut+kept, after+kept
+		cut, filler, _ := strings.Cut(cut, "→")
+		before, after = before+cut+kept, after+filler+kept
 	}
 	return before, after
 }
@@ -45,11 +51,11 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"a.sh", "other --PAUSE=p\n/etc/eks/bootstrap.sh c« --kubelet-extra-args '--PAUSE=p'» --b64-cluster-ca x\n", 0},
 		{"a.sh", "k3s agent« --kubelet-arg PAUSE=p» --kubelet-arg=v=2« --kubelet-arg=\"PAUSE=p\"»\n", 0},
 		{"c.yaml", configHead + "featureGates:\n«  CPUManager: true\n»  MemoryQoS: true # why\n", 0},
-		{"c.yaml", configHead + "«featureGates:\n  CPUManager: true\n  AppArmor: true\n»maxPods: 5\n", 0},
+		{"c.yaml", configHead + "featureGates:«→ {}»\n«  CPUManager: true\n\n  AppArmor: true\n→\n»maxPods: 5\n", 0},
 		{"c.yaml", configHead + "featureGates: {«CPUManager: true, »MemoryQoS: true}\n", 0},
 		{"c.json", `{"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration", "featureGates": {` +
 			"\n  \"MemoryQoS\": true«,\n  \"CPUManager\": true»\n}}\n", 0},
-		{"j.yaml", joinHead + "  name: a\n«  kubeletExtraArgs:\n    PAUSE: \"p\"\n»", 0},
+		{"j.yaml", joinHead + "  name: a\n  kubeletExtraArgs:«→ {}»\n«    PAUSE: \"p\"\n»", 0},
 		{"j.yaml", joinHead + "  kubeletExtraArgs:\n«    feature-gates: CPUManager=true\n»    v: \"2\"\n", 0},
 		{"j.yaml", listHead + "\n«  - name: PAUSE\n    value: p\n»  - name: v\n    value: \"2\"\n", 0},
 		{"j.yaml", listHead + " [{name: v, value: \"2\"}«, {name: PAUSE, value: p}»]\n", 0},
@@ -69,6 +75,30 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"z.json", `{"kubeletconfig": {"featureGates": {"CPUManager": true}}}`, 1},
 		{"config.yaml", "kubelet-arg:\n«  - \"PAUSE=p\"\n»  - v=2\n", 0},
 		{"u.yaml", "#cloud-config\nwrite_files:\n- path: /etc/default/kubelet\n  content: |\n    KUBELET_EXTRA_ARGS=«--PAUSE=p »--v=2\n", 0},
+		{unitPath, "[Service]\nEnvironment=KUBELET_EXTRA_ARGS=«--PAUSE=p»\nExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS\n", 0},
+		{"kubelet.service", "[Service]\nEnvironment=KUBELET_EXTRA_ARGS=«--PAUSE=p»\nExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS\n", 0},
+		{"a.sh", "cat >/etc/systemd/system/kubelet.service.d/a.conf <<EOF\n[Service]\nEnvironment=KUBELET_EXTRA_ARGS=«--PAUSE=p»\nEOF\n", 0},
+		{"kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=«AppArmor=true,»NoValue\n", 1},
+		{"kubelet.service", "[Service]\nEnvironment=KUBELET_EXTRA_ARGS=--PAUSE=p --v=2\n", 1},
+		{"j.yaml", listHead + " [«{value: AppArmor=true, name: feature-gates}»]\n", 0},
+		{"config.yaml", "kubelet-arg: «PAUSE=p→[]»\n", 0},
+		{"config.yaml", "\uFEFFkubelet-arg: «'PAUSE=p'→[]» # why\r\ntoken: a\r\n", 0},
+		{"j.yaml", listHead + "\n«  - value: p\n    name: PAUSE\n»  - value: \"2\"\n    name: v\n«  - value: AppArmor=true\n    name: feature-gates\n»", 0},
+		{"j.yaml", listHead + " [«{value: 'p', name: PAUSE}, »{value: '2', name: v}]\n", 0},
+		{"j.yaml", joinHead + "  kubeletExtraArgs:«→ {}» # a\n    # b\n    «PAUSE: p »# c\n", 0},
+		{"c.yaml", capiHead + "      name: a\n«      kubeletExtraArgs:\n      - {name: PAUSE, value: p}\n»", 0},
+		{"k.yaml", "apiVersion: kops.k8s.io/v1alpha2\nkind: InstanceGroup\nspec:\n  kubelet:\n«    podInfraContainerImage: p\n»    maxPods: 5\n", 0},
+		{"a.sh", "curl -sfL https://get.k3s.io | sh -s - server« --kubelet-arg PAUSE=p» --token a\n", 0},
+		{"a.sh", "k3s agent« --kubelet-arg PAUSE=p»\nkubelet --v=2\nk3s agent« --kubelet-arg 'PAUSE=q'»\n", 0},
+		{"a.sh", "k3s agent --kubelet-arg PAUSE=\"$IMAGE\"\n", 1},
+		{"a.sh", "kubelet --PAUSE=\"${IMAGE}\"\n", 1},
+		{"a.sh", "kubelet --PAUSE \"$IMAGE\"\n", 1},
+		{"a.sh", "kubelet« \\\n  --PAUSE=p»\necho\n", 0},
+		{"a.sh", "kubelet \\\n  --v=2« \\\n  --iptables-drop-bit=15 \\\n  --PAUSE=p» &\n", 0},
+		{"a.sh", "cat <<EOF >/" + unitPath + "\n[Service]\nExecStart=/bin/kubelet \\\\\n«  --PAUSE=p \\\\\n»  --v=2« \\\\\n  --PAUSE=q»\nEOF\n", 0},
+		{"a.sh", "other --PAUSE=p; kubelet --v=2« --pod_infra_container_image=p» # --PAUSE=p\n", 0},
+		{"u.yaml", "#cloud-config\nruncmd:\n- kubelet --cloud-provider=external« --cloud-config=/etc/cloud-config»\n", 0},
+		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2«" + strings.Repeat(" --PAUSE=p --feature-gates=AppArmor=true", 60) + "»\n", 0},
 	} {
 		before, want := unmark(row.sample)
 		f := newFolder(t, map[string]string{row.file: before})
@@ -99,12 +129,31 @@ func TestUpgradeLeavesNoNull(t *testing.T) {
 	}
 }
 
-func TestUpgradeKeepsAKeyThatAPatchNeeds(t *testing.T) {
-	const rest = "  name: a\n---\n- {op: add, path: /nodeRegistration/kubeletExtraArgs/v, value: '2'}\n"
-	f := newFolder(t, map[string]string{"j.yaml": joinHead + "  kubeletExtraArgs:\n    pod-infra-container-image: p\n" + rest})
-	f.run("upgrade --kubelet-version 1.35 --write j.yaml", "")
-	if got := f.read("j.yaml"); got != joinHead+"  kubeletExtraArgs: {}\n"+rest {
-		t.Errorf("got %q", got)
+func TestUpgradeSaysWhyItKeepsWhatCouldGo(t *testing.T) {
+	const entry = "      kubeletExtraArgs:\n      - {name: PAUSE, value: p}\n"
+	const add = "- op: add\n  path: /spec/joinConfiguration/nodeRegistration/kubeletExtraArgs"
+	for _, row := range []struct{ file, sample, patch, says string }{
+		{"a.sh", "kubelet --v=2« \\\n --iptables-drop-bit=15» \\\n --PAUSE=$P\n", "", "a.sh:2: --PAUSE can go, but a placeholder"},
+		{"a.sh", "A=--PAUSE=p\nother $A\nkubelet $A\n", "", "its variable is used more than once"},
+		{"c.yaml", capiHead + entry + strings.Repeat("---\n#"+strings.Repeat(" ", kubeletargs.MaxText/2)+"\n", 2), "", "larger than 1 MiB"},
+		{"j.yaml", joinHead + "  kubeletExtraArgs: &a\n    PAUSE: p\n    v: '2'\nother: *a\n", "", "an alias repeats it"},
+		{"u.yaml", "#cloud-config\nwrite_files:\n- path: /etc/default/kubelet\n  encoding: b64\n  content: " +
+			base64.StdEncoding.EncodeToString([]byte("KUBELET_EXTRA_ARGS=--pod-infra-container-image=p\n")) + "\n", "", "it is encoded"},
+		{"p.yaml", add + "/PAUSE\n  value: p\n", "", "part of a patch's path"},
+		{"p.yaml", add + "/-\n  value:\n    name: PAUSE\n    value: p\n", "", "--PAUSE can go, but"},
+		{"c.yaml", capiHead + entry, "", "would bring a new problem"},
+		{"c.yaml", capiHead + "      name: a\n" + entry, add + "/-\n  value: {}\n", "the patch at overlay/p.yaml:2 has such a key"},
+		{"j.yaml", listHead + "\n  - {name: PAUSE, value: p}\n  - {name: v, value: '2'}\n",
+			"patches:\n- patch: |\n    - {op: remove, path: /nodeRegistration/kubeletExtraArgs/1}\n", "overlay/p.yaml:3 counts the items"},
+		{"c.yaml", configHead + "featureGates: {AppArmor: true}\n", `[{"op": "remove", "path": "/featureGates/AppArmor"}]`, "has such a key"},
+	} {
+		before, want := unmark(row.sample)
+		says, _ := unmark(row.says)
+		f := newFolder(t, map[string]string{row.file: before, "overlay/p.yaml": row.patch, optionsFileName: "exclude: [overlay]\n"})
+		stdout, stderr, code := f.run("upgrade --kubelet-version 1.35 --write .", "")
+		if got := f.read(row.file); got != want || code != 1 || !strings.Contains(stdout, says) {
+			t.Errorf("%.200q became\n%.200q, with exit code %d\n%s%s", before, got, code, stdout, stderr)
+		}
 	}
 }
 
@@ -114,6 +163,9 @@ func TestUpgradeListsWhatChanges(t *testing.T) {
 		"relies.yaml":            configHead + "maxPods: 5\n",
 		"chose.yaml":             configHead + "failCgroupV1: false\nfeatureGates: {ImageVolume: false}\n",
 		"eks.yaml":               "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec: {kubelet: {flags: [--v=2]}}\n",
+		"ahead.yaml":             "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec: {kubernetesVersion: 1.36.1, kubelet: {maxPods: 5}}\n",
+		"rke2.yaml":              "cni: calico\nkubelet-arg: [v=2]\n",
+		"either.yaml":            "kubelet-arg: [v=2]\n",
 		"own/" + optionsFileName: "kubeletVersion: '1.34'\nwaive: [{code: removed-flag, path: kubelet}]\n",
 		"own/kubelet":            pause,
 	})
@@ -130,6 +182,9 @@ func TestUpgradeListsWhatChanges(t *testing.T) {
 		{".", to35 + "--from 1.34 chose.yaml", "", 0, "gate EnvFiles turns on", "failCgroupV1"},
 		{".", to35 + "--from 1.34 chose.yaml", "", 0, "0 warnings", "ImageVolume"},
 		{".", to35 + "--from 1.33 eks.yaml", "", 0, "shutdownGracePeriod: 0s -> 2m30s, by nodeadm", "error["},
+		{".", to35 + "--from 1.31 rke2.yaml", "", 0, ", by RKE2", "by k3s"},
+		{".", to35 + "--from 1.31 either.yaml", "", 0, ", by k3s or RKE2", "by RKE2"},
+		{".", to35 + "ahead.yaml", "", 0, "so this is a downgrade", "changes for"},
 		{".", to35 + "relies.yaml", "", 0, "give --from", "failCgroupV1"},
 		{".", to35 + "--from 1.34 -", pause, 1, "failCgroupV1", "would remove"},
 		{".", to35 + "--write -", pause, 2, "--write edits files", "removed"},

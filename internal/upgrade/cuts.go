@@ -1,72 +1,88 @@
 package upgrade
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
-// This file only proposes cuts, from the shapes that shells, units, YAML and JSON have in common. [Remove] judges them.
+// This file only proposes cuts, from the shapes that shells, units, YAML and JSON have in common. [pass.try] judges them.
 
-// A span is a run of bytes.
-type span struct{ start, end int }
-
-// A cut takes out a span. It leaves a filler only for a block of YAML that would otherwise be null.
+// A cut takes out a span. It leaves a filler only for a key of YAML that would otherwise be null.
 type cut struct {
 	span
 	filler string
+	fillAt int // which is not after the span's start
 }
 
-func (c cut) from(text string) string { return text[:c.start] + c.filler + text[c.end:] }
-
-const (
-	blanks = " \t"
-	spaces = " \t\r\n"
-)
-
-// wordsIn returns each span that is the name, in which an underscore may stand for a hyphen.
-func wordsIn(text, name string) []span {
-	plain := strings.ReplaceAll(text, "_", "-")
-	var found []span
-	for end := 0; name != ""; {
-		i := strings.Index(plain[end:], name)
-		if i < 0 {
-			break
-		}
-		start := end + i
-		end = start + len(name)
-		continuesWord := start > 0 && chars.Alnum.Has(plain[start-1])
-		goesOn := end < len(plain) && (chars.Alnum.Has(plain[end]) || plain[end] == '-')
-		if !continuesWord && !goesOn {
-			found = append(found, span{start, end})
-		}
+// reachIn returns the span that must be free of other cuts. It ends one byte into whatever comes next,
+// since the cut of an item depends on whether the items beside it stay.
+func (c cut) reachIn(text string) span {
+	reach := span{c.start, nextContent(text, c.end) + 1}
+	if c.filler != "" {
+		reach.start = c.fillAt
 	}
-	return found
+	return reach
 }
 
-// cutsAt returns the cuts that may remove what is mentioned, the tidiest first.
-func cutsAt(text string, m mention) []cut {
-	if isShared(text, m.start) {
-		return nil
+// A cutter proposes cuts in one text.
+type cutter struct {
+	text      string
+	gateFlags []span
+	variables variables
+}
+
+func newCutter(text string) cutter {
+	return cutter{text: text, gateFlags: wordsIn(text, kubelet.FeatureGates.FlagName()), variables: variablesIn(text)}
+}
+
+// cutsAt returns the cuts that may remove a name, the tidiest first, and the reason if it has left any out.
+func (t cutter) cutsAt(name Name, at span) (cuts []cut, reason Reason) {
+	switch {
+	case strings.HasSuffix(t.text[:at.start], "/"):
+		return nil, isInPath
+	case t.variables.isShared(at.start):
+		return nil, sharesVariable
 	}
 	var items []span
-	if flags := wordsIn(text[:m.start], kubelet.FeatureGates.FlagName()); m.Gate != "" && flags != nil {
-		// The only gate of a flag takes the flag with it.
-		items = slices.DeleteFunc(itemsAt(text, flags[len(flags)-1]), func(item span) bool {
-			return item.end < m.end || strings.Contains(text[m.end:item.end], ",")
-		})
+	if name.Gate != "" {
+		items = t.flagsOfOnly(at)
 	}
-	var cuts []cut
-	for _, item := range append(items, itemsAt(text, m.span)...) {
-		for _, c := range cutsOf(text, item) {
-			if isPlain(text[c.start:c.end]) && !movesComputed(text, c) && !slices.Contains(cuts, c) {
+	for _, item := range append(items, itemsAt(t.text, at)...) {
+		proposed := cutsOf(t.text, item)
+		if proposed == nil {
+			reason = isComputed
+		}
+		for _, c := range proposed {
+			if !isPlain(t.text[c.start:c.end]) || movesComputed(t.text, c) {
+				reason = isComputed
+			} else if !slices.Contains(cuts, c) {
 				cuts = append(cuts, c)
 			}
 		}
 	}
-	return cuts
+	return cuts, reason
+}
+
+// flagsOfOnly returns the spans that may be the flag whose only gate this is. That goes with its gate.
+func (t cutter) flagsOfOnly(gate span) []span {
+	valueEnd := nameEnd(t.text, max(after(t.text, gate.end, "="), gate.end))
+	following := after(t.text, valueEnd, ",")
+	if before(t.text, gate.start, ",") >= 0 || following > 0 && after(t.text, nameEnd(t.text, following), "=") > 0 {
+		return nil
+	}
+	next, _ := slices.BinarySearchFunc(t.gateFlags, gate.start, func(flag span, at int) int { return cmp.Compare(flag.start, at) })
+	var items []span
+	for _, flag := range t.gateFlags[max(next-1, 0):min(next+1, len(t.gateFlags))] { // a value may come before its name
+		items = append(items, itemsAt(t.text, flag)...)
+	}
+	// What follows a comma may be an item that is not valid, whose loss no reading would show.
+	hasMore := following > 0 && valueAfter(t.text, following, "name") == 0
+	return slices.DeleteFunc(items, func(item span) bool {
+		return item.start > gate.start || item.end < gate.end || hasMore && item.end > following
+	})
 }
 
 // itemsAt returns the spans that may be a name with its value and all that wraps only those, the widest first.
@@ -92,12 +108,40 @@ func itemsAt(text string, name span) []span {
 	})
 }
 
-// withValue returns each way in which a name may be followed by its value.
+// fieldBefore returns where a field of YAML, JSON or Terraform starts, if it has the key and its value is at an offset, or else -1.
+func fieldBefore(text string, value int, key string) int {
+	if sign := before(text, value, ":", "="); sign >= 0 {
+		return before(text, sign, `"`+key+`"`, key)
+	}
+	return -1
+}
+
+// valueAfter returns where the value starts, if a field with the key is at an offset, or else 0.
+func valueAfter(text string, at int, key string) int {
+	if end := after(text, at, `"`+key+`"`, key); end > 0 {
+		return after(text, end, ":", "=")
+	}
+	return 0
+}
+
+// valueStart returns where the value starts that ends at an offset.
+func valueStart(text string, end int) int {
+	if end > 0 && isQuote(text[end-1]) {
+		return max(strings.LastIndexByte(text[:end-1], text[end-1]), 0)
+	}
+	return strings.LastIndexAny(text[:end], spaces) + 1
+}
+
+// withValue returns each way in which a name may go with its value.
 func withValue(text string, name span) []span {
-	if key := before(text, name.start, "name:", `"name":`); key >= 0 {
-		rest := strings.TrimLeft(text[name.end:], spaces+`,"'`)
-		if value := after(text, len(text)-len(rest), "value:", `value":`); value > 0 {
-			return valuesAt(text, key, value)
+	if field := fieldBefore(text, name.start, "name"); field >= 0 { // as in {name: a, value: b}, in either order
+		next := len(text) - len(strings.TrimLeft(text[name.end:], spaces+","))
+		if value := valueAfter(text, next, "value"); value > 0 {
+			return valuesAt(text, field, value)
+		}
+		previous := valueStart(text, len(strings.TrimRight(text[:field], spaces+",")))
+		if start := fieldBefore(text, previous, "value"); start >= 0 {
+			return []span{{start, name.end}}
 		}
 	}
 	if strings.HasPrefix(text[name.end:], "=") { // its value follows at once, and may be empty
@@ -144,7 +188,7 @@ func inQuotes(text string, s span) span {
 // inBraces widens a name and a value to the map that they make, as in {name: a, value: b}.
 func inBraces(text string, s span) span {
 	head, tail := strings.TrimRight(text[:s.start], spaces), strings.TrimLeft(text[s.end:], spaces)
-	isPair := strings.HasPrefix(strings.TrimPrefix(text[s.start:], `"`), "name")
+	isPair := valueAfter(text, s.start, "name") > 0 || valueAfter(text, s.start, "value") > 0
 	if isPair && strings.HasSuffix(head, "{") && strings.HasPrefix(tail, "}") {
 		return span{len(head) - 1, len(text) - len(tail) + 1}
 	}
@@ -163,7 +207,7 @@ func withOption(text string, s span) span {
 
 // withDash widens an item to the mark of a list's item in YAML.
 func withDash(text string, s span) span {
-	if dash := before(text, s.start, "-"); dash >= 0 && isBlank(text[lineStart(text, dash):dash]) {
+	if dash := before(text, s.start, "-"); dash >= 0 && startsLine(text, dash) {
 		return span{dash, s.end}
 	}
 	return s
@@ -173,88 +217,75 @@ func withDash(text string, s span) span {
 func cutsOf(text string, item span) []cut {
 	var cuts []cut
 	head := strings.TrimRight(text[:item.start], spaces)
+	if isWholeValue(text, item) {
+		cuts = emptiedValues(text, item)
+	}
 	if next := after(text, item.end, ","); next > 0 {
 		item.end = next
 	} else if strings.HasSuffix(head, ",") {
 		cuts = append(cuts, cut{span: span{len(head) - 1, item.end}})
 	}
 
-	first, last := lineStart(text, item.start), lineEnd(text, item.end)
-	indent, rest := text[first:item.start], strings.Trim(text[item.end:last], blanks)
-	isContinued := isBlank(indent) && (strings.HasSuffix(head, `\`) || strings.HasSuffix(head, "`"))
+	withBlanks := span{item.start, len(text) - len(strings.TrimLeft(text[item.end:], blanks))}
+	rest := text[withBlanks.end:]
+	isFirst, isLast := startsLine(text, item.start), endsLine(rest)
+	continued := strings.TrimRight(head, continuers)
 	switch {
-	case isContinued && (rest == "" || isQuote(rest[0])): // the line before must no longer go on
-		return append(cuts, cut{span: span{len(strings.TrimRight(head[:len(head)-1], blanks)), item.end}})
-	case isBlank(indent) && (rest == "" || rest == `\` || rest == "`"):
-		return append(cuts, cutsOfLines(text, span{first, nextLine(text, last)})...)
-	case isBlank(indent) && isQuote(rest[0]):
-		cuts = append(cuts, cut{span: span{len(head), item.end}})
-	case !isBlank(indent) && len(head) < item.start && !strings.HasSuffix(text[:item.end], " "):
+	case isFirst && continued != head && (isLast || strings.ContainsAny(rest[:1], `"';&|)`)): // the line before must no longer go on
+		return append(cuts, cut{span: span{len(strings.TrimRight(continued, blanks)), item.end}})
+	case isFirst && endsLine(strings.TrimLeft(rest, continuers+blanks)):
+		return append(cuts, cutsOfEntry(text, item, span{lineStart(text, item.start), nextLine(text, item.end)})...)
+	case isFirst && rest[0] == '#':
+		return append(cuts, cutsOfEntry(text, item, withBlanks)...)
+	case isFirst && isQuote(rest[0]), !isFirst && len(head) < item.start && !strings.HasSuffix(text[:item.end], " "):
 		cuts = append(cuts, cut{span: span{len(head), item.end}})
 	}
-	return append(cuts, cut{span: span{item.start, len(text) - len(strings.TrimLeft(text[item.end:], blanks))}})
+	return append(cuts, cut{span: withBlanks})
 }
 
-// cutsOfLines returns the ways to take out whole lines. If they are all that is under a key of YAML,
-// that key goes too, or else is left with an empty map or list.
-func cutsOfLines(text string, lines span) []cut {
-	parent := lineStart(text, max(lines.start-1, 0))
-	key := strings.TrimRight(text[parent:lines.start], spaces)
-	own, next := text[lines.start:lines.end], strings.TrimLeft(text[lines.end:], "\r\n")
-	isList := strings.HasPrefix(strings.TrimLeft(own, blanks), "- ")
-	hasSibling := indentOf(next) == indentOf(own) && isList == strings.HasPrefix(strings.TrimLeft(next, blanks), "- ")
-	if !strings.HasSuffix(key, ":") || hasSibling && next != "" {
-		return []cut{{span: lines}}
+// continuers end a line that goes on: in a shell or a unit, doubled in a here-document, and in PowerShell.
+const continuers = "\\`"
+
+// isWholeValue reports whether an item is all that follows a key of YAML on its line.
+func isWholeValue(text string, item span) bool {
+	rest := strings.TrimLeft(text[item.end:], blanks)
+	return before(text, item.start, ":") >= 0 && (endsLine(rest) || rest[0] == '#')
+}
+
+// emptiedValues returns the cuts that leave a key an empty value: a string of flags, or a list that was given as its one item.
+func emptiedValues(text string, item span) []cut {
+	asString, asList := cut{item, `""`, item.start}, cut{item, "[]", item.start}
+	switch value := text[item.start:item.end]; {
+	case isQuote(value[0]) && strings.HasPrefix(value[1:], "--"):
+		return nil // the cut within its quotes keeps those
+	case strings.HasPrefix(value, "--"):
+		return []cut{asString}
 	}
-	if startsComputed(next) { // which may give the key more entries, or leave it null
+	return []cut{asList, asString}
+}
+
+// cutsOfEntry returns the ways to take out an item that starts its line, by taking out a span. If it is all that is under
+// a key of YAML, that key gets an empty map or list, which suits any patch. Where that is not valid, the key goes too.
+func cutsOfEntry(text string, item, taken span) []cut {
+	start := lineStart(text, item.start)
+	parent := previousContent(text, start)
+	key, _, _ := strings.Cut(text[parent:min(nextLine(text, parent), start)], "#")
+	key = strings.TrimRight(key, spaces)
+	next := nextContent(text, taken.end)
+	isList := strings.HasPrefix(text[item.start:], "- ")
+	isNextLevel := next < len(text) && next-lineStart(text, next) == item.start-start
+	if !strings.HasSuffix(key, ":") || isNextLevel && isList == strings.HasPrefix(text[next:], "- ") {
+		return []cut{{span: taken}}
+	}
+	if startsComputed(text[next:]) { // which may give the key more entries, or leave it null
 		return nil
 	}
-	emptied := cut{span: span{parent + len(key), len(strings.TrimRight(text[:lines.end], "\r\n"))}, filler: " {}"}
+	emptied := cut{span: taken, filler: " {}", fillAt: parent + len(key)}
 	if isList {
 		emptied.filler = " []"
 	}
-	if name := strings.Trim(key, blanks+`-:"'`); strings.Contains(text, "/"+name) { // a patch may need the key in its path
-		return []cut{emptied}
+	if strings.HasPrefix(strings.TrimLeft(key, blanks), "- ") { // the key's line also starts an item
+		return []cut{emptied, {span: taken}}
 	}
-	return []cut{{span: span{parent, lines.end}}, emptied, {span: lines}}
-}
-
-// after returns the offset past one of the marks and the blanks around it, if one comes next, and otherwise 0.
-func after(text string, at int, marks ...string) int {
-	for _, mark := range marks {
-		if rest, has := strings.CutPrefix(strings.TrimLeft(text[at:], blanks), mark); has {
-			return len(text) - len(strings.TrimLeft(rest, blanks))
-		}
-	}
-	return 0
-}
-
-// before returns the offset of the mark that comes before blanks and an offset, or -1 if there is none.
-func before(text string, at int, marks ...string) int {
-	for _, mark := range marks {
-		if head, has := strings.CutSuffix(strings.TrimRight(text[:at], blanks), mark); has {
-			return len(head)
-		}
-	}
-	return -1
-}
-
-func isBlank(text string) bool { return strings.Trim(text, blanks) == "" }
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, blanks)) }
-
-func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
-
-func lineEnd(text string, at int) int {
-	if i := strings.IndexAny(text[at:], "\r\n"); i >= 0 {
-		return at + i
-	}
-	return len(text)
-}
-
-func nextLine(text string, at int) int {
-	if i := strings.IndexByte(text[at:], '\n'); i >= 0 {
-		return at + i + 1
-	}
-	return len(text)
+	return []cut{emptied, {span: span{parent, taken.end}}, {span: taken}}
 }

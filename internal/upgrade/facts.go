@@ -35,50 +35,64 @@ func removedBy(p kubeletargs.Problem) (name Name, isRemoval bool) {
 
 // A fact is one thing that a place says: a flag, a gate, or else all the other fields of one file.
 type fact struct {
-	place int
 	Name
 	value string
 }
 
-// factsOf counts how often each fact is written.
-func factsOf(found Found) map[fact]int {
-	facts := map[fact]int{}
-	for i, place := range found.Places {
-		facts[fact{place: i, value: place.Name}]++
-		for _, g := range slices.Concat(place.Set.Given(), place.Set.Derived().Given()) {
-			if g.Setting != kubelet.FeatureGates {
-				facts[fact{i, Name{Flag: g.Name}, g.Text()}] += max(len(g.Origins), 1)
-				continue
-			}
-			for item := range strings.SplitSeq(g.Text(), ",") {
-				gate, value, _ := strings.Cut(item, "=")
-				facts[fact{i, Name{Gate: gate}, value}] += timesWritten(g, gate)
-			}
+// facts counts how often each fact is written.
+type facts map[fact]int
+
+func factsOf(place Place) facts {
+	all := facts{}
+	for _, g := range slices.Concat(place.Set.Given(), place.Set.Derived().Given()) {
+		if g.Setting != kubelet.FeatureGates {
+			all[fact{Name{Flag: g.Name}, g.Text()}] += max(len(g.Origins), 1)
+			continue
 		}
-		files := place.Set.Files()
-		for _, file := range files.All() {
-			rest := file.Root
-			gates := rest.Peek(kubelet.FeatureGates.FieldPath())
-			for _, gate := range gates.Children {
-				facts[fact{i, Name{Gate: gate.Key}, gate.Text}]++
-			}
-			rest.Children = slices.DeleteFunc(slices.Clone(rest.Children), func(field document.Node) bool {
-				return field.Key == kubelet.FeatureGates.FieldPath() && field.Kind == document.Map
-			})
-			if len(rest.Children) > 0 {
-				facts[fact{place: i, value: string(rest.AppendValues(nil))}]++
+		written := timesWritten(g)
+		for item := range strings.SplitSeq(g.Text(), ",") {
+			if gate, value, _ := strings.Cut(item, "="); item != "" {
+				all[fact{Name{Gate: gate}, value}] += max(written[gate], 1)
 			}
 		}
 	}
-	return facts
+	files := place.Set.Files()
+	for _, file := range files.All() {
+		rest := file.Root
+		gates := rest.Peek(kubelet.FeatureGates.FieldPath())
+		for _, gate := range gates.Children {
+			all[fact{Name{Gate: gate.Key}, gate.Text}]++
+		}
+		rest.Children = slices.DeleteFunc(slices.Clone(rest.Children), func(field document.Node) bool {
+			return field.Key == kubelet.FeatureGates.FieldPath() && field.Kind == document.Map
+		})
+		if len(rest.Children) > 0 {
+			all[fact{value: string(rest.AppendValues(nil))}]++
+		}
+	}
+	return all
 }
 
-func timesWritten(gates setting.Given, name string) int {
-	times := 0
+// timesWritten counts each gate in the values that a flag was given.
+func timesWritten(gates setting.Given) map[string]int {
+	times := map[string]int{}
 	for _, origin := range gates.Origins {
-		times += len(wordsIn(origin.Value(), name))
+		for item := range strings.SplitSeq(origin.Value(), ",") {
+			gate, _, _ := strings.Cut(item, "=")
+			times[strings.TrimSpace(gate)]++
+		}
 	}
-	return max(times, 1)
+	return times
+}
+
+func (p Place) namesThatCanGo() map[Name]bool {
+	names := map[Name]bool{}
+	for f := range factsOf(p) {
+		if p.canGo(f) {
+			names[f.Name] = true
+		}
+	}
+	return names
 }
 
 // canGo reports whether the later release refuses a fact, and does without it what it asks for.

@@ -17,6 +17,7 @@ type Plan struct {
 	affected map[Change][]Affected
 	unplaced []Label // the places whose release is not known
 	ancient  []Label // those whose release is older than the catalogue
+	ahead    []Label // those whose release is later than To
 }
 
 // An Affected is a place that relies on what changes.
@@ -82,6 +83,9 @@ func (p *Plan) addPlace(today []Place, later Place) {
 		if from < kubelet.Oldest {
 			p.ancient = appendNew(p.ancient, later.Label)
 		}
+		if from > p.To {
+			p.ahead = appendNew(p.ahead, later.Label)
+		}
 		for _, problem := range before.Problems {
 			isOld[gistOf(problem)] = true
 		}
@@ -121,7 +125,8 @@ func (p *Plan) Problems() kubeletargs.Problems {
 	oldest := kubelet.ReleaseName(kubelet.Oldest)
 	return slices.Concat(p.problems,
 		gaps(p.unplaced, "it names no release, so what changes for it is not listed; give --from"),
-		gaps(p.ancient, "the defaults before "+oldest+" are not known, so only the changes since then are listed"))
+		gaps(p.ancient, "the defaults before "+oldest+" are not known, so only the changes since then are listed"),
+		gaps(p.ahead, "it names a release after "+kubelet.ReleaseName(p.To)+", so this is a downgrade, whose changes are not listed"))
 }
 
 func gaps(places []Label, cause string) kubeletargs.Problems {

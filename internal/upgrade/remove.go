@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
 )
@@ -16,143 +15,247 @@ type Removal struct {
 	Name
 }
 
-// Files returns the files in which a flag or gate is written that the release has removed.
+// A Kept is a flag or gate that could simply go, and that no edit takes out.
+type Kept struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Name
+	Reason Reason `json:"reason"`
+}
+
+// A Reason says why a flag or gate is kept.
+type Reason string
+
+const (
+	isTooLarge      Reason = "the file is larger than 1 MiB"
+	isNotSpeltOut   Reason = "it is encoded, or made of another setting"
+	isInPath        Reason = "it is part of a patch's path"
+	isComputed      Reason = "a placeholder or a comment is part of it"
+	sharesVariable  Reason = "its variable is used more than once"
+	sharesAnchor    Reason = "an alias repeats it for something other than kubelet"
+	isNeededToo     Reason = "another place needs it"
+	changesSettings Reason = "cutting it would change other settings"
+	changesYAML     Reason = "cutting it would change other YAML, or leave a null"
+	bringsProblem   Reason = "cutting it would bring a new problem"
+)
+
+// Files returns the files in which something is written that can simply go.
 func (f Found) Files() []string {
 	files := map[string]bool{}
-	for _, place := range f.Places {
-		for _, p := range place.Problems {
-			if _, isRemoval := removedBy(p); isRemoval && p.File != "" {
-				files[p.File] = true
-			}
-		}
+	for _, n := range needlessIn(f) {
+		files[n.File] = true
 	}
 	return slices.Sorted(maps.Keys(files))
 }
 
-// Remove returns a file's text without the flags and gates that can simply go. read returns what the
-// later release finds in the file's input, if the file has the given text.
-//
-// It knows no language. Wherever such a name is written, it tries a few cuts, and keeps the first after which
-// the input reads exactly as before but for that flag or gate. What no cut removes so stays.
-func Remove(file, text string, read func(text string) Found) (string, []Removal) {
-	now := draftOf(text, read)
-	pending := now.mentions()
-	var removals []Removal
-	// One cut may have to wait for another, as where two places must agree.
-	// So the mentions take turns, until all that are left have failed.
-	for failures := 0; failures < len(pending); {
-		m := pending[0]
-		next, c, isCut := now.without(m, read)
-		if !isCut {
-			pending = append(pending[1:], m)
-			failures++
-			continue
-		}
-		now, pending, failures = next, moved(pending[1:], c), 0
-		removals = append(removals, Removal{File: file, Line: m.line, Name: m.Name})
-	}
-	slices.SortStableFunc(removals, func(a, b Removal) int { return cmp.Compare(a.Line, b.Line) })
-	return now.text, removals
+// TooLarge returns what could simply go from a file that is too large to edit.
+func (f Found) TooLarge(file string) []Kept {
+	return keptIn(file, needlessIn(f), func(needless) Reason { return isTooLarge })
 }
 
-// moved returns the mentions that a cut leaves, where they then are.
-func moved(mentions []mention, c cut) []mention {
-	var left []mention
-	shift := len(c.filler) - (c.end - c.start)
-	for _, m := range mentions {
-		switch {
-		case m.end <= c.start:
-			left = append(left, m)
-		case m.start >= c.end:
-			m.span = span{m.start + shift, m.end + shift}
-			left = append(left, m)
+// keptIn returns what is needless in a file, each once and in order.
+func keptIn(file string, all []needless, why func(needless) Reason) []Kept {
+	var kept []Kept
+	for _, n := range all {
+		if n.File == file {
+			kept = append(kept, Kept{File: file, Line: n.Line, Name: n.Name, Reason: why(n)})
 		}
 	}
-	return left
+	inOrder := func(a, b Kept) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Flag, b.Flag), cmp.Compare(a.Gate, b.Gate))
+	}
+	slices.SortStableFunc(kept, inOrder)
+	return slices.CompactFunc(kept, func(a, b Kept) bool { return inOrder(a, b) == 0 })
+}
+
+// A File is one to remove flags and gates from.
+type File struct {
+	Name, Text string
+	// Read returns what the later release finds in the file's input, if the file has the given text.
+	Read func(text string) Found
+	// Patches are those of the whole run.
+	Patches Patches
+}
+
+// An Edit is what [Remove] makes of a file.
+type Edit struct {
+	Text     string
+	Removals []Removal
+	// Kept has its lines as they are in Text, and KeptBefore as they were.
+	Kept, KeptBefore []Kept
+}
+
+// Remove returns a file's text without the flags and gates that can simply go.
+//
+// It knows no language. Wherever kubelet gets such a name, it proposes a few cuts, and keeps the first after which
+// the input reads exactly as before but for that flag or gate. All cuts are tried together, so that the file
+// is read only a few times. Of two that touch, one waits for the next pass, which sees what the other has left.
+func Remove(file File) Edit {
+	var edit Edit
+	now, lines := draftOf(file.Text, file.Read), linesOfBytes(file.Text)
+	for {
+		p := newPass(file, now)
+		p.run()
+		if p.accepted == nil {
+			edit.Text, edit.Kept = now.text, p.kept()
+			break
+		}
+		for _, m := range p.accepted {
+			edit.Removals = append(edit.Removals, Removal{File: file.Name, Line: lines[m.start], Name: m.Name})
+		}
+		now, lines = p.result, spliced(lines, changesOf(p.accepted), func(text string) []int { return make([]int, len(text)) })
+	}
+	slices.SortStableFunc(edit.Removals, func(a, b Removal) int { return cmp.Compare(a.Line, b.Line) })
+
+	starts := lineStarts(edit.Text)
+	for _, kept := range edit.Kept {
+		if kept.Line > 0 && kept.Line <= len(starts) {
+			kept.Line = lines[starts[kept.Line-1]]
+		}
+		edit.KeptBefore = append(edit.KeptBefore, kept)
+	}
+	return edit
 }
 
 // A draft is a text of the file, and what its input then says.
 type draft struct {
 	text string
 	Found
-	facts map[fact]int
+	facts []facts // by place
 }
 
 func draftOf(text string, read func(string) Found) draft {
-	found := read(text)
-	return draft{text: text, Found: found, facts: factsOf(found)}
+	d := draft{text: text, Found: read(text)}
+	for _, place := range d.Places {
+		d.facts = append(d.facts, factsOf(place))
+	}
+	return d
 }
 
-// without returns the draft that the first sound cut at a mention leaves, and that cut.
-func (d draft) without(m mention, read func(string) Found) (next draft, c cut, isCut bool) {
-	for _, c := range cutsAt(d.text, m) {
-		if next := draftOf(c.from(d.text), read); d.losesOnly(m.Name, next) {
-			return next, c, true
+// A pass finds the cuts that can be made together in one draft.
+type pass struct {
+	file     File
+	before   draft
+	marks    marks
+	needless []needless
+	mentions []*mention
+	accepted []*mention // whose first cuts are sound together
+	result   draft      // after those
+}
+
+func newPass(file File, before draft) *pass {
+	p := &pass{file: file, before: before, marks: marksFor(before.text)}
+	p.needless = slices.DeleteFunc(needlessIn(before.Found), func(n needless) bool { return n.File != file.Name })
+	if len(p.needless) > 0 {
+		p.mentions = p.traced()
+	}
+	return p
+}
+
+// run tries the cuts of each mention, until one is accepted, none is left, or it has to wait.
+func (p *pass) run() {
+	for batch := p.nextBatch(); batch != nil; batch = p.nextBatch() {
+		p.sift(batch)
+	}
+}
+
+// nextBatch returns the mentions whose next cuts touch neither each other nor an accepted cut.
+func (p *pass) nextBatch() []*mention {
+	isTaken := make([]bool, len(p.before.text)+1)
+	take := func(m *mention) bool {
+		reach := m.cuts[0].reachIn(p.before.text)
+		if slices.Contains(isTaken[reach.start:reach.end], true) {
+			return false
+		}
+		for i := reach.start; i < reach.end; i++ {
+			isTaken[i] = true
+		}
+		return true
+	}
+	for _, m := range p.accepted {
+		take(m)
+	}
+	var batch []*mention
+	for _, m := range p.mentions {
+		if len(m.cuts) > 0 && take(m) { // an accepted one's is taken
+			batch = append(batch, m)
 		}
 	}
-	return draft{}, cut{}, false
+	return batch
 }
 
-// A mention is where a name is written, be it for kubelet or not.
-type mention struct {
-	Name
-	span
-	line int // before any edit
-}
-
-// mentions returns each mention of a name that can go from some place, in order.
-func (d draft) mentions() []mention {
-	names := map[Name]bool{}
-	for f := range d.facts {
-		if d.Places[f.place].canGo(f) {
-			names[f.Name] = true
+// sift accepts or rejects the next cut of each mention. A fault with one suspect rejects that one's cut.
+// Those of any other fault are tried again in two halves, beside the halves of all other faults.
+func (p *pass) sift(batch []*mention) {
+	if len(batch) == 0 {
+		return
+	}
+	result, faults := p.try(batch)
+	if faults == nil {
+		p.accepted, p.result = append(p.accepted, batch...), result
+		return
+	}
+	isRejected, half := map[*mention]bool{}, map[*mention]int{}
+	for _, f := range faults {
+		if m := f.suspects[0]; len(f.suspects) == 1 && !isRejected[m] {
+			isRejected[m] = true
+			m.reject(f)
 		}
-	}
-	var all []mention
-	for name := range names {
-		for _, at := range wordsIn(d.text, cmp.Or(name.Gate, name.Flag)) {
-			all = append(all, mention{Name: name, span: at, line: 1 + strings.Count(d.text[:at.start], "\n")})
-		}
-	}
-	slices.SortFunc(all, func(a, b mention) int { return cmp.Compare(a.start, b.start) })
-	return all
-}
-
-// losesOnly reports whether the next draft says what d does, less the name where that can go.
-func (d draft) losesOnly(name Name, next draft) bool {
-	if len(next.Places) != len(d.Places) {
-		return false
-	}
-	for _, facts := range [...]map[fact]int{d.facts, next.facts} { // a repeat may come to light with another value
-		for f := range facts {
-			if d.facts[f] != next.facts[f] && (f.Name != name || !d.Places[f.place].canGo(f)) {
-				return false
+		for i, m := range f.suspects {
+			if _, isPlaced := half[m]; !isPlaced {
+				half[m] = 2 * i / len(f.suspects)
 			}
 		}
 	}
-	losses := 0
-	for _, times := range d.facts {
-		losses += times
+	var halves [2][]*mention
+	for _, m := range batch {
+		if !isRejected[m] {
+			halves[half[m]] = append(halves[half[m]], m)
+		}
 	}
-	for _, times := range next.facts {
-		losses -= times
-	}
-	return losses > 0 && !d.lacksProblemOf(next) && keepsYAML(d.text, next.text, losses)
+	p.sift(halves[0])
+	p.sift(halves[1])
 }
 
-// lacksProblemOf reports whether the next draft has a problem that d has not.
-func (d draft) lacksProblemOf(next draft) bool {
-	known := map[gist]bool{}
-	for _, p := range d.allProblems() {
-		known[gistOf(p)] = true
+// kept returns what is needless in a draft that no cut was accepted for.
+func (p *pass) kept() []Kept {
+	reasons := map[use]Reason{}
+	for _, m := range p.mentions {
+		for _, place := range m.places {
+			reasons[use{place, m.Name}] = m.reason
+		}
 	}
-	return slices.ContainsFunc(next.allProblems(), func(p kubeletargs.Problem) bool { return !known[gistOf(p)] })
+	return keptIn(p.file.Name, p.needless, func(n needless) Reason { return cmp.Or(reasons[n.use], isNotSpeltOut) })
 }
 
-func (f Found) allProblems() kubeletargs.Problems {
-	all := slices.Clone(f.Problems)
-	for _, place := range f.Places {
-		all = append(all, place.Problems...)
+// A use is a flag or gate in one place.
+type use struct {
+	place int
+	Name
+}
+
+// A needless is a use that the later release refuses, and that can simply go.
+type needless struct {
+	use
+	kubeletargs.Source
+}
+
+func needlessIn(found Found) []needless {
+	var all []needless
+	for i, place := range found.Places {
+		var canGo map[Name]bool
+		for _, p := range place.Problems {
+			name, isRemoval := removedBy(p)
+			if !isRemoval || p.File == "" {
+				continue
+			}
+			if canGo == nil {
+				canGo = place.namesThatCanGo()
+			}
+			if canGo[name] {
+				all = append(all, needless{use{i, name}, p.Source})
+			}
+		}
 	}
 	return all
 }

@@ -1,10 +1,9 @@
 package upgrade
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 // This file says what no cut may touch, since reading the file back would not show the harm.
@@ -34,45 +33,85 @@ func movesComputed(text string, c cut) bool {
 	return isGlued || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "-")
 }
 
+// variables says where a text assigns its variables, and where it uses them.
+type variables struct {
+	assignments []assignment     // in order
+	uses        map[string][]int // but for those that only add to the same variable
+}
+
+type assignment struct {
+	name  string
+	value span
+}
+
+func variablesIn(text string) variables {
+	v := variables{uses: map[string][]int{}}
+	at := 0
+	for line := range strings.Lines(text) {
+		before, _, isAssigned := strings.Cut(line, "=")
+		name := strings.TrimSuffix(before[strings.LastIndexAny(before, blanks)+1:], "+")
+		if isAssigned && name != "" && nameEnd(name, 0) == len(name) {
+			start := at + len(before) + len("=")
+			v.assignments = append(v.assignments, assignment{name, span{start, wordEnd(text, start)}})
+		}
+		at += len(line)
+	}
+	for at := range len(text) {
+		if text[at] != '$' {
+			continue
+		}
+		rest := strings.TrimPrefix(text[at+1:], "{")
+		if name := rest[:nameEnd(rest, 0)]; v.assignedAt(at) != name {
+			v.uses[name] = append(v.uses[name], at)
+		}
+	}
+	return v
+}
+
+// wordEnd returns the end of the shell's word that starts at an offset, which may be an array.
+func wordEnd(text string, at int) int {
+	var closer byte
+	for ; at < len(text); at++ {
+		switch c := text[at]; {
+		case c == '\\' && closer != '\'':
+			at++
+		case closer != 0 && c == closer:
+			closer = 0
+		case closer != 0:
+		case isQuote(c):
+			closer = c
+		case c == '(':
+			closer = ')'
+		case strings.IndexByte(spaces, c) >= 0:
+			return at
+		}
+	}
+	return len(text)
+}
+
 // isShared reports whether an offset lies in the value of a variable that is used more than once, and so perhaps
 // by another program. It follows the value into the variable that takes it in.
-func isShared(text string, at int) bool {
+func (v variables) isShared(at int) bool {
 	var seen []string
-	for name := assignedAt(text, at); name != "" && !slices.Contains(seen, name); name = assignedAt(text, at) {
+	for name := v.assignedAt(at); name != "" && !slices.Contains(seen, name); name = v.assignedAt(at) {
 		seen = append(seen, name)
-		uses := slices.DeleteFunc(wordsIn(text, strings.ReplaceAll(name, "_", "-")), func(use span) bool {
-			isRead := strings.HasSuffix(strings.TrimSuffix(text[:use.start], "{"), "$")
-			return !isRead || assignedAt(text, use.start) == name // which only adds to it
-		})
+		uses := v.uses[name]
 		if len(uses) != 1 {
 			return len(uses) > 1
 		}
-		at = uses[0].start
+		at = uses[0]
 	}
 	return false
 }
 
 // assignedAt returns the name of the variable in whose value an offset lies, or "".
-func assignedAt(text string, at int) string {
-	for start := lineStart(text, at); ; start = lineStart(text, start-1) {
-		before, value, isAssigned := strings.Cut(text[start:at], "=")
-		name := strings.TrimSuffix(before[strings.LastIndexAny(before, blanks)+1:], "+")
-		if isAssigned && !strings.Contains(before, "\n") && isVariableName(name) {
-			isInQuotes := value != "" && isQuote(value[0]) && strings.Count(value, value[:1])%2 == 1
-			if isInQuotes || !strings.ContainsAny(value, spaces) {
-				return name
-			}
-			if start < lineStart(text, at) { // an earlier value has ended, so none before it can go on
-				return ""
-			}
-		}
-		if start == 0 {
-			return ""
+func (v variables) assignedAt(at int) string {
+	next, _ := slices.BinarySearchFunc(v.assignments, at+1, func(a assignment, at int) int { return cmp.Compare(a.value.start, at) })
+	// A line within a value may look like an assignment, so the one before counts too.
+	for _, a := range slices.Backward(v.assignments[max(next-2, 0):next]) {
+		if at < a.value.end {
+			return a.name
 		}
 	}
-}
-
-func isVariableName(name string) bool {
-	isOther := func(r rune) bool { return r != '_' && (r > 'z' || !chars.Alnum.Has(byte(r))) }
-	return name != "" && !strings.ContainsFunc(name, isOther)
+	return ""
 }

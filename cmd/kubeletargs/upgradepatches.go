@@ -1,0 +1,48 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/kubeletargs/kubeletargs/internal/policy"
+	"github.com/kubeletargs/kubeletargs/internal/source"
+	"github.com/kubeletargs/kubeletargs/internal/upgrade"
+	"github.com/kubeletargs/kubeletargs/scan"
+)
+
+// patches returns the JSON patches in the files and folders of the run. Most hold no place, and so
+// are not among what is found. Those that the options file excludes count, since an edit would break them too.
+func (c *command) patches() upgrade.Patches {
+	patches := upgrade.Patches{}
+	othersCode := policy.Policy{PathOf: c.policy.PathOf}
+	for _, input := range c.inputs {
+		if hasPrefix(input) {
+			prefix, rest, _ := cutPrefix(input)
+			if input = rest; prefix == "node" {
+				continue
+			}
+		}
+		add := func(name string) {
+			// What cannot be read is reported by the search for places.
+			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() <= scan.MaxFile {
+				data, _ := c.readFile(name)
+				patches.Add(filepath.ToSlash(name), string(data))
+			}
+		}
+		add(input)
+		leavesOut := othersCode.LeavesOut(input)
+		_ = fs.WalkDir(machineFS(input), ".", func(inner string, entry fs.DirEntry, err error) error {
+			name := filepath.Join(input, inner)
+			switch {
+			case err != nil, inner == ".":
+			case entry.IsDir() && (entry.Name() == ".git" || leavesOut(filepath.ToSlash(name))):
+				return fs.SkipDir
+			case entry.Type().IsRegular() && source.LanguageNamed(inner) != source.Prose:
+				add(name)
+			}
+			return nil //nolint:nilerr // what cannot be listed is reported by the search for places
+		})
+	}
+	return patches
+}
