@@ -14,6 +14,7 @@ import (
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
@@ -134,11 +135,30 @@ func TestWhatASetGivesOutGoesBackIn(t *testing.T) {
 			if err != nil { // the repeats clash
 				continue
 			}
-			for way, back := range waysBack(t, set, name) {
-				if back.Err() != nil || !slices.Equal(argsOf(back), argsOf(set)) {
-					t.Fatalf("by %s, %q comes back as %q, %v", way, argsOf(set), argsOf(back), back.Err())
-				}
-			}
+			checkGoesBackIn(t, set, name)
+		}
+	}
+}
+
+// FuzzWhatAValidSetGivesOut has awkward values, where the test above has odd spellings and every flag's repeats.
+func FuzzWhatAValidSetGivesOut(f *testing.F) {
+	for _, seed := range flagstest.Seeds() {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		set := flagstest.Set(data, flags.Target{})
+		for _, name := range set.Names() {
+			others := slices.DeleteFunc(set.Names(), func(other string) bool { return other == name })
+			checkGoesBackIn(t, set.Without(others...), name)
+		}
+	})
+}
+
+// checkGoesBackIn takes a set of one flag.
+func checkGoesBackIn(t *testing.T, set flags.Set, name string) {
+	for way, back := range waysBack(t, set, name) {
+		if back.Err() != nil || !slices.Equal(argsOf(back), argsOf(set)) {
+			t.Fatalf("by %s, %q comes back as %q, %v", way, argsOf(set), argsOf(back), back.Err())
 		}
 	}
 }

@@ -3,6 +3,7 @@ package flags_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ func TestMerge(t *testing.T) {
 		"--allowed-unsafe-sysctls=net.* | --allowed-unsafe-sysctls=kernel.sem":                       "--allowed-unsafe-sysctls=kernel.sem,net.*",
 		"--cluster-dns=10.0.0.1 --v=1 --fork=a | --cluster-dns=10.0.0.2 --v=2 --fork=b":              "--cluster-dns=10.0.0.2 --fork=b --v=2",
 		"--reserved-memory=0:memory=1;1:memory=1 | --reserved-memory=1:memory=2":                     "--reserved-memory=0:memory=1;1:memory=2",
+		"--reserved-memory=0:memory=1 | --reserved-memory= | --reserved-memory=1:memory=2":           "--reserved-memory=1:memory=2",
 		"--register-with-taints=a:NoSchedule | --register-with-taints=":                              "--register-with-taints=",
 		"--kube-reserved=cpu=1 | --kube-reserved= | --kube-reserved=pid=1":                           "--kube-reserved=pid=1",
 	} {
@@ -32,54 +34,96 @@ func TestMerge(t *testing.T) {
 	}
 }
 
-func randomLayer(t *testing.T, random *rand.Rand) flags.Set {
-	line := ""
-	for _, flag := range [][]string{
-		{"--node-labels=", "", "a=1", "a=2,b=1", "c="},
-		{"--register-with-taints=", "", "a=1:NoSchedule", "a=2:NoSchedule,a:NoExecute"},
-		{"--allowed-unsafe-sysctls=", "", "net.*", "kernel.sem"},
-		{"--cluster-dns=", "", "10.0.0.1", "10.0.0.2,10.0.0.1"},
-		{"--manifest-url-header=", "", "A:1,A:2", "A:3,B:1"},
-		{"--reserved-memory=", "", "0:memory=1", "0:memory=2;1:memory=1"},
-		{"--fork", "", "=", "=a"},
-	} {
-		if i := random.IntN(len(flag)); i > 0 {
-			line += " " + flag[0] + flag[i]
+// layerOf returns a set of package flagstest as a layer. The variant changes one of the bytes, so that
+// the layers of the same bytes share keys. It also adds what no valid set has: an unknown flag, and lists that replace.
+func layerOf(t *testing.T, data []byte, variant uint16) flags.Set {
+	if data = slices.Clone(data); len(data) > 0 {
+		data[int(variant>>4)%len(data)]++
+	}
+	fork := mustParse(t, []string{"", "--fork", "--fork=", "--fork=a"}[variant%4])
+	set := flags.Merge(flagstest.Set(data, flags.Target{}), fork)
+	if variant>>2%4 == 0 {
+		return set.Replacing("node-labels", "register-with-taints")
+	}
+	return set
+}
+
+// lists has a flag of each way in which items merge.
+var lists = []string{
+	"node-labels", "register-with-taints", "allowed-unsafe-sysctls", "cluster-dns", "manifest-url-header", "reserved-memory",
+}
+
+// eachThreeLayers calls try with seeded layers. Most are variants of each other, or have the same one of the lists.
+func eachThreeLayers(t *testing.T, try func(a, b, c flags.Set)) {
+	random := rand.New(rand.NewPCG(6, 0))
+	var ofOneSeed [][]flags.Set
+	ofOneList := make([][]flags.Set, len(lists))
+	for _, seed := range flagstest.Seeds() {
+		var variants []flags.Set
+		for range 8 {
+			layer := layerOf(t, seed, uint16(random.Uint32()))
+			variants = append(variants, layer)
+			for i, name := range lists {
+				if _, has := layer.Get(name); has {
+					ofOneList[i] = append(ofOneList[i], layer)
+				}
+			}
 		}
+		ofOneSeed = append(ofOneSeed, variants)
 	}
-	if set := mustParse(t, line); random.IntN(4) > 0 {
-		return set
+	family := ofOneSeed[0]
+	next := func() flags.Set {
+		switch random.IntN(6) {
+		case 0:
+			family = ofOneSeed[random.IntN(len(ofOneSeed))]
+		case 1:
+			family = ofOneList[random.IntN(len(ofOneList))]
+		}
+		return family[random.IntN(len(family))]
 	}
-	return mustParse(t, line).Replacing("node-labels", "register-with-taints")
+	for range 3000 {
+		try(next(), next(), next())
+	}
+}
+
+func checkMergeLaws(t *testing.T, a, b, c flags.Set) {
+	left, right := flags.Merge(flags.Merge(a, b), c), flags.Merge(a, flags.Merge(b, c))
+	if !left.Equal(right) || !left.Equal(flags.Merge(a, b, c)) || len(flags.Diff(left, right)) > 0 || left.Err() != nil {
+		t.Fatalf("%s | %s | %s:\n%s%v", flat(a), flat(b), flat(c), flags.Diff(left, right), left.Err())
+	}
+	ab := flags.Merge(a, b)
+	if len(flags.Diff(a, a)) > 0 || (len(flags.Diff(b, ab)) == 0) != slices.Equal(argsOf(b), argsOf(ab)) {
+		t.Fatalf("%s against %s:\n%s", flat(b), flat(ab), flags.Diff(b, ab))
+	}
 }
 
 func TestMergeIsAssociativeAndDiffAgreesWithEqual(t *testing.T) {
-	random := rand.New(rand.NewPCG(6, 0))
-	for range 3000 {
-		a, b, c := randomLayer(t, random), randomLayer(t, random), randomLayer(t, random)
-		left, right := flags.Merge(flags.Merge(a, b), c), flags.Merge(a, flags.Merge(b, c))
-		if !left.Equal(right) || !left.Equal(flags.Merge(a, b, c)) || len(flags.Diff(left, right)) > 0 {
-			t.Fatalf("%s | %s | %s:\n%s", flat(a), flat(b), flat(c), flags.Diff(left, right))
+	overridden, cleared := map[string]int{}, map[string]int{}
+	eachThreeLayers(t, func(a, b, c flags.Set) {
+		checkMergeLaws(t, a, b, c)
+		for _, change := range flags.Diff(a, flags.Merge(a, b)) {
+			if change.Kind == flags.Changed {
+				overridden[change.Flag]++
+			}
+			if value, has := b.Get(change.Flag); has && value == "" && change.Kind != flags.Added {
+				cleared[change.Flag]++
+			}
 		}
-		if ab := flags.Merge(a, b); len(flags.Diff(a, a)) > 0 || (len(flags.Diff(b, ab)) == 0) != (flat(b) == flat(ab)) {
-			t.Fatalf("%s against %s:\n%s", flat(b), flat(ab), flags.Diff(b, ab))
+	})
+	for _, name := range lists {
+		if overridden[name] < 10 || cleared[name] < 10 {
+			t.Errorf("only %d layers override a value of --%s, and %d clear it", overridden[name], name, cleared[name])
 		}
 	}
 }
 
-// FuzzMerge has every flag, where the test above has a few whose keys collide.
 func FuzzMerge(f *testing.F) {
 	seeds := flagstest.Seeds()
 	for i := range len(seeds) - 2 {
-		f.Add(seeds[i], seeds[i+1], seeds[i+2])
+		f.Add(seeds[i], seeds[i+1], seeds[i+2], uint16(37*i))
 	}
-	f.Fuzz(func(t *testing.T, first, second, third []byte) {
-		var target flags.Target
-		a, b, c := flagstest.Set(first, target), flagstest.Set(second, target), flagstest.Set(third, target)
-		left, right := flags.Merge(flags.Merge(a, b), c), flags.Merge(a, flags.Merge(b, c))
-		if !left.Equal(right) || left.Err() != nil {
-			t.Errorf("%s | %s | %s:\n%s", flat(a), flat(b), flat(c), flags.Diff(left, right))
-		}
+	f.Fuzz(func(t *testing.T, first, second, third []byte, variant uint16) {
+		checkMergeLaws(t, layerOf(t, first, variant), layerOf(t, second, variant+1), layerOf(t, third, variant+6))
 	})
 }
 
@@ -142,20 +186,18 @@ func TestSplitConfig(t *testing.T) {
 }
 
 func TestEqualSetsMergeAlike(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 0))
 	equal := 0
-	for range 2000 {
-		a := flags.Merge(randomLayer(t, random), randomLayer(t, random))
-		b := mustParse(t, flat(a))
-		base := randomLayer(t, random)
+	eachThreeLayers(t, func(base, lower, upper flags.Set) {
+		a := flags.Merge(lower, upper)
+		b, _ := flags.Parse(argsOf(a)) // with an error, it is not equal
 		if !a.Equal(b) {
-			continue
+			return
 		}
 		equal++
 		if !flags.Merge(base, a).Equal(flags.Merge(base, b)) {
 			t.Fatalf("two sets of %s merge differently over %s", flat(a), flat(base))
 		}
-	}
+	})
 	if equal < 100 {
 		t.Errorf("only %d pairs were equal", equal)
 	}

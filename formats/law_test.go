@@ -18,7 +18,9 @@ import (
 // its output, so filled, means what the filled input means. It is tested backwards,
 // by cutting holes into flags that are accepted.
 
-var accepted = []string{
+// respelt holds what no set of package flagstest has: items out of order, repeats, spellings that
+// are not canonical, and a few values that it does not draw.
+var respelt = []string{
 	"node-labels=z=1,example.com/b=two,a=,node.kubernetes.io/c=3",
 	"node-labels=b=9,kubernetes.io/os=linux",
 	"node-labels=p,q,r=1,example.com/s",
@@ -28,12 +30,9 @@ var accepted = []string{
 	"feature-gates=AllBeta=false,MemoryQoS=1",
 	"eviction-hard=nodefs.available<10%,memory.available<1e6",
 	"eviction-soft=pid.available<1k,memory.available<0% | eviction-soft-grace-period=pid.available=1h30m",
-	"eviction-minimum-reclaim=imagefs.available=2Gi | qos-reserved=memory=50%",
 	"kube-reserved=pid=9,cpu=100m | kube-reserved-cgroup=/k | enforce-node-allocatable=pods,kube-reserved",
-	"cgroups-per-qos=false | enforce-node-allocatable=none",
 	"cluster-dns=10.0.0.2,fd00::a,10.0.0.2",
 	"cluster-dns=10.0.0.1 | cluster-dns= | cluster-dns=::ffff:10.0.0.9",
-	"node-ip=10.0.0.1,fd00::1 | cloud-provider=external",
 	"address=10.0.0.1 | address=10.0.0.2 | healthz-port=10250",
 	"image-gc-low-threshold=10 | image-gc-high-threshold=0x20",
 	"oom-score-adj=-1000 | max-pods=1_000 | v=010",
@@ -43,9 +42,13 @@ var accepted = []string{
 	"tls-cipher-suites=TLS_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 | tls-cert-file=/c | tls-private-key-file=/k",
 	"tls-min-version=VersionTLS13 | logging-format=text | vmodule=b*=2,a=1",
 	"manifest-url-header=B:2,A:x:y,B:1",
-	"hostname-override=Node-1.example | provider-id=a://b,c=d | root-dir=/var/k",
 	"container-runtime-endpoint=unix:///run/a.sock | fail-swap-on=F | fail-swap-on=True",
 }
+
+var lawTarget = flags.Target{Version: "1.34"}
+
+// mostHoles is the number of placeholders that a template may have.
+const mostHoles = 100
 
 // cutHoles returns the pairs with up to three placeholders in each value, and the replacer that fills them.
 func cutHoles(filled []flags.Pair, random *rand.Rand) ([]flags.Pair, *strings.Replacer) {
@@ -55,6 +58,10 @@ func cutHoles(filled []flags.Pair, random *rand.Rand) ([]flags.Pair, *strings.Re
 		rest := pair.Value
 		pair.Value = ""
 		for range random.IntN(4) {
+			// A hole is cut by bytes, and beside a brace it would be other Jinja.
+			if !isPlain(rest) || len(fillings) == 2*mostHoles {
+				break
+			}
 			start := random.IntN(len(rest) + 1)
 			end := start + random.IntN(len(rest)-start+1)
 			// A filling has none of these, and kubelet may trim a space that a filling leaves at an end.
@@ -74,7 +81,7 @@ func cutHoles(filled []flags.Pair, random *rand.Rand) ([]flags.Pair, *strings.Re
 
 // checkLaw reports whether the pairs are accepted, and so were of use.
 func checkLaw(t *testing.T, filled []flags.Pair, random *rand.Rand) bool {
-	target := flags.Target{Version: "1.34"}
+	target := lawTarget
 	set, _ := flags.FromPairs(filled)
 	want, err := formats.NUL.Encode(set, target)
 	if err != nil {
@@ -83,6 +90,9 @@ func checkLaw(t *testing.T, filled []flags.Pair, random *rand.Rand) bool {
 	holed, filler := cutHoles(filled, random)
 	template, _ := formats.NewTemplate(holed, formats.Jinja)
 	text, err := template.Encode(formats.NUL, target)
+	if isTheStatedException(err, want) {
+		return true
+	}
 	if err != nil {
 		t.Fatalf("%q is refused, though %q is a filling: %v", holed, filled, err)
 	}
@@ -95,33 +105,53 @@ func checkLaw(t *testing.T, filled []flags.Pair, random *rand.Rand) bool {
 	return true
 }
 
+// isTheStatedException reports whether a template is refused only as docs/templates.md says it is:
+// a soft threshold with a placeholder needs its grace period, although the filling 0% needs none.
+func isTheStatedException(err error, filled string) bool {
+	problems := ka.ProblemsOf(err)
+	return len(problems) == 1 && problems[0].Flag == "eviction-soft" && problems[0].Code == ka.Conflict &&
+		strings.Contains(filled, problems[0].Key+"<0%")
+}
+
+// validPairs returns a set of package flagstest, with no text of its own that Jinja would act on.
+func validPairs(t *testing.T, data []byte) []flags.Pair {
+	filled, err := flagstest.Set(data, lawTarget).Pairs(lawTarget)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range filled {
+		filled[i].Value = strings.ReplaceAll(filled[i].Value, "{", "(")
+	}
+	return filled
+}
+
 func TestATemplateMeansWhatItsFillingsMean(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 0))
-	pick := func() string { return accepted[random.IntN(len(accepted))] }
-	for _, line := range accepted {
-		for range 80 {
+	seeds := flagstest.Seeds()
+	for _, line := range respelt {
+		for i := range 4 * len(respelt) {
 			if !checkLaw(t, pairs(line), random) {
 				t.Fatalf("%s is not accepted", line)
 			}
-			checkLaw(t, pairs(line+" | "+pick()), random)
+			checkLaw(t, pairs(line+" | "+respelt[i%len(respelt)]), random)
+		}
+		for range 8 {
+			checkLaw(t, append(validPairs(t, seeds[random.IntN(len(seeds))]), pairs(line)...), random)
 		}
 	}
 }
 
-// FuzzTemplateOfAValidSet has every flag, where the lines above have spellings that are not canonical.
 func FuzzTemplateOfAValidSet(f *testing.F) {
 	for i, seed := range flagstest.Seeds() {
 		f.Add(seed, uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, seed uint64) {
-		target := flags.Target{Version: "1.34"}
-		filled, err := flagstest.Set(data, target).Pairs(target)
-		if err != nil {
-			t.Fatal(err)
+		filled, random := validPairs(t, data), rand.New(rand.NewPCG(seed, 0))
+		for range 12 {
+			if !checkLaw(t, filled, random) {
+				t.Fatalf("%q is not accepted", filled)
+			}
 		}
-		// A hole is cut by bytes, and beside a brace it would be other Jinja.
-		filled = slices.DeleteFunc(filled, func(p flags.Pair) bool { return !isPlain(p.Value) })
-		checkLaw(t, filled[:min(len(filled), 30)], rand.New(rand.NewPCG(seed, 0)))
 	})
 }
 
@@ -130,7 +160,7 @@ func isPlain(text string) bool {
 }
 
 func FuzzTemplate(f *testing.F) {
-	for i, line := range append(accepted, keptAsWritten...) {
+	for i, line := range slices.Concat(respelt, keptAsWritten) {
 		f.Add(line, uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, line string, seed uint64) {

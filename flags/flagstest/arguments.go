@@ -65,7 +65,7 @@ var samples = map[kubelet.Setting][]string{
 	kubelet.PodCIDR:                  {"", "192.0.2.0/24", "2001:db8::/64"},
 	kubelet.PodInfraContainerImage:   {"registry.example:5000/pause:3.10"},
 	kubelet.ReservedCPUs:             {"", "0", "0-1", "0,2-3"},
-	kubelet.ReservedMemory:           {"0:memory=1Gi", "0:hugepages-2Mi=2Mi,memory=1Gi;1:memory=512Mi"},
+	kubelet.ReservedMemory:           {"", "0:memory=1Gi", "0:hugepages-2Mi=2Mi,memory=1Gi;1:memory=512Mi"},
 
 	kubelet.TopologyManagerPolicyOptions: {"", "prefer-closest-numa-nodes=true"},
 }

@@ -10,11 +10,12 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 	"github.com/kubeletargs/kubeletargs/shellquote/windows"
 )
 
-// pieces are what values are made of. The service manager knows the variables among them.
+// pieces are what two values of each set are made of. The service manager knows the variables among them.
 var pieces = append(strings.Split(" \t\"\"\\\\'%%<>^&|$`=,;()", ""),
 	"a", "B", "10%", "OS", "%OS%", "%windir%", "%ProgramFiles(x86)%", `\"`, `C:\`,
 	"é", "日本", "😀", "‘", "”", "\u00a0")
@@ -58,14 +59,11 @@ func samples(t *testing.T, count int) []sample {
 		return b.String()
 	}
 	var all []sample
+	seeds := flagstest.Seeds()
 	for len(all) < count {
 		route := routes[len(all)%len(routes)]
-		set, _ := flags.FromMap(map[string]string{
-			"cert-dir":      `C:\` + value(),
-			"eviction-hard": "memory.available<5%,nodefs.available<10%",
-			"provider-id":   value(),
-			"resolv-conf":   "",
-		})
+		words, _ := flags.FromMap(map[string]string{"cert-dir": `C:\` + value(), "provider-id": value()})
+		set := flags.Merge(flagstest.Set(seeds[len(all)%len(seeds)], flags.Target{Windows: true}), words)
 		argv, err := set.Argv(flags.Target{Windows: true})
 		if err != nil {
 			continue // kubelet itself would not take it

@@ -7,14 +7,18 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/formats"
 )
 
 // PowerShell evaluates the string, and .NET splits its value as a service's command line.
 func TestEKSWindowsReachesTheProgram(t *testing.T) {
 	var samples []sample
+	seeds := flagstest.Seeds()
 	for g := seeded(11); len(samples) < 300; {
-		set, err := flags.FromMap(map[string]string{"provider-id": g.word(), "resolv-conf": "", "cert-dir": `C:\` + g.word()})
+		// These words have more of PowerShell's quotes than package flagstest knows.
+		words, err := flags.FromMap(map[string]string{"provider-id": g.word(), "cert-dir": `C:\` + g.word()})
+		set := flags.Merge(flagstest.Set(seeds[g.IntN(len(seeds))], flags.Target{Windows: true}), words)
 		if err != nil {
 			continue
 		}

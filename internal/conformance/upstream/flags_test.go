@@ -23,6 +23,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/list"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
@@ -138,35 +139,60 @@ func FuzzFlags(f *testing.F) {
 			f.Add(strings.ReplaceAll(strings.Trim(example, "`"), " ", "\n"))
 		}
 	}
+	for _, seed := range flagstest.Seeds() {
+		argv, err := flagstest.Set(seed, newest).Argv(newest)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(strings.Join(argv, "\n"))
+	}
 	f.Fuzz(agreesWithUpstream)
+}
+
+// shortValues returns each flag's values in the seeds of package flagstest. In a long one, a slip would seldom meet a separator.
+func shortValues() map[string][]string {
+	values := map[string][]string{}
+	for _, seed := range flagstest.Seeds() {
+		set := flagstest.Set(seed, newest)
+		for _, name := range set.Names() {
+			if value, _ := set.Get(name); value != "" && len(value) <= 50 && !slices.Contains(values[name], value) {
+				values[name] = append(values[name], value)
+			}
+		}
+	}
+	return values
 }
 
 // A fuzzer seldom gives one flag twice with a slip in it, which is where a waiver is hardest to get right.
 func TestRepeatsWithSlipsAgreeWithUpstream(t *testing.T) {
-	valid := [][]string{
-		{"--allowed-unsafe-sysctls=", "net.*", "kernel.shm*,net.a"},
-		{"--eviction-hard=", "memory.available<1Mi", "nodefs.available<1%,memory.available<2Mi"},
-		{"--eviction-minimum-reclaim=", "memory.available=1Mi"},
-		{"--feature-gates=", "MemoryQoS=true", "MemoryQoS=false,AllBeta=true"},
-		{"--node-labels=", "a=b", "a=c,d=e", "k8s.io/a=b"},
-		{"--register-with-taints=", "a=b:NoSchedule", "a:NoExecute,b:NoSchedule", "a-"},
-		{"--enforce-node-allocatable=", "pods", "none"},
-		{"--cluster-dns=", "10.0.0.1,::1"},
-		{"--reserved-cpus=", "0,1"},
+	names := []string{
+		"allowed-unsafe-sysctls", "eviction-hard", "eviction-minimum-reclaim", "feature-gates", "node-labels",
+		"register-with-taints", "enforce-node-allocatable", "cluster-dns", "reserved-cpus",
+	}
+	valid := shortValues()
+	// These give one key twice, or are refused as they stand.
+	odd := map[string][]string{
+		"feature-gates":        {"MemoryQoS=true", "MemoryQoS=false,AllBeta=true"},
+		"node-labels":          {"a=b", "a=c,d=e", "k8s.io/a=b"},
+		"register-with-taints": {"a=b:NoSchedule", "a:NoExecute,b:NoSchedule", "a-"},
 	}
 	const slips = ", \r\t\"'-=:<a0%*\x01\xff"
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
-		row := valid[random.IntN(len(valid))]
-		flag, values := row[0], row[1:]
+	pick := func(from []string) string { return from[random.IntN(len(from))] }
+	for range 6000 {
+		name := pick(names)
+		values := []string{pick(valid[name]), pick(valid[name])} // so few that a repeat often has the same keys
+		if odd[name] != nil && random.IntN(2) == 0 {
+			values = odd[name]
+		}
 		var argv []string
 		for range 1 + random.IntN(2) {
-			value := values[random.IntN(len(values))]
+			value := pick(values)
 			for range random.IntN(3) {
 				at := min(random.IntN(2*len(value)), len(value)) // half of them at the end
 				value = value[:at] + slips[random.IntN(len(slips)):][:1] + value[at:]
 			}
-			argv = append(argv, flag+value)
+			argv = append(argv, "--"+name+"="+value)
 		}
 		agreesWithUpstream(t, strings.Join(argv, "\n"))
 	}

@@ -12,6 +12,7 @@ import (
 	apilabels "k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/flags/flagstest"
 	"github.com/kubeletargs/kubeletargs/internal/testcases"
 	"github.com/kubeletargs/kubeletargs/labels"
 	"github.com/kubeletargs/kubeletargs/selector"
@@ -59,7 +60,10 @@ func (l listKind) compare(t *testing.T, in string) {
 	}
 }
 
-func (l listKind) fuzz(f *testing.F, kind string) {
+func fuzzList[List fmt.Stringer](f *testing.F, l listKind, kind string, valid func([]byte) List) {
+	for _, seed := range flagstest.Seeds() {
+		f.Add(valid(seed).String())
+	}
 	for _, c := range testcases.Values(f, kind) {
 		f.Add(c.In[0])
 	}
@@ -67,13 +71,16 @@ func (l listKind) fuzz(f *testing.F, kind string) {
 	f.Fuzz(l.compare)
 }
 
-func FuzzLabels(f *testing.F)  { labelList.fuzz(f, "labels") }
-func FuzzTaints(f *testing.F)  { taintList.fuzz(f, "taints") }
-func FuzzSysctls(f *testing.F) { sysctlList.fuzz(f, "sysctls") }
+func FuzzLabels(f *testing.F)  { fuzzList(f, labelList, "labels", flagstest.Labels) }
+func FuzzTaints(f *testing.F)  { fuzzList(f, taintList, "taints", flagstest.Taints) }
+func FuzzSysctls(f *testing.F) { fuzzList(f, sysctlList, "sysctls", flagstest.Sysctls) }
 
 func FuzzSelector(f *testing.F) {
 	for _, c := range testcases.Values(f, "selector") {
 		f.Add(c.In[0], "a=b,cores=5,x=")
+	}
+	for _, seed := range flagstest.Seeds() {
+		f.Add(flagstest.Selector(seed).String(), flagstest.Labels(seed).String())
 	}
 	f.Add("in in (in,,notin),a notin (),b in (c,,,)", "in=")
 	f.Fuzz(compareSelector)
