@@ -147,7 +147,7 @@ func (f *Finder) load(fsys fs.FS, group []listed, options Options, buffer *bytes
 		switch {
 		case errors.Is(err, errBinary):
 		case errors.Is(err, errTooLarge):
-			if hasSign(f.signs, file.Data) || bytes.Contains(file.Data, []byte("apiVersion")) {
+			if mayGiveSettings(f, file.Data) || bytes.Contains(file.Data, []byte("apiVersion")) {
 				problems = append(problems, report.NotJudged(kubeletargs.Source{File: file.Name}, "the file is larger than 16 MiB, and was not read"))
 			}
 		case err != nil:

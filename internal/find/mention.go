@@ -93,7 +93,7 @@ type mentions struct {
 	// What lies deeper than these stands under a word with "kubelet" in it, and under the program itself.
 	word, program int
 	programLine   int
-	key           string // the last key with "kubelet" in it, while the block that it opens goes on
+	key           string // the last key that ends in "kubelet", while the block that it opens goes on
 	keyDepth      int
 	named         int // what lies deeper than this belongs to a line that has been named
 }
@@ -171,7 +171,7 @@ func (m *mentions) read(text string, depth, line int, isKey bool) {
 		if isProgram(w.text) {
 			m.program, m.programLine = min(m.program, opens), line
 		}
-		if isGiven {
+		if isGiven && strings.HasSuffix(strings.ToLower(w.text), "kubelet") {
 			m.key, m.keyDepth = w.text, depth
 		}
 	}
@@ -212,8 +212,7 @@ func speaksOfKubelet(word string) bool {
 	if !hasKubelet(word) {
 		return false
 	}
-	folder := kubelet.RootDir.Flag(kubelet.Newest).Default
-	return hasKubelet(word[strings.LastIndexAny(word, `/\`)+1:]) && !strings.HasSuffix(word, folder)
+	return hasKubelet(word[strings.LastIndexAny(word, `/\`)+1:]) && !installer.IsRootDir(word)
 }
 
 // isProgram reports whether a word is kubelet's path, or a variable that is called just that.

@@ -125,7 +125,7 @@ const proseKey = "description"
 // sets a variable of an installer's program, or would otherwise be named.
 func (s *search) mayBeText(n document.Node) bool {
 	if strings.Contains(strings.TrimSpace(n.Text), "\n") {
-		return s.options.ReadsAll || hasSign(s.signs, n.Text) || s.isNamedSo(n.Key) // as for a file
+		return s.options.ReadsAll || mayGiveSettings(s.Finder, n.Text) || s.isNamedSo(n.Key) // as for a file
 	}
 	if !strings.ContainsAny(n.Text, " =") {
 		return false

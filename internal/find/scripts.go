@@ -118,7 +118,7 @@ func (s *search) invocationOf(t source.Text, call source.Call, language source.L
 func (s *search) checkSaving(t source.Text, first int) {
 	p := kubeletargs.Problem{Code: kubeletargs.Syntax, Warning: true, Source: t.At(1)}
 	switch saved := t.AsSaved(); {
-	case strings.Contains(t.Content, "\r") && !strings.Contains(t.Content, "\n") && hasSign(s.signs, t.Content):
+	case strings.Contains(t.Content, "\r") && !strings.Contains(t.Content, "\n") && mayGiveSettings(s.Finder, t.Content):
 		p.Warning, p.Cause = false, "the lines end in a carriage return alone, so a shell would read them as one"
 	case len(s.places) == first || saved == t.Content:
 		return

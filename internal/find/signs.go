@@ -1,19 +1,14 @@
 package find
 
 import (
-	"bytes"
-	"path"
+	"iter"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/kubeletargs/kubeletargs/internal/chars"
-	"github.com/kubeletargs/kubeletargs/internal/installer"
-	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
-// signs is the one filter on whole files, for speed. A file is parsed only if it has a word without which
-// no reader takes it and the last pass does not name it. It searches for all the words in one pass.
+// signs are words that a text is searched for, all in one pass.
 type signs struct {
 	// starts holds, by the hash of a sign's first four bytes, the signs that may start there.
 	starts [1 << hashBits][]sign
@@ -37,50 +32,11 @@ func hashAt[Text bytesOrString](text Text, i int) uint32 {
 
 type bytesOrString interface{ []byte | string }
 
-// signsOfMentions returns the signs without which the last pass names nothing.
-func signsOfMentions(installers installer.List) *signs {
-	s := new(signs)
-	s.add(true, "*kubelet*", "*Kubelet*")
-	s.add(false, "*KUBELET*")
-	for _, i := range installers {
-		s.add(false, i.Keys...)
-	}
-	for file := range installers.Files() {
-		for _, pattern := range file.Paths {
-			literal, _, _ := strings.Cut(pattern, "*")
-			s.add(false, literal+"*")
-		}
-	}
-	return s
-}
-
-// signsOf returns those signs, and the ones without which no reader takes a text.
-func signsOf(installers installer.List) *signs {
-	s := signsOfMentions(installers)
-	s.add(false, "*ransfer-Encoding", "*ransfer-encoding") // under which MIME hides its parts
-	for kind := range installers.Kinds() {
-		s.add(true, kind.Signs...)
-		if kind.Signs == nil {
-			s.add(true, kind.Name)
-		}
-		if !kind.IsPassive() && strings.Contains(kind.Group, ".") { // in which a kind may be misspelt
-			s.add(true, kind.Group+"/v*")
-		}
-	}
-	for program := range installers.Programs() {
-		s.add(false, program.Signs...)
-	}
-	for file := range installers.Files() {
-		s.add(false, file.MediaType)
-	}
-	return s
-}
-
 // add adds words, as a [installer.Kind] has them.
 func (s *signs) add(isName bool, words ...string) {
 	for _, word := range words {
 		text := strings.Trim(word, "*")
-		if len(text) < len("four") || hasKubelet(text) && word[0] != '*' { // which is then found as that word
+		if len(text) < len("four") {
 			continue
 		}
 		one := sign{
@@ -90,26 +46,44 @@ func (s *signs) add(isName bool, words ...string) {
 			isName:    isName,
 		}
 		hash := hashAt(text, 0)
-		s.isUsed[hash], s.starts[hash] = true, append(s.starts[hash], one)
+		if !slices.Contains(s.starts[hash], one) {
+			s.isUsed[hash], s.starts[hash] = true, append(s.starts[hash], one)
+		}
 	}
 }
 
-func hasSign[Text bytesOrString](s *signs, text Text) bool {
+// signsIn yields the offset and the text of each sign in a text.
+func signsIn[Text bytesOrString](s *signs, text Text) iter.Seq2[int, string] {
 	const around = 40 // bytes, which tell a sentence
-	for i := 0; i+4 <= len(text); i++ {
-		hash := hashAt(text, i)
-		if !s.isUsed[hash] {
-			continue
-		}
-		for _, one := range s.starts[hash] {
-			end := min(i+len(one.text), len(text))
-			if string(text[i:end]) != one.text {
-				continue
+	return func(yield func(int, string) bool) {
+		for i := nextStart(s, text, 0); i >= 0; i = nextStart(s, text, i+1) {
+			for _, one := range s.starts[hashAt(text, i)] {
+				end := min(i+len(one.text), len(text))
+				if string(text[i:end]) != one.text {
+					continue
+				}
+				before, after := string(text[max(i-around, 0):i]), string(text[end:min(end+around, len(text))])
+				if one.countsBetween(before, after) && !yield(i, one.text) {
+					return
+				}
 			}
-			if one.countsBetween(string(text[max(i-around, 0):i]), string(text[end:min(end+around, len(text))])) {
-				return true
-			}
 		}
+	}
+}
+
+// nextStart returns the first offset from one on at which a sign may start, or -1.
+func nextStart[Text bytesOrString](s *signs, text Text, from int) int {
+	for i := from; i+4 <= len(text); i++ {
+		if s.isUsed[hashAt(text, i)] {
+			return i
+		}
+	}
+	return -1
+}
+
+func hasSign[Text bytesOrString](s *signs, text Text) bool {
+	for range signsIn(s, text) {
+		return true
 	}
 	return false
 }
@@ -119,40 +93,4 @@ func (s sign) countsBetween(before, after string) bool {
 	follows := last >= 0 && chars.IsLetter(before[last]) && !strings.HasSuffix(before[:last], `\`) // as the "n" of an escape does not
 	goesOn := after != "" && chars.IsLetter(after[0])
 	return (s.mayFollow || !follows) && (s.mayGoOn || !goesOn) && (!s.isName || !isInSentence(before, after))
-}
-
-// mayMatter reports whether a file and its drop-ins have a sign, in their names or their contents.
-func (f *Finder) mayMatter(files []source.File) bool {
-	return len(files) > 1 || slices.ContainsFunc(files, func(file source.File) bool {
-		isWide := bytes.HasPrefix(file.Data, []byte("\xff\xfe")) || bytes.HasPrefix(file.Data, []byte("\xfe\xff")) // UTF-16
-		return isWide || f.isNamedSo(file.Name) || f.startsSo(file.Data) || hasSign(f.signs, file.Data)
-	})
-}
-
-func (f *Finder) isNamedSo(name string) bool {
-	return hasKubelet(path.Base(name)) || f.installers.FileAt(source.WithoutTemplateEnding(name)) != nil
-}
-
-// startsSo reports whether a file's first word is one that some kind starts with.
-func (f *Finder) startsSo(data []byte) bool {
-	word := firstWord(data)
-	for kind := range f.installers.Kinds() {
-		if kind.Starts != nil && kind.Starts(word) {
-			return true
-		}
-	}
-	return false
-}
-
-// firstWord returns the first letters of a file that are in no comment or directive of YAML's.
-func firstWord(data []byte) string {
-	for line := range bytes.Lines(data) {
-		start := bytes.IndexFunc(line, func(r rune) bool { return r == '#' || r == '%' || unicode.IsLetter(r) })
-		if start < 0 || !chars.IsLetter(line[start]) {
-			continue
-		}
-		size := bytes.IndexFunc(line[start:], func(r rune) bool { return !unicode.IsLetter(r) })
-		return string(line[start : start+max(size, 0)])
-	}
-	return ""
 }

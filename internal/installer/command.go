@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 )
 
 // This file tells where kubelet's own arguments start in a command.
@@ -64,7 +65,7 @@ func KubeletArguments(command []kubeletargs.Word) ([]kubeletargs.Word, bool) {
 	for i, word := range command {
 		name := programName(word.Text)
 		switch {
-		case isKubelet(name):
+		case isKubelet(name) && !IsRootDir(word.Text):
 			return command[i+1:], true
 		case slices.Contains(launchers[:], name):
 		case i == 0 || !suitsLauncher(word.Text, command[i-1].Text):
@@ -90,7 +91,15 @@ func programName(word string) string {
 // isKubelet also accepts a name with a version, such as kubelet-v1.34.3.
 func isKubelet(name string) bool {
 	version, ok := strings.CutPrefix(name, "kubelet")
-	return ok && strings.Trim(version, "-_.v0123456789") == ""
+	return ok && IsVersionOrEmpty(version)
+}
+
+// IsVersionOrEmpty reports whether a text may follow "kubelet" in the name of the program.
+func IsVersionOrEmpty(text string) bool { return strings.Trim(text, "-_.v0123456789") == "" }
+
+// IsRootDir reports whether a path is kubelet's own folder, which has the program's name.
+func IsRootDir(path string) bool {
+	return strings.HasSuffix(path, kubelet.RootDir.Flag(kubelet.Newest).Default)
 }
 
 // suitsLauncher reports whether a word can be a launcher's own: an option, its

@@ -69,7 +69,7 @@ type Kind struct {
 	HoldsNothing bool
 	// Is reports whether a document that does not name this kind is of it, by its keys.
 	Is func(Object) bool
-	// Signs are words of which each such document has one, unless it has "kubelet" or nothing to judge.
+	// Signs are words of which each such document has one, unless it has the key "kubelet" or nothing to judge.
 	// A "*" at either end stands for more letters. The group is always one, and by default so is the name. A file with no sign of any installer is not parsed.
 	Signs []string
 	// Starts stands in place of signs for a kind that is a whole file. It reports whether that may start with a word.

@@ -21,7 +21,7 @@ const name = "OpenShift"
 var Installer = installer.Installer{
 	Name: name,
 	Kinds: []installer.Kind{{
-		Group: "machineconfiguration.openshift.io", Name: "KubeletConfig", IsShared: true, Signs: []string{"kubelet"},
+		Group: "machineconfiguration.openshift.io", Name: "KubeletConfig", IsShared: true,
 		// The operator fills in no placeholder, so a Template, a policy or Ansible must.
 		Fills: installer.Always(installer.Fills{BeforeParsing: source.Template}),
 		At:    "spec", Rows: []installer.Row{{Path: "kubeletConfig", Shape: fields}},

@@ -33,12 +33,9 @@ var fills = installer.Always(installer.Fills{BeforeParsing: source.Template, InV
 var Installer = installer.Installer{
 	Name: name,
 	Kinds: []installer.Kind{
-		{Is: isMachineConfig, Signs: []string{"kubelet", labelsKey, taintsKey}, Fills: fills, Read: readMachineConfig},
-		{
-			Group: version, Name: kubeletKind, IsShared: true, Signs: []string{"kubelet"},
-			Fills: fills, Read: readKubeletConfig,
-		},
-		{Group: version, Name: nodeKind, IsShared: true, Signs: []string{nodeKind}, Fills: fills, Read: readNodeConfig},
+		{Is: isMachineConfig, Signs: []string{"machine:", `"machine":`, labelsKey, taintsKey}, Fills: fills, Read: readMachineConfig},
+		{Group: version, Name: kubeletKind, IsShared: true, Fills: fills, Read: readKubeletConfig},
+		{Group: version, Name: nodeKind, IsShared: true, Fills: fills, Read: readNodeConfig},
 		// What it holds has the signs of a machine config.
 		{Is: isTalhelpers, Signs: installer.NoSigns, Release: "kubernetesVersion", Fills: fills, Read: readTalhelpers},
 		// This only names a release for the patches within it.

@@ -1,0 +1,151 @@
+package find
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/kubeletargs/kubeletargs/internal/chars"
+	"github.com/kubeletargs/kubeletargs/internal/installer"
+	"github.com/kubeletargs/kubeletargs/internal/source"
+)
+
+// This file is the one filter on whole files, for speed. A file is parsed only if it has
+// the words without which no reader takes it and the last pass does not name it.
+
+// signsOfMentions returns the signs without which the last pass names nothing.
+func signsOfMentions(installers installer.List) *signs {
+	s := new(signs)
+	s.add(true, "*kubelet*", "*Kubelet*")
+	s.add(false, "*KUBELET*")
+	for _, i := range installers {
+		s.add(false, i.Keys...)
+	}
+	for file := range installers.Files() {
+		for _, pattern := range file.Paths {
+			literal, _, _ := strings.Cut(pattern, "*")
+			s.add(false, literal+"*")
+		}
+	}
+	return s
+}
+
+// signsOf returns those signs, and the ones without which no reader takes a text.
+func signsOf(installers installer.List) *signs {
+	s := signsOfMentions(installers)
+	s.add(false, "*ransfer-Encoding", "*ransfer-encoding") // under which MIME hides its parts
+	for kind := range installers.Kinds() {
+		s.add(true, kind.Signs...)
+		if kind.Signs == nil {
+			s.add(true, kind.Name)
+		}
+		if !kind.IsPassive() && strings.Contains(kind.Group, ".") { // in which a kind may be misspelt
+			s.add(true, kind.Group+"/v*")
+		}
+	}
+	for program := range installers.Programs() {
+		s.add(false, program.Signs...)
+	}
+	for file := range installers.Files() {
+		s.add(false, file.MediaType)
+	}
+	return s
+}
+
+// longNameSigns returns the signs of kubelet's flags and fields in a folded text.
+var longNameSigns = sync.OnceValue(func() *signs {
+	s := new(signs)
+	for name, isLong := range longNames() {
+		if isLong {
+			s.add(false, name)
+		}
+	}
+	return s
+})
+
+// mayGiveSettings reports whether a text has a sign. A word that merely has "kubelet" in it, as the
+// name of a role or a volume does, can only open a block, and so needs a flag or a field as well.
+func mayGiveSettings[Text bytesOrString](f *Finder, text Text) bool {
+	opensBlock := false
+	end := 0 // of the last such word
+	for at, found := range signsIn(f.signs, text) {
+		if found != "kubelet" && found != "Kubelet" {
+			return true
+		}
+		if at < end {
+			continue
+		}
+		var start int
+		start, end = wordAround(text, at)
+		switch word := string(text[start:end]); {
+		case installer.IsRootDir(string(text[max(start-len("/var/lib/"), 0):end])):
+		case f.names.has(word), standsForKubelet(word):
+			return true
+		case word[0] != '-':
+			opensBlock = true
+		}
+	}
+	return opensBlock && hasSign(longNameSigns(), chars.AppendFolded(make([]byte, 0, len(text)), string(text)))
+}
+
+// wordAround returns the bounds of the name in which an offset lies.
+func wordAround[Text bytesOrString](text Text, at int) (start, end int) {
+	start, end = at, at
+	for start > 0 && chars.Name.Has(text[start-1]) {
+		start--
+	}
+	for end < len(text) && chars.Name.Has(text[end]) {
+		end++
+	}
+	return start, end
+}
+
+// standsForKubelet reports whether a word may be the program, a key for its settings, or one setting, as kubelet_max_pods is.
+func standsForKubelet(word string) bool {
+	for name := range strings.SplitSeq(chars.Fold(word), ".") {
+		_, after, found := strings.Cut(name, "kubelet")
+		if found && (installer.IsVersionOrEmpty(after) || longNames()[after] || strings.HasSuffix(after, "kubelet")) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayMatter reports whether a file and its drop-ins may give settings, by their names or their contents.
+func (f *Finder) mayMatter(files []source.File) bool {
+	return len(files) > 1 || slices.ContainsFunc(files, func(file source.File) bool {
+		isWide := bytes.HasPrefix(file.Data, []byte("\xff\xfe")) || bytes.HasPrefix(file.Data, []byte("\xfe\xff")) // UTF-16
+		return isWide || f.isNamedSo(file.Name) || f.startsSo(file.Data) || mayGiveSettings(f, file.Data)
+	})
+}
+
+func (f *Finder) isNamedSo(name string) bool {
+	return hasKubelet(path.Base(name)) || f.installers.FileAt(source.WithoutTemplateEnding(name)) != nil
+}
+
+// startsSo reports whether a file's first word is one that some kind starts with.
+func (f *Finder) startsSo(data []byte) bool {
+	word := firstWord(data)
+	for kind := range f.installers.Kinds() {
+		if kind.Starts != nil && kind.Starts(word) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstWord returns the first letters of a file that are in no comment or directive of YAML's.
+func firstWord(data []byte) string {
+	for line := range bytes.Lines(data) {
+		start := bytes.IndexFunc(line, func(r rune) bool { return r == '#' || r == '%' || unicode.IsLetter(r) })
+		if start < 0 || !chars.IsLetter(line[start]) {
+			continue
+		}
+		size := bytes.IndexFunc(line[start:], func(r rune) bool { return !unicode.IsLetter(r) })
+		return string(line[start : start+max(size, 0)])
+	}
+	return ""
+}
