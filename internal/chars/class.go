@@ -1,11 +1,6 @@
 // Package chars classifies the bytes of names, and finds those that are not text.
 package chars
 
-import (
-	"unicode"
-	"unicode/utf8"
-)
-
 // A Class is a set of bytes.
 type Class uint8
 
@@ -46,11 +41,14 @@ func (c Class) Span(s string) int {
 // maxPods, max_pods and MAX-PODS are alike.
 func Fold(name string) string { return string(AppendFolded(make([]byte, 0, 64), name)) }
 
-// AppendFolded appends name in lower case with no hyphens or underscores.
-func AppendFolded(b []byte, name string) []byte {
-	for _, r := range name {
-		if r != '-' && r != '_' {
-			b = utf8.AppendRune(b, unicode.ToLower(r))
+// AppendFolded appends name with its ASCII letters in lower case, and no hyphens or underscores.
+func AppendFolded[Text []byte | string](b []byte, name Text) []byte {
+	for i := range len(name) {
+		switch c := name[i]; {
+		case 'A' <= c && c <= 'Z':
+			b = append(b, c+'a'-'A')
+		case c != '-' && c != '_':
+			b = append(b, c)
 		}
 	}
 	return b

@@ -88,7 +88,7 @@ func mayGiveSettings[Text bytesOrString](f *Finder, text Text) bool {
 			opensBlock = true
 		}
 	}
-	return opensBlock && hasSign(longNameSigns(), chars.AppendFolded(make([]byte, 0, len(text)), string(text)))
+	return opensBlock && hasSign(longNameSigns(), chars.AppendFolded(make([]byte, 0, len(text)), text))
 }
 
 // wordAround returns the bounds of the name in which an offset lies.

@@ -111,15 +111,15 @@ func (s *search) parse(in installer.Inner, doc source.Text) installer.Object {
 	return rendered
 }
 
-// outlineOf returns the top of a large document, and whether that is all that its kind is read for, as with a CRD.
+// outlineOf returns the top of a document, and whether that is all that its kind is read for, as with a CRD.
 func (s *search) outlineOf(in installer.Inner, doc source.Text) (installer.Object, bool) {
-	const large = 4 << 10 // bytes; a smaller one is parsed as quickly
-	if len(doc.Content) < large || s.options.ReadsAll {
-		return installer.Object{}, false
+	for empty := range s.installers.Kinds() {
+		if empty.HoldsNothing && !s.options.ReadsAll && strings.Contains(doc.Content, empty.Name) {
+			o := installer.Object{Site: in.Site, Text: doc, Root: doc.Outline()}
+			return o, s.kindOf(in, o) == empty
+		}
 	}
-	o := installer.Object{Site: in.Site, Text: doc, Root: doc.Outline()}
-	kind := s.kindOf(in, o)
-	return o, kind != nil && kind.HoldsNothing
+	return installer.Object{}, false
 }
 
 // lineOf returns the line of a parser's error, or 0 for none.

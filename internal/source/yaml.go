@@ -119,7 +119,7 @@ func (t Text) Outline() document.Node {
 	outline := document.Node{Kind: document.Map, Source: t.At(1)}
 	tried := 0
 	for number, line := range Numbered(t.Content) {
-		if !isStatement(line) || strings.ContainsAny(line[:1], " \t-") {
+		if line[0] == ' ' || line[0] == '\t' || line[0] == '-' || !isStatement(line) {
 			continue
 		}
 		if tried++; tried > most {
