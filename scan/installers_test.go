@@ -17,6 +17,15 @@ spec:
 }
 
 var otherCases = []scanCase{
+	{name: "a flag under a name that only has the word in it", file: "a.txt", text: `
+set_kubelet_options MAX_PODS=5 #?unresolved
+`},
+	{name: "a field in JSON text under such a name", file: "a.json", text: `
+{"my-kubelet-tuning": {"maxPods": 5}} #?unresolved
+`},
+	{name: "kubelet's folder is no program", file: "a.sh", text: `
+/var/lib/kubelet --v=x
+`},
 	{name: "kubeadm's file, with its version and config", version: "own", places: 1, text: `
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration

@@ -33,6 +33,13 @@ machine:
   kubelet:
     extraArgs: {max-pods: x} #!invalid-value
 `},
+	{name: "a program with a version", file: "a.sh", places: 1, text: `
+/opt/kubelet-v1.34.3 --v=x #!invalid-value
+`},
+	{name: "a whole machine config that does not speak of kubelet", places: 1, text: `
+version: v1alpha1
+machine: {type: worker}
+`},
 	{name: "a script with only a taint", places: 1, text: configMap + `  value: |
     #!/bin/sh
     k3s agent --node-taint a=b:Nope #!invalid-value

@@ -250,3 +250,19 @@ func TestALinkThatAnInstallerWouldReadIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestABlankIsDoubtedOnlyInAFolder(t *testing.T) {
+	for flag, inFolder := range map[string]string{
+		"--node-labels=pool=%s":  "#?unresolved",
+		"--cluster-dns=__DNS__":  "#?unresolved",
+		"--node-labels=pool=5%s": "#!invalid-value",
+	} {
+		fsys := fstest.MapFS{"a.sh": {Data: []byte("kubelet " + flag)}}
+		for name, want := range map[string]string{".": inFolder, "a.sh": "#!invalid-value"} {
+			got := marks(scan.Check(fsys, name, scan.Options{}).Problems())
+			if diff := cmp.Diff([]string{"a.sh:1 " + want}, got); diff != "" {
+				t.Errorf("%s in %s: %s", flag, name, diff)
+			}
+		}
+	}
+}

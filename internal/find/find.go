@@ -109,6 +109,7 @@ func (f *Finder) read(files []source.File, options Options, isNamed bool) Result
 		s.problems = append(s.problems, p)
 	}
 	for i, place := range s.places {
+		s.places[i].isOfFolder = !isNamed
 		s.places[i].Release = cmp.Or(place.Release, s.installs[place.Format])
 	}
 	slices.SortStableFunc(s.places, func(a, b Place) int {

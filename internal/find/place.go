@@ -21,6 +21,8 @@ type Place struct {
 	text     source.Text    // whose tokens it may have
 	guesses  []source.Guess // about its lines
 	keyLines map[int]int    // as in a [source.Patch]
+
+	isOfFolder bool // the caller did not name its file, which may be some program's template
 }
 
 // Target returns t as it holds for the place.
@@ -61,7 +63,11 @@ func (p Place) lineOf(guess source.Guess) kubeletargs.Source {
 
 // Judge returns the problems of the place, with other flags over its own, for the target as the caller gave it.
 func (p Place) Judge(t check.Target, over setting.Set) kubeletargs.Problems {
-	return p.shown(p.problems(t, over))
+	problems := p.problems(t, over)
+	if p.isOfFolder {
+		doubtBlanks(problems)
+	}
+	return p.shown(WithoutRepeats(problems))
 }
 
 func (p Place) problems(t check.Target, over setting.Set) kubeletargs.Problems {
@@ -81,7 +87,7 @@ func (p Place) problems(t check.Target, over setting.Set) kubeletargs.Problems {
 			problems[i].Line = line
 		}
 	}
-	return WithoutRepeats(problems)
+	return problems
 }
 
 // readings returns the place's reading. A template may write any few of its flags, so there each is a reading of its own.

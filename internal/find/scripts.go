@@ -79,9 +79,14 @@ func (s *search) call(site installer.Site, t source.Text, call source.Call, lang
 	if invocation.IsEmpty {
 		return false
 	}
+	at := t.At(call.Args[0].Word().Line)
+	if call.HasBlank {
+		s.noteUnread(site, at, "are in a command with a blank such as <name>, which a shell takes for redirections")
+		return true
+	}
 	place := installer.Place{
 		Site:    site.For(invocation.Version).Called(invocation.Name),
-		At:      t.At(call.Args[0].Word().Line),
+		At:      at,
 		Reading: invocation.Reading.Relocated(t.Place),
 		Format:  invocation.Format,
 	}

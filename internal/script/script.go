@@ -128,7 +128,7 @@ func lastOf(statement *syntax.Stmt) *syntax.Stmt {
 
 // call records a simple command, and what it writes.
 func (r *reader) call(command *syntax.CallExpr, statement *syntax.Stmt) {
-	call := source.Call{Typed: spanOf(command)}
+	call := source.Call{Typed: spanOf(command), HasBlank: hasBlank(statement.Redirs)}
 	for _, word := range command.Args {
 		call.Args = append(call.Args, r.expand(word).Split()...)
 	}
@@ -138,6 +138,17 @@ func (r *reader) call(command *syntax.CallExpr, statement *syntax.Stmt) {
 	call.Env = r.environment(command)
 	r.script.Calls = append(r.script.Calls, call)
 	r.script.Writes = append(r.script.Writes, r.writes(call, statement)...)
+}
+
+// hasBlank reports whether the file of a redirection from "<" ends in the ">" of the next.
+func hasBlank(redirects []*syntax.Redirect) bool {
+	for i := 1; i < len(redirects); i++ {
+		opening, closing := redirects[i-1], redirects[i]
+		if opening.Op == syntax.RdrIn && closing.Op == syntax.RdrOut && opening.End() == closing.OpPos {
+			return true
+		}
+	}
+	return false
 }
 
 // environment returns the values that the wanted variables have for a command.

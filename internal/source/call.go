@@ -21,6 +21,8 @@ type Call struct {
 	Typed Span
 	// IsService says that it is a unit's command.
 	IsService bool
+	// HasBlank says that it has something like <name>, which a shell takes for two redirections. Args then lack the word after that.
+	HasBlank bool
 }
 
 // A Write is a text that a script puts into a file or gives a command. It is unseen if a command makes it.

@@ -116,7 +116,7 @@ func (t Text) placed(err error) error {
 // entry at its top whose first line can be parsed by itself, with that line's value.
 func (t Text) Outline() document.Node {
 	const most = 50 // lines to try
-	outline := document.Node{Kind: document.Map, Source: t.At(1)}
+	outline := t.Adopt(document.Node{Kind: document.Map, Source: kubeletargs.Source{Line: 1}})
 	tried := 0
 	for number, line := range Numbered(t.Content) {
 		if line[0] == ' ' || line[0] == '\t' || line[0] == '-' || !isStatement(line) {
