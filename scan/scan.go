@@ -147,15 +147,16 @@ func (o Options) policy() (*policy.Policy, error) {
 func (o Options) judge(found find.Result, rules *policy.Policy) Result {
 	target := check.Target(o.Target)
 	result := Result{Unjudged: rules.Judge(target, found.Unjudged), LeftOut: found.LeftOut}
-	for _, p := range found.Places {
-		judge := func(t check.Target) kubeletargs.Problems { return p.Judge(t, opaque.Open(o.Over)) }
+	judge := func(p find.Place, t check.Target) kubeletargs.Problems { return p.Judge(t, opaque.Open(o.Over)) }
+	problems := policy.JudgeEach(rules, target, found.Places, judge)
+	for i, p := range found.Places {
 		result.Places = append(result.Places, Place{
 			File:     p.At.File,
 			Line:     p.At.Line,
 			Name:     p.Name,
 			Flags:    flags.Merge(opaque.As[flags.Set](p.Exact(kubeletargs.Unresolved)), o.Over),
 			Target:   flags.Target(p.Target(target)),
-			Problems: rules.Judge(target, judge),
+			Problems: problems[i],
 		})
 	}
 	rules.Checked(found.Name)

@@ -10,6 +10,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/find"
 	"github.com/kubeletargs/kubeletargs/internal/installer/spec"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/policy"
 )
 
 // A verdict is what check found in all its inputs.
@@ -69,11 +70,9 @@ func (c *command) judge() (verdict, error) {
 func (c *command) judgePlaces(v *verdict, found finding) {
 	target := check.Target(c.target)
 	over, _ := flags.Parse(c.argv) // the set remembers its errors
+	judge := func(place find.Place, t check.Target) kubeletargs.Problems { return place.Judge(t, opaque.Open(over)) }
 	problems := c.policy.Judge(target, found.Unjudged)
-	for _, place := range found.Places {
-		judge := func(t check.Target) kubeletargs.Problems { return place.Judge(t, opaque.Open(over)) }
-		problems = append(problems, c.policy.Judge(target, judge)...)
-	}
+	problems = append(problems, slices.Concat(policy.JudgeEach(&c.policy, target, found.Places, judge)...)...)
 	if !slices.Contains(found.LeftOut, found.Name) {
 		c.policy.Checked(found.Name)
 	}

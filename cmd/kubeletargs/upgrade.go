@@ -15,6 +15,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/find"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
+	"github.com/kubeletargs/kubeletargs/internal/policy"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
 	"github.com/kubeletargs/kubeletargs/internal/upgrade"
 )
@@ -140,11 +141,12 @@ func (c *command) found(input string, as reading) (upgrade.Found, error) {
 		unjudged = func(t check.Target) kubeletargs.Problems { return t.Apply(result.Problems) }
 	}
 	found := upgrade.Found{Problems: c.policy.Judge(target, unjudged)}
-	for _, place := range result.Places {
-		judge := func(t check.Target) kubeletargs.Problems { return place.Judge(t, setting.Set{}) }
+	judge := func(place find.Place, t check.Target) kubeletargs.Problems { return place.Judge(t, setting.Set{}) }
+	problems := policy.JudgeEach(&c.policy, target, result.Places, judge)
+	for i, place := range result.Places {
 		found.Places = append(found.Places, upgrade.Place{
 			Label: upgrade.Label{File: place.At.File, Line: place.At.Line, Name: place.Name},
-			Set:   place.Set(), Target: place.Target(target), Problems: c.policy.Judge(target, judge),
+			Set:   place.Set(), Target: place.Target(target), Problems: problems[i],
 			IsGuessed: place.IsGuessed(),
 		})
 	}

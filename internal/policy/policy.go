@@ -4,8 +4,10 @@ package policy
 import (
 	"cmp"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -56,7 +58,7 @@ type Policy struct {
 	// PathOf returns the path by which the patterns know a file that problems name. By default it is that name.
 	PathOf func(name string) string
 
-	matched map[Waiver]bool
+	matched []Waiver
 	checked []string // the paths of the files and folders that were checked whole
 }
 
@@ -113,6 +115,30 @@ func (p *Policy) Judge(t check.Target, judge func(check.Target) kubeletargs.Prob
 	}
 }
 
+// JudgeEach is [Policy.Judge] for each of the places, several at a time.
+func JudgeEach[Place any](
+	p *Policy, t check.Target, places []Place, judge func(Place, check.Target) kubeletargs.Problems,
+) []kubeletargs.Problems {
+	problems := make([]kubeletargs.Problems, len(places))
+	workers := make([]Policy, min(runtime.GOMAXPROCS(0), len(places))) // each remembers its own matches
+	var all sync.WaitGroup
+	for first := range workers {
+		workers[first] = Policy{Waivers: p.Waivers, PathOf: p.PathOf}
+		all.Add(1)
+		go func() {
+			defer all.Done()
+			for i := first; i < len(places); i += len(workers) {
+				problems[i] = workers[first].Judge(t, func(t check.Target) kubeletargs.Problems { return judge(places[i], t) })
+			}
+		}()
+	}
+	all.Wait()
+	for _, worker := range workers {
+		p.matched = append(p.matched, worker.matched...)
+	}
+	return problems
+}
+
 // codesFor returns the codes of the waivers that are for a problem, and remembers that those have matched.
 func (p *Policy) codesFor(problem kubeletargs.Problem) (codes []kubeletargs.Code) {
 	for _, w := range p.Waivers {
@@ -120,10 +146,10 @@ func (p *Policy) codesFor(problem kubeletargs.Problem) (codes []kubeletargs.Code
 		if !isInPath || !(check.Target{Waive: []kubeletargs.Code{w.Code}}).Waives(problem) {
 			continue
 		}
-		if p.matched == nil {
-			p.matched = map[Waiver]bool{}
+		if !slices.Contains(p.matched, w) {
+			p.matched = append(p.matched, w)
 		}
-		p.matched[w], codes = true, append(codes, w.Code)
+		codes = append(codes, w.Code)
 	}
 	return codes
 }
@@ -140,7 +166,7 @@ func (p *Policy) Unused() kubeletargs.Problems {
 			isLeftOut := anyCovers(slices.Concat(othersCode, p.Exclude), base) && checked != base
 			return !isLeftOut && (checked == "." || checked == base || strings.HasPrefix(base, checked+"/"))
 		}
-		if p.matched[w] || !slices.ContainsFunc(p.checked, holdsAll) {
+		if slices.Contains(p.matched, w) || !slices.ContainsFunc(p.checked, holdsAll) {
 			continue
 		}
 		cause := "the waiver " + report.Quote(string(w.Code))

@@ -29,7 +29,7 @@ const (
 )
 
 // extensions holds the endings by which a name says what its file is.
-var extensions = map[Language][]string{
+var extensions = [...][]string{
 	YAML:       {".yaml", ".yml", ".json", ".patch"},
 	TOML:       {".toml"},
 	Shell:      {".sh", ".bash"},
@@ -47,7 +47,7 @@ func LanguageNamed(name string) Language {
 	extension := strings.ToLower(path.Ext(name))
 	for language, endings := range extensions {
 		if slices.Contains(endings, extension) {
-			return language
+			return Language(language)
 		}
 	}
 	return Unknown

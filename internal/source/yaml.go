@@ -57,7 +57,7 @@ func (t Text) Parse() (Text, document.Node, error) {
 
 // withoutGaps returns t without the lines that hold only placeholders, as far as isGap agrees, given the line before.
 func (t Text) withoutGaps(isGap func(previous string) bool) Text {
-	if !t.mask.Hides(t.Content) {
+	if !t.hasUnknownLine() {
 		return t
 	}
 	w := lineWriter{from: t}
@@ -75,6 +75,18 @@ func (t Text) withoutGaps(isGap func(previous string) bool) Text {
 		}
 	}
 	return w.text()
+}
+
+func (t Text) hasUnknownLine() bool {
+	if !t.mask.Hides(t.Content) {
+		return false
+	}
+	for line := range strings.Lines(t.Content) {
+		if t.IsUnknown(line) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t Text) parse() (document.Node, error) {
