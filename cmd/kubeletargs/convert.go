@@ -23,6 +23,7 @@ func (c *command) layerOf(found finding) layer {
 	}
 	only, apart := found.Only()
 	l := layer{target: flags.Target(only.Target(check.Target{})), isFlags: found.hasFormat, unknownKeys: only.UnknownKeys()}
+	l.place = &only
 	if c.name == "check" {
 		for _, place := range apart {
 			l.warnings = append(l.warnings, place.Judge(check.Target(c.target), setting.Set{})...)

@@ -21,6 +21,11 @@ func (c *command) diff() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
+	var open openSettings
+	isRunning := slices.ContainsFunc(layers, layer.isRunning)
+	if isRunning {
+		layers = []layer{open.allow(layers[0]), open.allow(layers[1])}
+	}
 	layers = []layer{layers[0].withDerived(), layers[1].withDerived()}
 	target := c.targetOf(layers)
 	var ofReading kubeletargs.Problems
@@ -32,7 +37,7 @@ func (c *command) diff() (int, error) {
 		return c.complain(kubeletargs.ProblemsOf(ofReading.Err())), nil
 	}
 
-	if target.Version == "" && slices.ContainsFunc(layers, layer.isRunning) {
+	if target.Version == "" && isRunning {
 		target = withFittingRelease(layers, a, b, target)
 	}
 	from, to := resolveAlike(a, b, target)
@@ -41,6 +46,8 @@ func (c *command) diff() (int, error) {
 	if len(changes) == 1 && changes[0].Kind == flags.Failed || exitCode(problems) == misuse {
 		return c.complain(kubeletargs.ProblemsOf(problems.Err())), nil
 	}
+	changes = slices.DeleteFunc(changes, open.has)
+	notCompared = append(notCompared, notKnown(open)...)
 	// Only what was misread, or left out of the comparison, is worth saying here.
 	misread := slices.DeleteFunc(ofReading, func(p kubeletargs.Problem) bool { return !p.Strict })
 	leftOut := slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {

@@ -35,6 +35,7 @@ type layer struct {
 	words    []kubeletargs.Word // that the node gives its kubelet
 	warnings kubeletargs.Problems
 
+	place       *find.Place        // that the set is of, if there is one
 	unknownKeys []kubeletargs.Word // the flags that its installer makes of keys that have placeholders
 }
 

@@ -13,7 +13,10 @@ const answerFields = `{"enableServer":true,"syncFrequency":"1m0s","cpuCFSQuotaPe
 
 func TestDiffWithARunningKubelet(t *testing.T) {
 	const header = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+	const template = "apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nspec: {joinConfiguration: {nodeRegistration: {"
 	f := newFolder(t, map[string]string{
+		"newer.json":     `{"kubeletconfig":{"memoryReservationPolicy":"None",` + answerFields[1:] + `}`,
+		"older.json":     `{"kubeletconfig":{"memoryThrottlingFactor":0.9,` + answerFields[1:] + `}`,
 		"node.json":      `{"kubeletconfig":` + answerFields + `}`,
 		"unwrapped.json": answerFields,
 		"k3s.json":       `{"kubeproxy.config.k8s.io":{"mode":""},"kubeletconfig":` + answerFields + `}`,
@@ -36,12 +39,25 @@ func TestDiffWithARunningKubelet(t *testing.T) {
 		{"node.json", f.read("k3s.json"), ""},
 		{"node.json", f.read("other.json"), "~ maxPods: 50 -> 60\n~ staticPodURLHeader Authorization: (hidden) -> (hidden)\n"},
 		{"node.json", f.read("excerpt.json"), ""},
+		{"node.json", template + "name: '{{ host }}', kubeletExtraArgs: {max-pods: '60', node-ip: '{{ ip }}'}}}}", "~ maxPods: 50 -> 60\n"},
 		{"excerpt.json", "flags: {max-pods: 50, read-only-port: 10255}", ""},
 	} {
 		stdout, stderr, code := f.run("diff "+row.input+" -", row.other)
 		if stdout+stderr != row.want || (code == fine) != (row.want == "") {
 			t.Errorf("%s against %s: exit code %d\n%s%s", row.input, row.other, code, stdout, stderr)
 		}
+	}
+	for _, other := range []string{
+		template + "kubeletExtraArgs: {max-pods: '{{ n }}'}}}}",
+		"machine: {kubelet: {extraConfig: {maxPods: '${N}'}}}",
+	} {
+		stdout, stderr, code := f.run("diff node.json -", other)
+		if stdout != "" || !strings.HasSuffix(stderr, "is not fully known: maxPods\n") || code != fine {
+			t.Errorf("against %s: exit code %d\n%s%s", other, code, stdout, stderr)
+		}
+	}
+	if stdout, stderr, _ := f.run("diff older.json newer.json", ""); stderr != "" || !strings.Contains(stdout, "+ memoryReservationPolicy=None") {
+		t.Errorf("answers of two releases:\n%s%s", stdout, stderr)
 	}
 	for _, line := range []string{"explain node.json", "explain --json node.json", "check node.json", "diff --json node.json other.json"} {
 		if stdout, stderr, _ := f.run(line, ""); stdout == "" || strings.Contains(stdout+stderr, "hunter") {
