@@ -3,6 +3,7 @@ package kubelet
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/grammar"
@@ -48,11 +49,15 @@ func (s Setting) isMap() bool {
 
 // namesSecret reports whether a key is the name of a secret flag or field, in any spelling.
 func namesSecret(key string) bool {
-	key = chars.Fold(key)
+	return slices.Contains(secretNames(), chars.Fold(key))
+}
+
+// secretNames holds, folded, the names of the secret flags and fields.
+var secretNames = sync.OnceValue(func() (names []string) {
 	for s := range NumSettings {
-		if s.Row().Secret && key != "" && (key == chars.Fold(s.FlagName()) || key == chars.Fold(s.FieldPath())) {
-			return true
+		if s.Row().Secret {
+			names = append(names, chars.Fold(s.FlagName()), chars.Fold(s.FieldPath()))
 		}
 	}
-	return false
-}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+})
