@@ -35,6 +35,27 @@ resource "talos_machine_configuration_apply" "a" {
   ] : [for a in var.b : { kubelet-arg = ["planted=${a}"] }]) #!unknown-flag
 }
 `},
+	{name: "a piece may lack what another has", file: "a.tf", places: 4, text: `
+locals {
+  a = { machine = { kubelet = { extraConfig = { imageGCLowThresholdPercent = 9, imageGCHighThresholdPercent = 5 } } } } #?conflict
+}
+module "a" {
+  b = merge({ kubelet-arg = ["image-gc-low-threshold=9", "image-gc-high-threshold=5"] }, var.more) #?conflict
+  c = [{ kubelet-arg = ["image-gc-low-threshold=9", "image-gc-high-threshold=5"] }, var.more] #?conflict
+  d = [{ kubelet-arg = ["image-gc-low-threshold=9", "image-gc-high-threshold=5"] }] #!conflict
+}
+`},
+	{name: "the start of a longer text", file: "a.tf", places: 1, text: `
+locals {
+  a = "#!/bin/sh\n/etc/eks/bootstrap.sh c --kubelet-extra-args --max-pods="
+}
+`},
+	{name: "a resource's argument takes the type that is due", file: "a.tf", places: 2, text: `
+resource "kubernetes_manifest" "a" {
+  manifest = { apiVersion = "karpenter.k8s.aws/v1", kind = "EC2NodeClass", spec = { kubelet = { kubeReserved = { cpu = 1 } } } }
+  text = yamlencode({ machine = { kubelet = { extraConfig = { kubeReserved = { cpu = 1 } } } } }) #!invalid-value
+}
+`},
 	{name: "a here-document keeps its lines", file: "a.tf", places: 1, text: `
 locals {
   content = <<-EOT

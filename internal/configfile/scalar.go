@@ -62,6 +62,13 @@ func (d *decoder) decodeScalar(t kubelet.FieldType, n document.Node) document.No
 	if text, ok := d.convert(t, n); ok {
 		return document.Node{Kind: document.Scalar, Bare: isBare(t), Text: text}
 	}
+	requoted := n
+	requoted.Bare = !n.Bare
+	_, fitsRequoted := d.convert(t, requoted)
+	if fitsRequoted && n.Converts {
+		return d.decodeScalar(t, requoted)
+	}
+
 	s := d.value.Setting
 	p := kubeletargs.Problem{Code: kubeletargs.InvalidValue, Source: n.Source, Field: s.FieldPath()}
 	p.Cause = "expected " + scalarOf(t).name + ", found " + describe(n)
@@ -72,11 +79,9 @@ func (d *decoder) decodeScalar(t kubelet.FieldType, n document.Node) document.No
 		p.Key = report.PathKey(n.Key)
 		p.Cause = p.Key + ": " + p.Cause
 	}
-	requoted := n
-	requoted.Bare = !n.Bare
-	if _, ok := d.convert(t, requoted); ok && n.Bare {
+	if fitsRequoted && n.Bare {
 		p.Cause += "; put it in quotes"
-	} else if ok {
+	} else if fitsRequoted {
 		p.Cause += "; remove the quotes"
 	}
 	d.value.Invalid = true

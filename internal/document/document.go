@@ -36,6 +36,7 @@ type Node struct {
 	FromJSON bool // a YAML converter may already have respelt a bare scalar
 	Block    bool // the scalar was written after "|", so its lines are those that follow Line
 	Open     bool // the scalar is nothing but placeholders, so it may turn out to have any shape
+	Converts bool // the scalar becomes text, a number or a boolean, whichever its reader takes
 	OpenKey  bool // the key has a placeholder
 	// ID tells the node from all others of its file, if package source read it. It is 0 otherwise.
 	ID       uint32

@@ -13,7 +13,7 @@ import (
 // where null is empty. It reports any other node to r.
 func (n Node) AsString(r *report.Report) (string, bool) {
 	switch {
-	case n.Bare:
+	case n.Bare && !n.Converts:
 		r.Add(n.NotString())
 		return "", false
 	case n.Kind == Null:

@@ -1,6 +1,8 @@
 package find
 
 import (
+	"strings"
+
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/source"
@@ -29,8 +31,12 @@ func (s *search) terraform(site installer.Site, t source.Text) {
 // literals reads a literal, unless it is part of one that has been read, and then those within it.
 // It returns where those in which something was found were typed.
 func (s *search) literals(in installer.Object, literal source.Literal, isRead bool) (used []source.Span) {
+	first := len(s.places)
 	if !isRead && s.literal(in, literal.Node) {
 		isRead, used = true, append(used, literal.Typed)
+	}
+	for i := first; i < len(s.places); i++ {
+		s.places[i].isPiece = literal.IsPiece
 	}
 	isInTree := literal.Node.Kind != document.Scalar // whereas no reader sees what an unknown value holds
 	for _, part := range literal.Parts {
@@ -55,6 +61,9 @@ func (s *search) literal(o installer.Object, n document.Node) bool {
 			s.object(o, kind)
 		}
 	case s.mayBeText(n):
+		if strings.HasSuffix(n.Text, "=") || strings.HasSuffix(n.Text, ",") { // so it is the start of a longer text
+			n.Text += o.Text.Placeholder("${...}")
+		}
 		s.inner(installer.Inner{Site: o.Site, Text: o.Text.In(n).Named(n.Key)})
 	}
 	return s.progress() > before

@@ -23,6 +23,7 @@ type Place struct {
 	keyLines map[int]int    // as in a [source.Patch]
 
 	isOfFolder bool // the caller did not name its file, which may be some program's template
+	isPiece    bool // as a [source.Literal] may be
 }
 
 // Target returns t as it holds for the place.
@@ -80,6 +81,9 @@ func (p Place) problems(t check.Target, over setting.Set) kubeletargs.Problems {
 		isOfCallersTarget := problem.Code == kubeletargs.InvalidTarget && t.Version != ""
 		if problem.Source == (kubeletargs.Source{}) && !isOfCallersTarget {
 			problems[i].Source = p.At
+		}
+		if needsMore := problem.Code == kubeletargs.Conflict || problem.Code == kubeletargs.NeedsGate; needsMore && p.isPiece {
+			problems[i].Warning, problems[i].Strict = true, false // since another piece may mend it
 		}
 		// In a patch, the name of a flag is typed in the path, and its value under that.
 		isOfName := problem.Code == kubeletargs.UnknownFlag || problem.Code == kubeletargs.RemovedFlag

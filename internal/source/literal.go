@@ -8,6 +8,8 @@ type Literal struct {
 	Typed Span
 	// Parts are the literals of the node's children or, if it is a single value, those that it is computed from.
 	Parts []Literal
+	// IsPiece says that it may yet be joined to other values, which may give what it lacks.
+	IsPiece bool
 }
 
 // Adopt returns a node that was made of the content as one of the file. Its children must have been adopted.

@@ -34,9 +34,9 @@ func Read(t source.Text) source.Literal {
 	if faults.HasErrors() || !isBody {
 		return source.Literal{}
 	}
-	r := reader{text: t, tokens: tokens, open: [][]source.Literal{nil}}
+	r := reader{text: t, tokens: tokens, open: []entered{{}}}
 	_ = hclsyntax.Walk(body, &r) // which returns only the reader's own faults
-	return r.open[0][0]
+	return r.open[0].parts[0]
 }
 
 // withPlainNames returns a file with "__" for each "::" in the name of a provider's function. The releases
@@ -55,19 +55,27 @@ func withPlainNames(content string, tokens hclsyntax.Tokens) []byte {
 type reader struct {
 	text   source.Text
 	tokens hclsyntax.Tokens
-	open   [][]source.Literal // the parts so far of each node that has been entered
+	open   []entered
 }
 
-func (r *reader) Enter(hclsyntax.Node) hcl.Diagnostics {
-	r.open = append(r.open, nil)
+// An entered is a node of the syntax whose parts are being read.
+type entered struct {
+	parts []source.Literal // so far
+	use
+}
+
+func (r *reader) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	r.open = append(r.open, entered{use: r.open[len(r.open)-1].within(node)})
 	return nil
 }
 
 func (r *reader) Exit(node hclsyntax.Node) hcl.Diagnostics {
 	last := len(r.open) - 1
-	literal := r.literal(node, r.open[last])
+	literal := r.literal(node, r.open[last].parts)
 	r.open = r.open[:last]
-	r.open[last-1] = append(r.open[last-1], literal)
+	around := &r.open[last-1]
+	literal.IsPiece, literal.Node.Converts = around.isPiece, around.converts
+	around.parts = append(around.parts, literal)
 	return nil
 }
 
