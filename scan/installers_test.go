@@ -17,6 +17,17 @@ spec:
 }
 
 var otherCases = []scanCase{
+	{name: "the program as an item, with a flag of one word", text: `
+command: ["kubelet", "--v=2"] #?unresolved
+`},
+	{name: "the program as a label's value", text: `
+expr: up{job="kubelet"}
+`},
+	{name: "a kind after an anchor", places: 1, text: `
+apiVersion: v1
+kind: &kind Secret
+data: {value: ` + inBase64("#!/bin/sh\nkubelet --max-pods=x") + `} #!invalid-value
+`},
 	{name: "a flag under a name that only has the word in it", file: "a.txt", text: `
 set_kubelet_options MAX_PODS=5 #?unresolved
 `},

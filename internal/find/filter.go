@@ -19,15 +19,15 @@ import (
 // signsOfMentions returns the signs without which the last pass names nothing.
 func signsOfMentions(installers installer.List) *signs {
 	s := new(signs)
-	s.add(true, "*kubelet*", "*Kubelet*")
-	s.add(false, "*KUBELET*")
+	s.add(aName, "*kubelet*", "*Kubelet*")
+	s.add(anything, "*KUBELET*")
 	for _, i := range installers {
-		s.add(false, i.Keys...)
+		s.add(anything, i.Keys...)
 	}
 	for file := range installers.Files() {
 		for _, pattern := range file.Paths {
 			literal, _, _ := strings.Cut(pattern, "*")
-			s.add(false, literal+"*")
+			s.add(anything, literal+"*")
 		}
 	}
 	return s
@@ -36,21 +36,21 @@ func signsOfMentions(installers installer.List) *signs {
 // signsOf returns those signs, and the ones without which no reader takes a text.
 func signsOf(installers installer.List) *signs {
 	s := signsOfMentions(installers)
-	s.add(false, "*ransfer-Encoding", "*ransfer-encoding") // under which MIME hides its parts
+	s.add(anything, "*ransfer-Encoding", "*ransfer-encoding") // under which MIME hides its parts
 	for kind := range installers.Kinds() {
-		s.add(true, kind.Signs...)
+		s.add(alone, kind.Signs...)
 		if kind.Signs == nil {
-			s.add(true, kind.Name)
+			s.add(alone, kind.Name)
 		}
 		if !kind.IsPassive() && strings.Contains(kind.Group, ".") { // in which a kind may be misspelt
-			s.add(true, kind.Group+"/v*")
+			s.add(alone, kind.Group+"/v*")
 		}
 	}
 	for program := range installers.Programs() {
-		s.add(false, program.Signs...)
+		s.add(anything, program.Signs...)
 	}
 	for file := range installers.Files() {
-		s.add(false, file.MediaType)
+		s.add(anything, file.MediaType)
 	}
 	return s
 }
@@ -58,18 +58,18 @@ func signsOf(installers installer.List) *signs {
 // longNameSigns returns the signs of kubelet's flags and fields in a folded text.
 var longNameSigns = sync.OnceValue(func() *signs {
 	s := new(signs)
-	for name, isLong := range longNames() {
+	for folded, isLong := range longNames() {
 		if isLong {
-			s.add(false, name)
+			s.add(anything, folded)
 		}
 	}
 	return s
 })
 
-// mayGiveSettings reports whether a text has a sign. A word that merely has "kubelet" in it, as the
-// name of a role or a volume does, can only open a block, and so needs a flag or a field as well.
+// mayGiveSettings reports whether a text has a sign. A word that merely has "kubelet" in it, as the name of a role
+// or a volume does, can only open a block, and so needs a flag or a field as well. So does the word as an item of a list.
 func mayGiveSettings[Text bytesOrString](f *Finder, text Text) bool {
-	opensBlock := false
+	opensBlock, mayBeProgram := false, false
 	end := 0 // of the last such word
 	for at, found := range signsIn(f.signs, text) {
 		if found != "kubelet" && found != "Kubelet" {
@@ -80,15 +80,40 @@ func mayGiveSettings[Text bytesOrString](f *Finder, text Text) bool {
 		}
 		var start int
 		start, end = wordAround(text, at)
-		switch word := string(text[start:end]); {
-		case installer.IsRootDir(string(text[max(start-len("/var/lib/"), 0):end])):
-		case f.names.has(word), standsForKubelet(word):
+		before, word, after := between(text, start-len("/var/lib/"), start), string(text[start:end]), between(text, end, end+8)
+		switch {
+		case installer.IsRootDir(before + word):
+		case f.names.has(word):
+			return true
+		case standsForKubelet(word) && endsItem(after):
+			opensBlock, mayBeProgram = true, true
+		case standsForKubelet(word):
 			return true
 		case word[0] != '-':
 			opensBlock = true
 		}
 	}
+	if mayBeProgram && hasOption(string(text)) {
+		return true
+	}
 	return opensBlock && hasSign(longNameSigns(), chars.AppendFolded(make([]byte, 0, len(text)), text))
+}
+
+// endsItem reports whether the text after a word makes it an item, as in {job="kubelet"} or ["kubelet", "proxy"]. It is then
+// no key, and a shell would take the comma or the brace for a part of the word.
+func endsItem(after string) bool {
+	rest := strings.TrimLeft(after, `\"'`)
+	return strings.HasPrefix(rest, ",") || rest != after && strings.HasPrefix(rest, "}")
+}
+
+// hasOption reports whether a text has "--" before a letter.
+func hasOption(text string) bool {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, "--"); text != "" && chars.IsLetter(text[0]) {
+			return true
+		}
+	}
+	return false
 }
 
 // wordAround returns the bounds of the name in which an offset lies.
@@ -105,8 +130,8 @@ func wordAround[Text bytesOrString](text Text, at int) (start, end int) {
 
 // standsForKubelet reports whether a word may be the program, a key for its settings, or one setting, as kubelet_max_pods is.
 func standsForKubelet(word string) bool {
-	for name := range strings.SplitSeq(chars.Fold(word), ".") {
-		_, after, found := strings.Cut(name, "kubelet")
+	for piece := range strings.SplitSeq(chars.Fold(word), ".") {
+		_, after, found := strings.Cut(piece, "kubelet")
 		if found && (installer.IsVersionOrEmpty(after) || longNames()[after] || strings.HasSuffix(after, "kubelet")) {
 			return true
 		}

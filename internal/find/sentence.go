@@ -40,4 +40,14 @@ func startsWithWord(text string) bool {
 	return size > 0 && endsWord(strings.TrimLeft(text[size:], ".,)"))
 }
 
+// endsInWord reports whether a text ends in a space, letters and a space. YAML's tags and anchors do not.
+func endsInWord(text string) bool {
+	text, isApart := strings.CutSuffix(text, " ")
+	start := len(text)
+	for start > 0 && chars.IsLetter(text[start-1]) {
+		start--
+	}
+	return isApart && start < len(text) && strings.HasSuffix(text[:start], " ")
+}
+
 func endsWord(rest string) bool { return rest == "" || strings.ContainsAny(rest[:1], " \t\r\n") }

@@ -19,8 +19,17 @@ type signs struct {
 type sign struct {
 	text               string
 	mayFollow, mayGoOn bool // letters may stand before it, and after it
-	isName             bool // it is a key or a value, and so does not count within a sentence
+	role               role
 }
+
+// A role is what a sign is in the files that it tells, which decides where it counts.
+type role int
+
+const (
+	anything role = iota
+	aName         // a key, a value or a program, and so not within a sentence
+	alone         // all of a key or a value, and so not after another word either
+)
 
 const hashBits = 12
 
@@ -33,7 +42,7 @@ func hashAt[Text bytesOrString](text Text, i int) uint32 {
 type bytesOrString interface{ []byte | string }
 
 // add adds words, as a [installer.Kind] has them.
-func (s *signs) add(isName bool, words ...string) {
+func (s *signs) add(r role, words ...string) {
 	for _, word := range words {
 		text := strings.Trim(word, "*")
 		if len(text) < len("four") {
@@ -43,7 +52,7 @@ func (s *signs) add(isName bool, words ...string) {
 			text:      text,
 			mayFollow: word[0] == '*' || !chars.IsLetter(text[0]),
 			mayGoOn:   strings.HasSuffix(word, "*") || !chars.IsLetter(text[len(text)-1]),
-			isName:    isName,
+			role:      r,
 		}
 		hash := hashAt(text, 0)
 		if !slices.Contains(s.starts[hash], one) {
@@ -62,13 +71,17 @@ func signsIn[Text bytesOrString](s *signs, text Text) iter.Seq2[int, string] {
 				if string(text[i:end]) != one.text {
 					continue
 				}
-				before, after := string(text[max(i-around, 0):i]), string(text[end:min(end+around, len(text))])
-				if one.countsBetween(before, after) && !yield(i, one.text) {
+				if one.countsBetween(between(text, i-around, i), between(text, end, end+around)) && !yield(i, one.text) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// between returns as much of a text as lies between two offsets.
+func between[Text bytesOrString](text Text, start, end int) string {
+	return string(text[max(start, 0):min(end, len(text))])
 }
 
 // nextStart returns the first offset from one on at which a sign may start, or -1.
@@ -92,5 +105,11 @@ func (s sign) countsBetween(before, after string) bool {
 	last := len(before) - 1
 	follows := last >= 0 && chars.IsLetter(before[last]) && !strings.HasSuffix(before[:last], `\`) // as the "n" of an escape does not
 	goesOn := after != "" && chars.IsLetter(after[0])
-	return (s.mayFollow || !follows) && (s.mayGoOn || !goesOn) && (!s.isName || !isInSentence(before, after))
+	switch {
+	case follows && !s.mayFollow, goesOn && !s.mayGoOn:
+		return false
+	case s.role == alone && endsInWord(before):
+		return false
+	}
+	return s.role == anything || !isInSentence(before, after)
 }

@@ -72,8 +72,16 @@ func (p *Policy) pathOf(name string) string {
 // LeavesOut returns a test for what is left out under a folder that the caller named. A pattern for that folder itself does not count.
 func (p *Policy) LeavesOut(folder string) func(name string) bool {
 	named := p.pathOf(folder)
-	globs := slices.DeleteFunc(slices.Concat(othersCode, p.Exclude), func(g Glob) bool { return g.covers(named) })
-	return func(name string) bool { return anyCovers(globs, p.pathOf(name)) }
+	var patterns []string
+	for _, g := range slices.Concat(othersCode, p.Exclude) {
+		if !g.covers(named) {
+			patterns = append(patterns, g.withAllUnder())
+		}
+	}
+	return func(name string) bool {
+		name = p.pathOf(name)
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	}
 }
 
 func anyCovers(globs []Glob, name string) bool {
