@@ -17,6 +17,10 @@ spec:
 }
 
 var otherCases = []scanCase{
+	{name: "another program's file and its folder of drop-ins", file: "a.sh", text: `
+mv old /etc/apt/sources.list
+mv old.d /etc/apt/sources.list.d
+`},
 	{name: "the program as an item, with a flag of one word", text: `
 command: ["kubelet", "--v=2"] #?unresolved
 `},

@@ -43,7 +43,8 @@ func dropInsOf(patterns []string, texts []source.Text) []source.Text {
 // isAnyOf reports whether a document of one of the texts is of a kind, by its keys.
 func (s *search) isAnyOf(kind *installer.Kind, site installer.Site, texts []source.Text) bool {
 	return slices.ContainsFunc(texts, func(t source.Text) bool {
-		return slices.ContainsFunc(s.objectsIn(installer.Inner{Site: site, Text: t.Rendered(), As: kind}), kind.Is)
+		in := installer.Inner{Site: site, Text: t.Rendered(), As: kind}
+		return t.Unseen == "" && slices.ContainsFunc(s.objectsIn(in), kind.Is)
 	})
 }
 
