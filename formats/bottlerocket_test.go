@@ -77,12 +77,47 @@ func TestBottlerocketRefusesWhatItWouldChange(t *testing.T) {
 		"--provider-id=":                          "empty",
 		"--hostname-override=Node":                "lower-case",
 		"--node-ip=10.0.0.1,fd00::1":              "one IP address",
+		"--cluster-dns=fd00::0":                   "no quotes",
+		"--cluster-domain=.local":                 "starts with a dot",
+		"--cluster-domain=10.0.0.1":               "ends in a number",
+		"--cluster-domain=a.0xF.":                 "ends in a number",
+		"--cluster-domain=a/b":                    "a blank or one of",
+		"--cluster-domain=xn--a":                  "may refuse",
+		"--container-log-max-size=Mi":             "starts with a number",
+		"--eviction-hard=memory.available<1_0%":   "in decimal",
+		"--eviction-hard=memory.available<0x1p2%": "in decimal",
+		"--kube-reserved=memory=Gi":               "starts with a number",
+		"--provider-id=a b":                       "only a URL",
+		"--provider-id=i-123":                     "rewrite",
+		"--provider-id=AWS:///a":                  "rewrite",
+		"--provider-id=aws:///a b":                "rewrite",
+		"--provider-id=aws:///a/../b":             "rewrite",
+		"--provider-id=aws://a:b/c":               "rewrite",
+		"--provider-id=https://A":                 "rewrite",
+		"--reserved-cpus=+0-1":                    "ranges",
+		"--reserved-memory=0:memory=010":          "octal",
 
+		"--node-labels=" + strings.Repeat("a", 220) + "/name=b":                    "key this long",
+		"--register-with-taints=" + strings.Repeat("a.", 70) + "a/name:NoSchedule": "key this long",
+
+		"--cpu-manager-policy-options=align-by-socket=true":  "only the options",
 		"--cpu-manager-policy-options=full-pcpus-only=false": `only the value "true"`,
 	} {
 		_, err := formats.Bottlerocket.Encode(mustParse(t, arg, "--cpu-manager-policy=static"), waiveUnknown)
 		flag, _, _ := strings.Cut(arg, "=")
 		if tc.Mentions(t, err, flag, want); !errors.Is(err, kubeletargs.CannotCarry) {
+			t.Errorf("%s: %v", arg, err)
+		}
+	}
+}
+
+func TestBottlerocketCarriesWhatItKeeps(t *testing.T) {
+	for _, arg := range []string{
+		"--node-ip=::", "--cloud-provider=", "--cluster-domain=cluster.local.", "--kube-reserved=pid=1000",
+		"--provider-id=azure:///subscriptions/1/resourceGroups/MC_a(b)", "--provider-id=gce://Project/zone/name",
+		"--provider-id=eks-hybrid:///region/cluster/mi-1", "--provider-id=a:b", "--reserved-memory=0:memory=1000",
+	} {
+		if _, err := checkRoundTrip(t, mustParse(t, arg), flags.Target{}); err != nil {
 			t.Errorf("%s: %v", arg, err)
 		}
 	}

@@ -9,6 +9,48 @@ max-pods = 5 #?unresolved
 a = "b"
 [settings.kubernets.node-taints] #?unresolved
 a = "b:NoSchedule"
+[settings.kubelet] #?unresolved
+a = "b"
+[settings.kubelet-device-plugins.nvidia]
+pass-device-specs = true
+`},
+	{name: "a table for kubelet alone", file: "a.toml", text: `
+[settings.kubelet] #?unresolved
+max-pods = 5
+`},
+	{name: "a table that only starts like that", file: "a.toml", text: `
+[settings.kubelet-device-plugins.nvidia]
+pass-device-specs = true
+`},
+	{name: "what Bottlerocket takes", file: "a.toml", places: 1, text: `
+[settings.kubernetes]
+cloud-provider = "\"\""
+node-ip = "::"
+provider-id = "vsphere://4204A018-f286"
+cluster-domain = "1.Example."
+kube-reserved.pid = "1000"
+`},
+	{name: "what Bottlerocket's types refuse", file: "a.toml", places: 1, text: `
+[settings.kubernetes]
+cpu-manager-policy = "static"
+cpu-manager-policy-options = [
+  "full-pcpus-only",
+  "align-by-socket", #!invalid-value
+]
+cluster-dns-ip = "fd00::0" #!invalid-value
+cluster-domain = ".local" #!invalid-value
+container-log-max-size = "Mi" #!invalid-value
+hostname-override = "a..b" #!invalid-value
+provider-id = "a b" #!invalid-value
+reserved-cpus = "+0-1" #!invalid-value
+eviction-hard."memory.available" = "1_0%" #!invalid-value
+kube-reserved.memory = "Gi" #!invalid-value
+memory-manager-reserved-memory.0 = {enabled = true, memory = "010"} #!invalid-value
+`},
+	{name: "what Bottlerocket may refuse or rewrite", file: "a.toml", places: 1, text: `
+[settings.kubernetes]
+provider-id = "i-123" #?invalid-value
+cluster-domain = "xn--a.example" #?invalid-value
 `},
 	{name: "what kubelet refuses", file: "a.toml", places: 1, text: `
 [settings.host-containers.admin]

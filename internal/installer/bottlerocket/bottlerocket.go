@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/report"
@@ -23,6 +22,8 @@ const Format = "bottlerocket"
 const (
 	name      = "Bottlerocket"
 	tableName = "settings.kubernetes"
+	// guessedHeader opens the table that people look for. Bottlerocket has none, but has some whose names start so.
+	guessedHeader = "[settings.kubelet]"
 )
 
 // Installer is Bottlerocket.
@@ -49,16 +50,16 @@ func open(t source.Text) (installer.Inner, bool) {
 	return installer.Inner{Text: t, Language: source.TOML, As: kind}, true
 }
 
-// isUserData reports whether a text starts as TOML does, and has a line that starts with the table's name.
+// isUserData reports whether a text starts as TOML does, and has a line that starts with the table's name or the guess at it.
 func isUserData(t source.Text) bool {
-	if !strings.Contains(t.Content, tableName) {
+	if !strings.Contains(t.Content, tableName) && !strings.Contains(t.Content, guessedHeader) {
 		return false
 	}
 	isFirst := true
 	for line := range strings.Lines(t.Content) {
 		line = strings.TrimSpace(line)
 		switch {
-		case strings.HasPrefix(strings.TrimLeft(line, "[ "), tableName):
+		case strings.HasPrefix(strings.TrimLeft(line, "[ "), tableName), strings.HasPrefix(line, guessedHeader):
 			return true
 		case line == "", strings.ContainsAny(line[:1], "#$%{"), t.IsUnknown(line): // a comment or a placeholder
 		case isFirst && !strings.HasPrefix(line, "[settings") && !strings.Contains(line, " = "):
@@ -74,7 +75,7 @@ func read(o installer.Object, root document.Node, shape installer.Shape) install
 	var r report.Report
 	kubernetes := only(only(root, "settings", &r), "kubernetes", &r)
 	if kubernetes.Kind == document.Null {
-		return installer.Findings{}
+		return strays(o, root)
 	}
 	reading := shape(o, kubernetes)
 	reading.Problems = append(r.Problems(), reading.Problems...)
@@ -85,22 +86,25 @@ func read(o installer.Object, root document.Node, shape installer.Shape) install
 	o.Site = o.Called(name)
 	found := o.Place(kubernetes, reading)
 	found.Places[0].Format = Format
-	found.Problems = strays(o, root)
+	found.Add(strays(o, root))
 	return found
 }
 
 // strays warns of each entry that looks as if it belonged in the table and lies beside it. It is no
 // error, since a module may put the table's header before a piece of user data.
-func strays(o installer.Object, root document.Node) kubeletargs.Problems {
+func strays(o installer.Object, root document.Node) installer.Findings {
 	var r report.Report
+	var named []document.Node
 	for _, entry := range slices.Concat(root.Children, root.Peek("settings").Children) {
+		isGuess := entry.Key == "kubelet"
 		isSetting := slices.ContainsFunc(rows[:], func(row row) bool { return row.key == entry.Key })
 		isSlip := entry.Key != "settings" && entry.Key != "kubernetes" && installer.Resembles(entry.Key, "settings", "kubernetes")
-		if isSetting || isSlip {
+		if isGuess || isSetting || isSlip {
 			r.Add(report.NotJudged(o.LineOf(entry), "this is not under "+tableName+", and was not judged"))
+			named = append(named, entry)
 		}
 	}
-	return r.Problems()
+	return installer.Findings{Problems: r.Problems(), Used: named}
 }
 
 // only returns a table's entry, and reports to r if TOML defines it twice.

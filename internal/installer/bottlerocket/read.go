@@ -101,6 +101,8 @@ func (r *reader) readSingle(n document.Node) {
 		r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Source: n.Source, Cause: cause})
 	case s == kubelet.MemoryManagerPolicy:
 		r.readMemoryPolicy(n)
+	case s == kubelet.CloudProvider && n.Text == noProvider:
+		r.give("", n)
 	default:
 		r.give(n.Text, n)
 	}
@@ -244,6 +246,8 @@ func (r *reader) isEntry(entry document.Node) bool {
 	case r.row.entries != nil && !entry.OpenKey && !slices.Contains(r.row.entries, entry.Key):
 		fix := report.Nearest(entry.Key, slices.Values(r.row.entries))
 		r.refuse(entry, "Bottlerocket takes only the keys "+report.Or(r.row.entries), fix)
+	case !entry.OpenKey && !fitsDatastore(r.row.key, entry.Key):
+		r.refuse(entry, "Bottlerocket cannot store a key this long", "")
 	default:
 		return true
 	}
@@ -263,13 +267,27 @@ func (r *reader) isValid(n document.Node) bool {
 		cause = r.row.rule(n.Text)
 	}
 	if cause == "" {
+		r.warnIfInDoubt(n)
 		return true
 	}
+	key := n.Key
+	if r.row.form == switches { // whose items are kubelet's keys
+		key = n.Text
+	}
 	if !r.isSecret { // where a cause that quotes a value is withheld whole
-		cause += "; the value is " + report.Quote(setting.FlagOf(r.row.setting).ShownUnder(n.Key, n.Text))
+		cause += "; the value is " + report.Quote(setting.FlagOf(r.row.setting).ShownUnder(key, n.Text))
 	}
 	r.refuse(n, cause, "")
 	return false
+}
+
+func (r *reader) warnIfInDoubt(n document.Node) {
+	if r.row.doubt == nil {
+		return
+	}
+	if cause := r.row.doubt(n.Text); cause != "" {
+		r.Add(kubeletargs.Problem{Code: kubeletargs.InvalidValue, Warning: true, Source: n.Source, Cause: cause})
+	}
 }
 
 // check returns why a scalar is not of the form's type, or "" if it is. Bottlerocket converts no value.

@@ -12,6 +12,8 @@ type row struct {
 	form    form
 	// rule is for the value, or for each value of a list or table. It may be nil.
 	rule rule
+	// doubt is a further rule, for what Bottlerocket may or may not keep. It only warns, and may be nil.
+	doubt rule
 	// entries are the keys that a table may have.
 	entries []string
 }
@@ -48,15 +50,15 @@ var (
 var rows = [...]row{
 	{key: "allowed-unsafe-sysctls", setting: kubelet.AllowedUnsafeSysctls, form: texts, rule: unquoted},
 	{key: "cloud-provider", setting: kubelet.CloudProvider, rule: provider},
-	{key: "cluster-dns-ip", setting: kubelet.ClusterDNS, form: oneOrList, rule: address},
-	{key: "cluster-domain", setting: kubelet.ClusterDomain, rule: unquoted},
+	{key: "cluster-dns-ip", setting: kubelet.ClusterDNS, form: oneOrList, rule: all(address, unquotedAddress)},
+	{key: "cluster-domain", setting: kubelet.ClusterDomain, rule: all(unquoted, domain), doubt: plainDomain},
 	{key: "container-log-max-files", setting: kubelet.ContainerLogMaxFiles, form: number},
-	{key: "container-log-max-size", setting: kubelet.ContainerLogMaxSize, rule: unquoted},
+	{key: "container-log-max-size", setting: kubelet.ContainerLogMaxSize, rule: all(unquoted, quantity)},
 	{key: "container-log-max-workers", setting: kubelet.ContainerLogMaxWorkers, form: number},
 	{key: "container-log-monitor-interval", setting: kubelet.ContainerLogMonitorInterval, rule: duration},
 	{key: "cpu-cfs-quota-enforced", setting: kubelet.CPUCFSQuota, form: truth},
 	{key: "cpu-manager-policy", setting: kubelet.CPUManagerPolicy, rule: unquoted},
-	{key: "cpu-manager-policy-options", setting: kubelet.CPUManagerPolicyOptions, form: switches, rule: unquoted},
+	{key: "cpu-manager-policy-options", setting: kubelet.CPUManagerPolicyOptions, form: switches, rule: cpuOption},
 	{key: "cpu-manager-reconcile-period", setting: kubelet.CPUManagerReconcilePeriod, rule: duration},
 	{key: "event-burst", setting: kubelet.EventBurst, form: number},
 	{key: "event-qps", setting: kubelet.EventQPS, form: number},
@@ -74,10 +76,10 @@ var rows = [...]row{
 	{key: "memory-swap-behavior", setting: kubelet.MemorySwapSwapBehavior, rule: unquoted},
 	{key: "node-ip", setting: kubelet.NodeIP, rule: address},
 	{key: "pod-pids-limit", setting: kubelet.PodMaxPIDs, form: number},
-	{key: "provider-id", setting: kubelet.ProviderID, rule: unquoted},
+	{key: "provider-id", setting: kubelet.ProviderID, rule: all(unquoted, url), doubt: plainURL},
 	{key: "registry-burst", setting: kubelet.RegistryBurst, form: number},
 	{key: "registry-qps", setting: kubelet.RegistryQPS, form: number},
-	{key: "reserved-cpus", setting: kubelet.ReservedCPUs, rule: unquoted},
+	{key: "reserved-cpus", setting: kubelet.ReservedCPUs, rule: all(unquoted, cpuList)},
 	{key: "seccomp-default", setting: kubelet.SeccompDefault, form: truth},
 	{key: "server-tls-bootstrap", setting: kubelet.RotateServerCertificates, form: truth},
 	{key: "shutdown-grace-period", setting: kubelet.ShutdownGracePeriod, rule: duration},
@@ -93,7 +95,7 @@ var rows = [...]row{
 		form: table, rule: duration, entries: signals,
 	},
 	{key: "kube-reserved", setting: kubelet.KubeReserved, form: table, rule: quantity, entries: resources},
-	{key: reservedMemory, setting: kubelet.ReservedMemory, form: memory, rule: quantity, entries: memories},
+	{key: reservedMemory, setting: kubelet.ReservedMemory, form: memory, rule: all(quantity, decimal), entries: memories},
 	{key: "node-labels", setting: kubelet.NodeLabels, form: labels},
 	{key: "node-taints", setting: kubelet.RegisterWithTaints, form: taints},
 	{key: "system-reserved", setting: kubelet.SystemReserved, form: table, rule: quantity, entries: resources},
