@@ -88,6 +88,27 @@ managedNodeGroups:
 - amiFamily: Bottlerocket
   taints: [{key: a, effect: NoSchedule}, {key: a, effect: NoExecute}]
 `},
+	{name: "a group's DNS server", version: "own", places: 9, text: clusterConfig + `nodeGroups:
+- clusterDNS: not-an-ip #!invalid-value
+- clusterDns: 169.254.20.10
+- clusterDNS: ${DNS}
+- clusterDNS: 10.0.0.1,10.0.0.2 #!dropped
+- {amiFamily: AmazonLinux2, clusterDNS: "10.0.0.1,10.0.0.2"}
+- {amiFamily: AmazonLinux2, clusterDNS: 10.0.0.300} #!invalid-value
+- {amiFamily: Bottlerocket, clusterDNS: "10.0.0.1,10.0.0.2"} #!invalid-value
+- {amiFamily: Bottlerocket, clusterDNS: 10.0.0.1}
+- {amiFamily: Bottlerocket, clusterDNS: ""}
+`},
+	{name: "two pod limits for Bottlerocket", places: 3, text: clusterConfig + `managedNodeGroups:
+- amiFamily: Bottlerocket
+  maxPodsPerNode: 20
+  bottlerocket: {settings: {kubernetes: {max-pods: 30}}} #!dropped
+- amiFamily: Bottlerocket
+  maxPodsPerNode: 20
+  bottlerocket: {settings: {kubernetes: {max-pods: 20}}}
+- amiFamily: Bottlerocket
+  bottlerocket: {settings: {kubernetes: {max-pods: -1}}} #!invalid-value
+`},
 	{name: "a group outside a cluster's file", text: `
 kubeletExtraConfig: {a: 1} #?unresolved
 `},

@@ -31,6 +31,30 @@ var openShiftCases = []scanCase{
 	{name: "swap in any release", version: "own", places: 1, text: openShift + `  kubeletConfig:
     failSwapOn: false #?forbidden
 `},
+	{name: "reserved CPUs in any release", version: "own", places: 1, text: openShift + `  kubeletConfig:
+    reservedSystemCPUs: "0,1"
+    systemReservedCgroup: /system.slice #?dropped
+`},
+	{name: "reserved CPUs from 4.22", version: "1.35", places: 1, text: openShift + `  kubeletConfig:
+    reservedSystemCPUs: "0,1"
+    systemReservedCgroup: /system.slice #?dropped
+    enforceNodeAllocatable:
+    - system-reserved #?dropped
+`},
+	{name: "reserved CPUs before 4.22", version: "1.34", places: 1, text: openShift + `  kubeletConfig:
+    reservedSystemCPUs: "0,1"
+    systemReservedCgroup: /system.slice #!conflict
+`},
+	{name: "fields beside the section", places: 1, text: openShift + `  logLevel: 2
+  machineConfigPoolSelector: {}
+  tlsSecurityProfile: {type: Old}
+  podPidsLimit: 4096 #!dropped
+  kubeletCgroups: /a #!dropped
+  logging: {format: json} #!dropped
+  kubeletConfig: {maxPods: 10}
+`},
+	{name: "fields and no section", places: 1, text: openShift + `  maxPods: 10 #!dropped
+`},
 	{name: "a misspelt section", places: 1, text: openShift + `  kubeletconfig: {maxPods: 1} #!dropped
 `},
 }

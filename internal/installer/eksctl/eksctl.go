@@ -71,9 +71,13 @@ func (g group) read() installer.Findings {
 			{Path: override, Read: installer.UserData},
 		},
 	}
+	if !g.isManaged {
+		kind.Rows = append(kind.Rows, installer.Row{Path: "clusterDNS", Shape: g.clusterDNS})
+	}
 	if !g.isManaged && g.family != windows && g.family != rocket { // as in ValidateNodeGroup
 		kind.Rows = append(kind.Rows, installer.Row{Path: extraConfig, Shape: installer.Fields})
 	}
+	g.Root = inCaseOf(kind.Rows, g.Root)
 	found := kind.ReadObject(g.Object)
 	for i := 0; i < len(found.Texts) && g.family == windows; i++ {
 		found.Texts[i].Language = source.PowerShell
@@ -85,11 +89,56 @@ func (g group) read() installer.Findings {
 	place := &found.Places[0]
 	place.Reading.Problems = append(place.Reading.Problems, g.leftToOverride()...)
 	if settings := installer.At(g.Root, "bottlerocket settings kubernetes"); settings.Kind != document.Null {
-		place.Reading.Add(bottlerocket.Settings(g.Object, settings))
+		place.Reading.Add(g.bottlerocketSettings(settings))
 		place.IsEmpty = false
 		found.Used = append(found.Used, settings)
 	}
 	return found
+}
+
+// inCaseOf returns a group with each key spelt as its row has it. Eksctl uses encoding/json, which takes any letter case.
+func inCaseOf(rows []installer.Row, group document.Node) document.Node {
+	group.Children = slices.Clone(group.Children)
+	for i, field := range group.Children {
+		for _, row := range rows {
+			if strings.EqualFold(field.Key, row.Path) {
+				group.Children[i] = field.Named(row.Path)
+			}
+		}
+	}
+	return group
+}
+
+// bottlerocketSettings mirrors ManagedBottlerocket.setDerivedSettings. Eksctl
+// refuses at once the other settings that overlap with a group's own fields.
+func (g group) bottlerocketSettings(settings document.Node) installer.Reading {
+	own, limit := settings.Get("max-pods"), g.Root.Peek("maxPodsPerNode")
+	if !g.isManaged || own.Kind == document.Null || limit.Text == "" || limit.Text == "0" {
+		return bottlerocket.Settings(g.Object, settings)
+	}
+	isOwn := func(n document.Node) bool { return n.Key == own.Key }
+	settings.Children = slices.DeleteFunc(slices.Clone(settings.Children), isOwn)
+	reading := bottlerocket.Settings(g.Object, settings)
+	if own.Text != limit.Text && !limit.Open {
+		const cause = "eksctl overwrites this with maxPodsPerNode"
+		reading.Problems = append(reading.Problems, installer.Ignored(own.Source, cause))
+	}
+	return reading
+}
+
+// clusterDNS is the shape of a string that NewBootstrapper hands to the family's installer, unchecked.
+func (g group) clusterDNS(o installer.Object, n document.Node) installer.Reading {
+	switch {
+	case n.Kind == document.Scalar && n.Text == "":
+		return installer.Reading{}
+	case g.family == rocket:
+		reading := bottlerocket.Settings(o, document.Object(n.Named("cluster-dns-ip")))
+		return reading.Relocated(func(kubeletargs.Source) kubeletargs.Source { return n.Source })
+	case g.family == amazonLinux2023 && strings.Contains(n.Text, ","): // as in createMinimalNodeConfig
+		const cause = "eksctl gives kubelet all of this as one address, which kubelet skips; give only one"
+		return installer.Reading{Problems: kubeletargs.Problems{installer.Ignored(n.Source, cause)}}
+	}
+	return installer.Derived("cluster-dns")(o, n)
 }
 
 // maxPods is the shape of a number for which zero means none.

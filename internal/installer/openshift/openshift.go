@@ -25,7 +25,7 @@ var Installer = installer.Installer{
 		// The operator fills in no placeholder, so a Template, a policy or Ansible must.
 		Fills: installer.Always(installer.Fills{BeforeParsing: source.Template}),
 		At:    "spec", Rows: []installer.Row{{Path: "kubeletConfig", Shape: fields}},
-		Preset: own,
+		Preset: own, Finish: reportPruned,
 	}},
 }
 
@@ -113,7 +113,64 @@ func fields(o installer.Object, config document.Node) installer.Reading {
 	config.Children = slices.DeleteFunc(config.Children, func(n document.Node) bool {
 		return slices.Contains(dropped, n.Key)
 	})
+	if noRelease != nil || minor >= clearsCgroupSince {
+		config = besideReservedCPUs(config, &clashes)
+	}
 	return installer.Reading{Config: config, Problems: r.Problems(), Clashes: clashes.Problems()}
+}
+
+// clearsCgroupSince is the kubelet of OpenShift 4.22.
+const clearsCgroupSince = 35
+
+// besideReservedCPUs mirrors generateKubeletIgnFiles, which then takes out the system's cgroup and its enforcement.
+func besideReservedCPUs(config document.Node, r *report.Report) document.Node {
+	if config.Peek("reservedSystemCPUs").Text == "" {
+		return config
+	}
+	warn := func(n document.Node) {
+		const cause = "from 4.22 OpenShift takes this out beside reservedSystemCPUs, and before that kubelet refuses it"
+		r.Add(kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Source: n.Source, Cause: cause})
+	}
+	if cgroup := config.Get("systemReservedCgroup"); cgroup.Text != "" {
+		warn(cgroup)
+		isCgroup := func(n document.Node) bool { return n.Key == cgroup.Key }
+		config.Children = slices.DeleteFunc(slices.Clone(config.Children), isCgroup)
+	}
+
+	enforced := config.Get("enforceNodeAllocatable")
+	if enforced.Kind != document.List {
+		return config
+	}
+	var kept []document.Node
+	for _, item := range source.Items(enforced) {
+		if item.Text == "system-reserved" || item.Text == "system-reserved-compressible" {
+			warn(item)
+		} else {
+			kept = append(kept, item)
+		}
+	}
+	if !slices.ContainsFunc(kept, func(item document.Node) bool { return item.Text == "pods" }) {
+		pods := document.String("pods") // which the operator then always enforces
+		pods.Source = enforced.Source
+		kept = append(kept, pods)
+	}
+	enforced.Children = kept
+	return config.With([]string{enforced.Key}, enforced)
+}
+
+// reportPruned reports each of kubelet's fields that lies directly under spec, whose schema has none of them.
+func reportPruned(_ installer.Object, spec document.Node, found *installer.Findings) {
+	place := &found.Places[0]
+	for _, field := range spec.Children {
+		isReported := strings.HasPrefix(field.Key, "kubelet") // as being near the row
+		if key, _ := keyOfKubelet("", field.Key); key == "" || isReported {
+			continue
+		}
+		const cause = "the API server prunes this, since kubelet's fields belong under kubeletConfig"
+		place.Reading.Problems = append(place.Reading.Problems, installer.Ignored(spec.Get(field.Key).Source, cause))
+		place.IsEmpty = false
+		found.Used = append(found.Used, field)
+	}
 }
 
 // inKubeletsCase returns a copy of the fields under a prefix, with each key spelt as kubelet has it. The
@@ -121,17 +178,23 @@ func fields(o installer.Object, config document.Node) installer.Reading {
 func inKubeletsCase(n document.Node, prefix string) document.Node {
 	n.Children = slices.Clone(n.Children)
 	for i, child := range n.Children {
-		for s := range kubelet.WithFields(prefix) {
-			key, _, isNested := strings.Cut(s.FieldPath()[len(prefix):], ".")
-			if !strings.EqualFold(key, child.Key) {
-				continue
-			}
-			if isNested {
-				child = inKubeletsCase(child, prefix+key+".")
-			}
+		key, isNested := keyOfKubelet(prefix, child.Key)
+		if isNested {
+			child = inKubeletsCase(child, prefix+key+".")
+		}
+		if key != "" {
 			n.Children[i] = child.Named(key)
-			break
 		}
 	}
 	return n
+}
+
+// keyOfKubelet returns kubelet's spelling of a key under a prefix, or "" if it has no such field in any letter case.
+func keyOfKubelet(prefix, written string) (key string, isNested bool) {
+	for s := range kubelet.WithFields(prefix) {
+		if key, _, isNested = strings.Cut(s.FieldPath()[len(prefix):], "."); strings.EqualFold(key, written) {
+			return key, isNested
+		}
+	}
+	return "", false
 }
