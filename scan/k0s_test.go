@@ -38,6 +38,21 @@ var k0sCases = []scanCase{
     - --labels=a=b
     - --kubelet-extra-args=--node-labels=c=d #!dropped
 `},
+	{name: "options that k0s lacks", places: 1, text: k0sctlHosts + `
+  - role: controller+worker
+    installFlags:
+    - --kubelet-extra-arg="--max-pods=10" #!dropped
+    - --label=a=b #!dropped
+    - --tiants a=b:NoSchedule #!dropped
+    - --node-labels=a=b #!dropped
+    - --no-taints
+    - --kubelet-root-dir=/a
+    - --kube-controller-manager-extra-args
+    - --controllers=taint-eviction-controller
+    - --kube-controller-manager-extra-args
+    - --cluster-signing-kubelet-client-key-file=a
+    - --${PREFIX}labels=a=b
+`},
 	{name: "a controller", places: 2, text: k0sctlHosts + `
   - role: controller
     installFlags: [--taints=a:Never] #?unused

@@ -22,6 +22,9 @@ const (
 
 var kubeletOptions = [...]string{labels, taints, extraArgs}
 
+// alikeOptions are k0s's only others that speak of labels, taints or kubelet, in any release up to 1.36.
+var alikeOptions = [...]string{"--no-taints", "--kubelet-root-dir"}
+
 // withoutQuotes stands for k0sctl, a shell and the service manager, each of which removes
 // some quotes. Which remain depends on the machine, so none is held against the user.
 var withoutQuotes = strings.NewReplacer(`\"`, "", `"`, "", "'", "")
@@ -69,6 +72,10 @@ func (o *options) parse(args []kubeletargs.Word) {
 			o.problems.Add(report.StandsFor(at, "whole options"))
 		}
 		if !slices.Contains(kubeletOptions[:], option) {
+			o.checkSpelling(option, at)
+			if !hasValue && strings.HasSuffix(option, "-extra-args") { // so the next word is another program's flag
+				i++
+			}
 			continue
 		}
 		if !hasValue && i+1 < len(args) {
@@ -79,6 +86,22 @@ func (o *options) parse(args []kubeletargs.Word) {
 			o.values[option] = append(o.values[option], kubeletargs.Word{Text: value, Source: at})
 		}
 	}
+}
+
+// checkSpelling reports an option that k0s lacks, if it is evidently meant for one of kubeletOptions.
+func (o *options) checkSpelling(option string, at kubeletargs.Source) {
+	if !strings.HasPrefix(option, "--") || slices.Contains(alikeOptions[:], option) || o.text.Mask().Hides(option) {
+		return
+	}
+	nearest := report.Nearest(option, slices.Values(kubeletOptions[:]))
+	isInOption := func(word string) bool { return strings.Contains(option, word) }
+	if nearest == "" && !slices.ContainsFunc([]string{"label", "taint", "kubelet"}, isInOption) {
+		return
+	}
+	cause := "k0s has no such option, and refuses to install; it takes kubelet's settings from " + report.Or(kubeletOptions[:])
+	p := installer.Dropped(at, cause)
+	p.Fix = nearest
+	o.problems.Add(p)
 }
 
 func (o *options) mayEnableWorker(arg kubeletargs.Word) bool {
