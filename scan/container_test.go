@@ -28,6 +28,27 @@ docker run example.com/kubelet --version
 docker run --entrypoint=kubectl example.com/kubelet --context=a
 docker run --name kubelet example.com/etcd --data-dir=/a
 `},
+	{name: "another image or a subcommand needs kubelet's flags", file: "a.sh", places: 3, text: `#!/bin/sh
+docker run --rm "$VIRTUAL_KUBELET_IMAGE" --provider mock
+docker run --rm "$KUBELET_CSR_APPROVER_IMAGE" --provider-regex=x
+docker run --rm example.com/tool kubelet --server 10.0.0.1
+docker run --rm example.com/tool kubelet --server 10.0.0.1 --kubeconfig=a #?unresolved
+docker run --rm "$OUR_KUBELET_IMAGE" --max-pods=1 --planted=x #!unknown-flag
+docker run --rm example.com/tools kubelet --port=x #!invalid-value
+docker run --rm "$KUBELET_IMAGE" --planted=x #!unknown-flag
+`},
+	{name: "a variable that only has kubelet in its name", file: "kubelet.env", places: 4, text: `
+KUBELET_IMAGE_TAG=v1.21.4
+KUBELET_IMAGE_ARGS="--exec=/usr/local/bin/kubelet" #?unresolved
+KUBELET_PORT=--port=x #!invalid-value
+KUBELET_OPTS=--planted=x #!unknown-flag
+KUBELET_POD_ARGS="--max-pods=1 --planted=x" #!unknown-flag
+KUBELET_OLD=--network-plugin=cni #!removed-flag
+`},
+	{name: "and shares a common flag with it", file: "kubelet.service.d/a.conf", text: `
+[Service]
+Environment="VIRTUAL_KUBELET_ARGS=--provider=mock --kubeconfig=a" #?unresolved
+`},
 	{name: "a Terraform template of Butane", version: "own", places: 1, text: `
 variant: flatcar
 systemd:

@@ -73,6 +73,50 @@ all:
       vars:
         kubelet_feature_gates: [InTreePluginAWSUnregister=true] #!removed-gate
 `},
+	{name: "a value under a tag is unknown", places: 1, text: `
+all:
+  vars:
+    registry_password: !vault |
+      $ANSIBLE_VAULT;1.1;AES256
+      6162
+    kubelet_healthz_port: !vault 6162
+    kubelet_config_extra_args: {podPidsLimit: !unsafe "{{ a }}"}
+    kubelet_custom_flags: !vault 6162 #?unresolved
+    kubelet_max_pods: lots #!invalid-value
+`},
+	{name: "but not in kubelet's own file", text: `
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+maxPods: !vault 6162 #!unresolved
+`},
+	{name: "slips and retired names", places: 1, text: `
+kubelet_max_pods: 10
+kubelet_max_podz: 10 #?unused
+kubelet_custom_flag: [--v=2] #?unused
+system_memory_reserve: 1Gi #?unused
+kubelet_node_custom_flags: [--v=2] #?unresolved
+kube_master_cpu_reserved: 1 #?unresolved
+kubelet_node_config_extra_args: {}
+kubeadm_feature_gates: [A=true]
+kube_reserved: true
+`},
+	{name: "a slip alone", text: `
+kubelet_max_podz: 10 #?unused
+`},
+	{name: "the sample's own variable is a sign, and no setting", places: 1, text: `
+default_kubelet_config_dir: "{{ kube_config_dir }}/dynamic_kubelet_dir"
+system_memory_reserved: 1GB #!invalid-value
+`},
+	{name: "a file of kubespray's group", file: "group_vars/kube_node.yml", places: 1, text: `
+system_memory_reserved: 1GB #!invalid-value
+`},
+	{name: "a folder of kubespray's group", file: "a/group_vars/k8s_cluster/b.yml", places: 1, text: `
+eviction_hard: #?defaults-changed
+  memory.availble: 5% #!invalid-key
+`},
+	{name: "any other group may be another role's", file: "group_vars/databases.yml", text: `
+system_memory_reserved: 1GB
+`},
 	{name: "another role's shapes", places: 1, text: `
 kubelet_feature_gates: {A: true} #?unresolved
 kubelet_custom_flags: "{{ flags }}" #?unresolved

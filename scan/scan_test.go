@@ -116,7 +116,7 @@ func allCases() map[string][]scanCase {
 		"EKS routes": eksRouteCases,
 		"kOps":       kopsCases, "OpenShift": openShiftCases, "kubespray": kubesprayCases,
 
-		"k0s": k0sCases, "Rancher": rancherCases, "containers": containerCases,
+		"k0s": k0sCases, "Rancher": rancherCases, "containers": containerCases, "patches of no kind": kindlessPatchCases,
 
 		"variables": variableCases, "hidden": hiddenCases, "tables": tableCases, "configz": configzCases,
 		"templates": templateCases(), "Terraform": terraformCases,

@@ -17,7 +17,9 @@ import (
 )
 
 // ParseYAML returns the documents in text, leaving out those that are empty.
-func ParseYAML(text string) ([]Node, error) {
+func ParseYAML(text string) ([]Node, error) { return new(converter).parse(text) }
+
+func (c *converter) parse(text string) ([]Node, error) {
 	if err := report.CheckSize(len(text)); err != nil {
 		return nil, err
 	}
@@ -27,7 +29,6 @@ func ParseYAML(text string) ([]Node, error) {
 		return []Node{n}, err
 	}
 	var documents []Node
-	var c converter
 	for dec := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var doc yaml.Node
 		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
@@ -46,8 +47,13 @@ func ParseYAML(text string) ([]Node, error) {
 }
 
 // ParseOneYAML returns the only document in text. With none, the node is null.
-func ParseOneYAML(text string) (Node, error) {
-	documents, err := ParseYAML(text)
+func ParseOneYAML(text string) (Node, error) { return ParseTaggedYAML(text, nil) }
+
+// ParseTaggedYAML is [ParseOneYAML] for a reader that fills in each value under a tag such as !vault.
+// That value becomes the text that standIn gives for its tag. If standIn is nil, it is refused.
+func ParseTaggedYAML(text string, standIn func(tag string) string) (Node, error) {
+	c := converter{standIn: standIn}
+	documents, err := c.parse(text)
 	switch len(documents) {
 	case 0:
 		return Node{}, err
@@ -100,7 +106,10 @@ func blame(p *kubeletargs.Problem, text string) {
 // FromYAML returns the tree of a node, with its aliases and merge keys expanded.
 func FromYAML(y *yaml.Node) (Node, error) { return new(converter).convert(y, 0) }
 
-type converter struct{ weight int }
+type converter struct {
+	weight  int
+	standIn func(tag string) string // nil if tags are refused
+}
 
 func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
 	n := Node{Source: kubeletargs.Source{Line: y.Line}}
@@ -111,8 +120,10 @@ func (c *converter) convert(y *yaml.Node, depth int) (Node, error) {
 		return n, tooDeep(n.Line)
 	}
 	tag := y.ShortTag()
-	switch {
-	case !strings.HasPrefix(tag, "!!") || tag == "!!binary":
+	switch hidesValue := !strings.HasPrefix(tag, "!!") || tag == "!!binary"; {
+	case hidesValue && c.standIn != nil:
+		n.Kind, n.Text = Scalar, c.standIn(tag)
+	case hidesValue:
 		// Dropping the tag would turn "!Ref name" into the text "name".
 		return n, report.Fail(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: n.Source,
 			Cause: `YAML reads a value that starts with "!" as a tag, which is not supported; quote the value if it is text`})

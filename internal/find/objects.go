@@ -2,6 +2,7 @@ package find
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -78,6 +79,9 @@ func (s *search) parse(in installer.Inner, doc source.Text) installer.Object {
 		return outline
 	}
 	o := parsed(in.Site, doc)
+	if tagged, ok := s.withTags(in, o); ok {
+		return tagged
+	}
 	fills := in.Fills & source.Variables
 	look := o
 	if o.Err != nil {
@@ -109,6 +113,18 @@ func (s *search) parse(in installer.Inner, doc source.Text) installer.Object {
 		return o
 	}
 	return rendered
+}
+
+// withTags returns a document that was refused for a tag, with each tagged value as unknown, if its kind has such tags.
+func (s *search) withTags(in installer.Inner, o installer.Object) (installer.Object, bool) {
+	if !errors.Is(o.Err, kubeletargs.Unresolved) {
+		return o, false
+	}
+	if o.Root, o.Err = o.Text.ParseTagged(); o.Err != nil {
+		return o, false
+	}
+	kind := s.kindOf(in, o)
+	return o, kind != nil && kind.HasTags
 }
 
 // outlineOf returns the top of a document, and whether that is all that its kind is read for, as with a CRD.

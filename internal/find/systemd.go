@@ -123,7 +123,7 @@ func (s *search) variablesIn(
 	}
 	statements := t.Statements()
 	for _, name := range names {
-		variable, _ := s.installers.Variable(name)
+		variable, isSure := s.installers.Variable(name)
 		if variable == nil || !strings.Contains(t.Content, name+"=") || !t.Spend(len(t.Content)) { // each is a pass over the text
 			continue
 		}
@@ -138,11 +138,27 @@ func (s *search) variablesIn(
 			if len(words) > 0 && branch.text.Content == t.Content { // a quoted value may go on over more lines
 				typed = append(typed, t.SpanOf(words[0].Line, words[len(words)-1].Line))
 			}
-			s.follow(installer.Findings{Places: []installer.Place{place}}, t, t.GuessesAt(typed))
 			used = append(used, typed...)
+			if err != nil { // the fault is ours to report only if the variable is kubelet's
+				words = roughValue(name, branch.statements)
+			}
+			if !isSure && !installer.SeemKubelets(t, words) {
+				s.noteUnread(site, at, "are in a variable that may be for another program")
+				continue
+			}
+			s.follow(installer.Findings{Places: []installer.Place{place}}, t, t.GuessesAt(typed))
 		}
 	}
 	return used
+}
+
+// roughValue returns the words of assignments that their own parser refuses. They only tell whose variable it is.
+func roughValue(name string, assignments []source.Statement) (words []kubeletargs.Word) {
+	for _, st := range assignments {
+		_, value, _ := strings.Cut(st.Text, name+"=")
+		words = append(words, source.Words(roughCall(value).Args)...)
+	}
+	return words
 }
 
 // assigns reports whether a statement has "name=", with nothing of another name before it.

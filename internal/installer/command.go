@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
 // This file tells where kubelet's own arguments start in a command.
@@ -73,6 +74,28 @@ func KubeletArguments(command []kubeletargs.Word) ([]kubeletargs.Word, bool) {
 		}
 	}
 	return nil, false
+}
+
+// SeemKubelets reports whether the arguments of a program that is not known are evidently kubelet's: one
+// is a flag that kubelet has or had, and no more are foreign to it than are typical of it. A flag of a
+// single word, such as --config or --kubeconfig, is anybody's, and so outweighs no foreign one.
+func SeemKubelets(t source.Text, args []kubeletargs.Word) bool {
+	var own, typical, foreign int
+	for _, arg := range args {
+		name, _, _ := CutArgument(arg.Text)
+		name = strings.ReplaceAll(name, "_", "-")
+		switch {
+		case !strings.HasPrefix(arg.Text, "--") || t.Mask().Hides(name):
+		case kubelet.ByFlag(name) == kubelet.None:
+			foreign++
+		case strings.Contains(name, "-"):
+			own++
+			typical++
+		default:
+			own++
+		}
+	}
+	return own > 0 && foreign <= typical
 }
 
 // programName returns the name of the program at a path, or "" if the word is an

@@ -67,6 +67,8 @@ type Kind struct {
 	HoldsAnything bool
 	// HoldsNothing says that its objects may speak of kubelet's settings, and give none.
 	HoldsNothing bool
+	// HasTags says that its installer fills in each value under a YAML tag, such as !vault. Any other kind refuses those.
+	HasTags bool
 	// Is reports whether a document that does not name this kind is of it, by its keys.
 	Is func(Object) bool
 	// Signs are words of which each such document has one, unless it has the key "kubelet" or nothing to judge.
@@ -158,8 +160,11 @@ type Invocation struct {
 
 // A Variable is one that a unit expands into kubelet's arguments.
 type Variable struct {
-	// Name may have "*" for any text. Such a variable counts only while it holds flags.
-	Name   string
+	// Name may have "*" for any text. Such a variable counts only while it holds flags. It may be another
+	// program's, so its name must be one of Usual, or else [SeemKubelets] must take those flags.
+	Name  string
+	Usual []string
+
 	Preset preset.Preset
 	// Check returns the installer's own problems with the arguments. It may be nil.
 	Check func([]kubeletargs.Word) kubeletargs.Problems

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/document"
+	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -68,6 +70,12 @@ func (l List) KindOf(o Object) *Kind {
 	if !o.IsPatch || name != "" {
 		return nil
 	}
+	return l.kindOfPatch(o)
+}
+
+// kindOfPatch returns the kind whose rows a patch fits best, or nil. Several kinds may have the same field, as
+// spec.kubelet is Karpenter's, nodeadm's and kOps's. Of those it is the first that lacks the fewest of the keys in it.
+func (l List) kindOfPatch(o Object) *Kind {
 	var best *Kind
 	bestFit := 0
 	for k := range l.Kinds() {
@@ -75,7 +83,40 @@ func (l List) KindOf(o Object) *Kind {
 			best, bestFit = k, fit
 		}
 	}
+	if best == nil {
+		return nil
+	}
+	first := best.ReadObject(o)
+	fewest := foreignKeys(first)
+	isSameNode := func(a, b document.Node) bool { return a.ID == b.ID }
+	for k := range l.Kinds() {
+		if fewest == 0 || k.Name == "" {
+			continue
+		}
+		found := k.ReadObject(o)
+		if count := foreignKeys(found); count < fewest && slices.EqualFunc(found.Used, first.Used, isSameNode) {
+			best, fewest = k, count
+		}
+	}
 	return best
+}
+
+// foreignKeys counts the keys that a reader refused or passed over, or took for config fields that kubelet lacks.
+func foreignKeys(found Findings) (count int) {
+	for _, place := range found.Places {
+		for _, p := range place.Reading.Problems {
+			if p.Code == kubeletargs.InvalidKey || p.Code == kubeletargs.Dropped && p.Strict {
+				count++
+			}
+		}
+		for _, field := range place.Reading.Config.Children {
+			isGroup := len(slices.Collect(kubelet.WithFields(field.Key+"."))) > 0
+			if !isGroup && kubelet.ByField(field.Key) == kubelet.None {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // isNearGroup reports whether a group is missing, misspells the one that was meant, or is another of the same project's.
@@ -167,10 +208,10 @@ func endsIn(name, pattern string) bool {
 	return matches
 }
 
-// Variable returns the variable with a name, and whether one has that very name.
-func (l List) Variable(name string) (v *Variable, isExact bool) {
+// Variable returns the variable with a name, and whether that name alone shows that it is for kubelet.
+func (l List) Variable(name string) (v *Variable, isSure bool) {
 	for candidate := range l.Variables() {
-		if candidate.Name == name {
+		if candidate.Name == name || slices.Contains(candidate.Usual, name) {
 			return candidate, true
 		}
 		if matches, _ := path.Match(candidate.Name, name); matches && v == nil {

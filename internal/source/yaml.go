@@ -89,11 +89,18 @@ func (t Text) hasUnknownLine() bool {
 	return false
 }
 
-func (t Text) parse() (document.Node, error) {
+// ParseTagged returns the tree of one YAML document, with a placeholder for each value under a tag such as !vault.
+func (t Text) ParseTagged() (document.Node, error) {
+	return t.parseWith(t.Placeholder)
+}
+
+func (t Text) parse() (document.Node, error) { return t.parseWith(nil) }
+
+func (t Text) parseWith(standIn func(tag string) string) (document.Node, error) {
 	if !t.Spend(len(t.Content)) {
 		return document.Node{}, nil
 	}
-	root, err := document.ParseOneYAML(t.Content)
+	root, err := document.ParseTaggedYAML(t.Content, standIn)
 	if errors.Is(err, kubeletargs.Limit) {
 		t.Spend(kubeletargs.MaxText) // which the parser went through before it gave up
 	}

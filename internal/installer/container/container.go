@@ -37,22 +37,31 @@ func readCall(t source.Text, call source.Call) (installer.Invocation, bool) {
 		return installer.Invocation{}, false
 	}
 	isKubelets := isKubeletImage(t, r.image)
+	mayBeKubelets := mayBeKubeletImage(t, r.image)
 	if call.IsService && t.IsUnknown(r.image) {
 		r.image = imageInUnit(t, r.image)
 	}
 	inner := source.Call{Args: r.args}
+	isSure := true
 	switch {
 	case r.entrypoint.String() != "":
 		inner.Args = slices.Insert(slices.Clone(r.args), 0, r.entrypoint)
-	case isKubelets && len(r.args) > 0 && !isProgram(t, r.args[0].String()):
+	case len(r.args) == 0:
+	case mayBeKubelets && !isProgram(t, r.args[0].String()):
 		inner.Args = slices.Insert(slices.Clone(r.args), 0, source.Value{{Text: "kubelet"}})
+		isSure = isKubelets
+	case r.args[0].String() == "kubelet": // which may be a subcommand of the image's entry point
+		isSure = isKubelets
 	}
 	invocation, ok := bare.ReadCall(t, inner)
+	if !ok || !isSure && !installer.SeemKubelets(t, invocation.Reading.Words) {
+		return installer.Invocation{}, false
+	}
 	invocation.Name = "kubelet in a container"
-	if isKubelets { // any other image's tag need not be a release of Kubernetes
+	if mayBeKubelets { // any other image's tag need not be a release of Kubernetes
 		invocation.Version = installer.Site{}.ForImage(r.image).Release
 	}
-	return invocation, ok
+	return invocation, true
 }
 
 // afterRun returns the words after "docker run" or "podman run", or nil if the command is neither.
@@ -90,7 +99,7 @@ func parseRun(t source.Text, words []source.Value) (r run, ok bool) {
 				r.entrypoint = words[i]
 			}
 		case strings.HasPrefix(word, "-"):
-		case t.IsUnknown(word) && !isKubeletImage(t, word): // it may hold more options
+		case t.IsUnknown(word) && !mayBeKubeletImage(t, word): // it may hold more options
 		default:
 			r.image, r.args = word, words[i+1:]
 			return r, true
@@ -110,13 +119,26 @@ func takesNextWord(word string) bool {
 
 // isKubeletImage reports whether an image is named kubelet, or is a placeholder such as ${KUBELET_IMAGE}.
 func isKubeletImage(t source.Text, image string) bool {
+	name := nameOf(image)
+	if !t.IsUnknown(name) {
+		return name == "kubelet"
+	}
+	variable := strings.Trim(t.Show(name), "${} ")
+	return strings.HasPrefix(strings.ToLower(variable), "kubelet_image")
+}
+
+// mayBeKubeletImage also takes any other placeholder with those two words, though it may be ${VIRTUAL_KUBELET_IMAGE}.
+func mayBeKubeletImage(t source.Text, image string) bool {
+	name := nameOf(image)
+	written := strings.ToLower(t.Show(name))
+	return name == "kubelet" || t.IsUnknown(name) && strings.Contains(written, "kubelet") && strings.Contains(written, "image")
+}
+
+// nameOf returns the last name of an image, without its tag or digest.
+func nameOf(image string) string {
 	name, _, _ := strings.Cut(image, "@")
 	name, _, _ = strings.Cut(path.Base(name), ":")
-	if t.IsUnknown(name) {
-		written := strings.ToLower(t.Show(name))
-		return strings.Contains(written, "kubelet") && strings.Contains(written, "image")
-	}
-	return name == "kubelet"
+	return name
 }
 
 // imageInUnit returns what a unit's Environment= gives the variable that stands for an image, or "".

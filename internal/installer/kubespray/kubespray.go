@@ -6,7 +6,7 @@ package kubespray
 
 import (
 	"cmp"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -24,7 +24,7 @@ const name, version = "kubespray", "kube_version"
 var Installer = installer.Installer{
 	Name: name,
 	Kinds: []installer.Kind{{
-		Is: hasVariables, Signs: append(slices.DeleteFunc(slices.Sorted(maps.Keys(isRead)), isCommon), version),
+		Is: hasVariables, Signs: signs(), HasTags: true,
 		Fills: installer.Always(installer.Fills{InValues: source.Actions}), Read: read,
 	}},
 }
@@ -39,33 +39,27 @@ var own = preset.Preset{
 	Config: &preset.Config{},
 }
 
-// isRead holds the name of each variable that is read.
-var isRead = func() map[string]bool {
-	names := map[string]bool{}
-	for _, name := range []string{extraFields, customFlags, enforced, gates, sharedGates, unusedFolder} {
-		names[name] = true
-	}
-	for _, v := range flagVariables {
-		names[v.name] = true
-	}
-	for _, v := range variables {
-		names[v.name] = true
-	}
-	return names
-}()
-
-// isCommon reports whether a variable's name says nothing of Kubernetes, so that any role may have it.
-func isCommon(name string) bool { return !strings.HasPrefix(name, "kube") }
-
 func hasVariables(o installer.Object) bool {
-	return o.Kind() == "" && slices.ContainsFunc(scopesIn(o.Root), isKubesprays)
+	return o.Kind() == "" && slices.ContainsFunc(scopesIn(o.Root), func(n document.Node) bool { return isKubesprays(o, n) })
 }
 
-// isKubesprays reports whether a map has a variable that is read, and one that no other project is likely to have.
-func isKubesprays(scope document.Node) bool {
-	isOwn := func(n document.Node) bool { return n.Key == version || isRead[n.Key] && !isCommon(n.Key) }
-	isSetting := func(n document.Node) bool { return isRead[n.Key] }
-	return slices.ContainsFunc(scope.Children, isSetting) && slices.ContainsFunc(scope.Children, isOwn)
+// isKubesprays reports whether a map has a variable for kubelet, and something that no other project is likely to have.
+func isKubesprays(o installer.Object, scope document.Node) bool {
+	isSign := func(n document.Node) bool {
+		return n.Key == version || isOwnName(n.Key) || isTypicalName(n.Key) && isOfOwnGroup(o.Whole.Name)
+	}
+	isSetting := func(n document.Node) bool { return meantBy(n.Key) != "" }
+	return slices.ContainsFunc(scope.Children, isSign) && slices.ContainsFunc(scope.Children, isSetting)
+}
+
+// groups are those of kubespray's inventories whose hosts run kubelet.
+var groups = [...]string{"k8s_cluster", "kube_control_plane", "kube_node"}
+
+// isOfOwnGroup reports whether Ansible takes a file for the variables of one of those groups.
+func isOfOwnGroup(file string) bool {
+	_, rest, _ := strings.Cut("/"+file, "/group_vars/")
+	group, _, _ := strings.Cut(rest, "/")
+	return slices.Contains(groups[:], strings.TrimSuffix(group, path.Ext(group)))
 }
 
 // scopesIn returns the maps that may hold variables: the document, or those of plays, groups and hosts.
@@ -105,10 +99,11 @@ func read(o installer.Object, root document.Node) installer.Findings {
 	}
 
 	var found installer.Findings
-	for _, vars := range slices.DeleteFunc(scopes, func(n document.Node) bool { return !isKubesprays(n) }) {
+	for _, vars := range slices.DeleteFunc(scopes, func(n document.Node) bool { return !isKubesprays(o, n) }) {
 		s := scope{Object: o, vars: vars}
 		s.Site = o.Called(name).Called(o.Quoted(vars.Path)).For(cmp.Or(vars.Peek(version).Text, shared))
 		found.Add(s.read())
+		found.Add(checkNames(vars))
 	}
 	return found
 }

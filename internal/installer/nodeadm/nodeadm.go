@@ -107,6 +107,9 @@ func read(o installer.Object, root document.Node) installer.Findings {
 	if root.Kind == document.Null && len(o.With) == 0 {
 		return installer.Findings{}
 	}
+	if options := root.Get("spec", "kubelet"); o.IsPatch && o.Kind() == "" && options.Kind != document.Null {
+		return o.Place(options, Kubelet(o, options))
+	}
 
 	place := installer.Place{Site: o.Site, At: o.LineOf(root), Format: Format}
 	own := PresetOf(document.Node{})

@@ -25,8 +25,10 @@ var Installer = installer.Installer{
 		{Paths: []string{"kubelet.service", "kubelet.service.d/*"}, Language: source.Unit},
 		{Paths: []string{debFile, rpmFile}, Is: startsWithVariable, Language: source.Environment},
 	},
-	Variables: []installer.Variable{{Name: "*KUBELET*"}},
-	ReadNode:  readNode,
+	Variables: []installer.Variable{
+		{Name: "*KUBELET*", Usual: []string{"KUBELET_ARGS", "KUBELET_FLAGS", "KUBELET_OPTIONS", "KUBELET_OPTS"}},
+	},
+	ReadNode: readNode,
 	Formats: []installer.Format{
 		{
 			Name: "exec-start", Write: writeExecStart, Variable: "${NAME}",
