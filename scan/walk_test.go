@@ -266,3 +266,10 @@ func TestABlankIsDoubtedOnlyInAFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchWithNoSignOfAnInstallerIsNoPlace(t *testing.T) {
+	const text = "kind: Secret\n---\n- {op: add, path: /spec/args/-, value: --verbose}\n"
+	if result := scan.Check(fstest.MapFS{"a.yaml": {Data: []byte(text)}}, ".", scan.Options{}); result.Places != nil {
+		t.Errorf("%v", result.Places)
+	}
+}

@@ -186,6 +186,10 @@ func (s *search) object(o installer.Object, kind *installer.Kind) {
 		s.eachChoice(o, kind)
 		return
 	}
+	// Most patches are for other kinds, which have fields such as args and taints too.
+	if o.PatchFor == nil && !s.isNamed && !s.isNamedSo(o.Whole.Name) && !mayGiveSettings(s.Finder, o.Text.Content) {
+		return
+	}
 	if o.PatchFor == nil {
 		o.Site = o.Called("JSON patch")
 	}
