@@ -7,27 +7,49 @@ import (
 	"strings"
 )
 
-// A draft is a text that is read in place of one file's. A nil draft stands in for none.
+// A draft is a text that is read in place of one file's.
 type draft struct {
-	name string // of a file of this machine, or "-"
+	name string      // of a file of this machine, or "-"
+	info fs.FileInfo // by which that file is known under any name; nil for a pipe
 	text string
 }
 
-func (d *draft) isFor(name string) bool {
-	return d != nil && (name == d.name || isSameFile(name, d.name))
+// drafts stand in for their files.
+type drafts []*draft
+
+// named returns the draft for the file with a name, or nil.
+func (all drafts) named(name string) *draft {
+	for _, d := range all {
+		if d.name == name {
+			return d
+		}
+	}
+	return all.of(func() (fs.FileInfo, error) { return os.Stat(name) })
 }
 
-// over returns the result of opening a file, with the draft's text if it is that file.
-func (d *draft) over(file fs.File, err error) (fs.File, error) {
-	if d == nil || err != nil {
+// of returns the draft for the file that stat describes, or nil.
+func (all drafts) of(stat func() (fs.FileInfo, error)) *draft {
+	if len(all) == 0 {
+		return nil
+	}
+	info, err := stat()
+	for _, d := range all {
+		if err == nil && os.SameFile(info, d.info) { // any fault shows when the file is read
+			return d
+		}
+	}
+	return nil
+}
+
+// over returns the result of opening a file, with the text of its draft if it has one.
+func (all drafts) over(file fs.File, err error) (fs.File, error) {
+	if err != nil {
 		return file, err
 	}
-	opened, openedErr := file.Stat()
-	own, ownErr := os.Stat(d.name)
-	if openedErr != nil || ownErr != nil || !os.SameFile(opened, own) {
-		return file, nil //nolint:nilerr // it is another file, whose faults show when it is read
+	if d := all.of(file.Stat); d != nil {
+		return draftFile{File: file, text: strings.NewReader(d.text)}, nil
 	}
-	return draftFile{File: file, text: strings.NewReader(d.text)}, nil
+	return file, nil
 }
 
 type draftFile struct {
@@ -37,20 +59,20 @@ type draftFile struct {
 
 func (f draftFile) Read(p []byte) (int, error) { return f.text.Read(p) }
 
-// A draftedFolder is a folder in which a draft may stand in for one file.
+// A draftedFolder is a folder in which drafts may stand in for files.
 type draftedFolder struct {
 	machineFS
-	draft *draft
+	drafts drafts
 }
 
 func (f draftedFolder) Open(name string) (fs.File, error) {
-	return f.draft.over(f.machineFS.Open(name))
+	return f.drafts.over(f.machineFS.Open(name))
 }
 
-// A draftedNode is a node's root in which a draft may stand in for one file.
+// A draftedNode is a node's root in which drafts may stand in for files.
 type draftedNode struct {
 	nodeFS
-	draft *draft
+	drafts drafts
 }
 
-func (n draftedNode) Open(name string) (fs.File, error) { return n.draft.over(n.nodeFS.Open(name)) }
+func (n draftedNode) Open(name string) (fs.File, error) { return n.drafts.over(n.nodeFS.Open(name)) }

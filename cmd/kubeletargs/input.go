@@ -124,7 +124,7 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 	exists := file != "-" && statErr == nil
 	if exists && info.IsDir() && options.Format == "" {
 		options.Folder, options.LeavesOut = filepath.ToSlash(file), c.policy.LeavesOut(file)
-		return layer{}, &finding{Result: whole.Finder().In(draftedFolder{machineFS(file), c.draft}, ".", options), isFolder: true}, nil
+		return layer{}, &finding{Result: whole.Finder().In(draftedFolder{machineFS(file), c.drafts}, ".", options), isFolder: true}, nil
 	}
 	if exists && isSameFile(file, c.replaced.path) {
 		return layer{}, nil, fmt.Errorf("--config-out would overwrite the input %s; to move flags into it, give it as config:%[1]s", file)
@@ -150,7 +150,7 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 		return layer{template: template}, nil, nil
 	case exists && info.Mode().IsRegular(): // which may have drop-ins beside it
 		options.Folder = filepath.ToSlash(filepath.Dir(file))
-		found.Result = whole.Finder().In(draftedFolder{machineFS(filepath.Dir(file)), c.draft}, filepath.Base(file), options)
+		found.Result = whole.Finder().In(draftedFolder{machineFS(filepath.Dir(file)), c.drafts}, filepath.Base(file), options)
 	default:
 		found.Result = whole.Finder().InText(file, data, options)
 	}
@@ -159,8 +159,8 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 
 // readFile reads one byte past the library's limit, for the library to refuse.
 func (c *command) readFile(name string) ([]byte, error) {
-	if c.draft.isFor(name) {
-		return []byte(c.draft.text), nil
+	if d := c.drafts.named(name); d != nil {
+		return []byte(d.text), nil
 	}
 	if name == "-" {
 		return c.readStdin()
@@ -222,7 +222,7 @@ func (c *command) readNode(root string) (layer, error) {
 	if !info.IsDir() {
 		return layer{}, fmt.Errorf("%s is not a folder", root)
 	}
-	node, _ := formats.ReadNode(draftedNode{openNode(root), c.draft}) // the set remembers its errors
+	node, _ := formats.ReadNode(draftedNode{openNode(root), c.drafts}) // the set remembers its errors
 	l := layer{set: node.Flags, isNode: true, root: root, words: node.Words, warnings: node.Warnings}
 	l.target.Partial = node.Partial
 	return l, nil

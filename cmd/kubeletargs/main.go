@@ -54,7 +54,7 @@ type command struct {
 	policy policy.Policy // of the repository, for check and upgrade
 
 	replaced original // the file of configOut, as it was before the inputs were read
-	draft    *draft   // what is read in place of one file
+	drafts   drafts   // what is read in place of some files
 }
 
 func main() {

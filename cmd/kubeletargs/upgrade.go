@@ -3,11 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
@@ -26,13 +23,26 @@ func (c *command) upgrade() (int, error) {
 	if err != nil {
 		return misuse, err
 	}
-	plan := upgrade.Plan{To: to}
-	done := edits{patches: sync.OnceValue(c.patches)}
+	// Every edit is worked out before any is written, since inputs may share files.
+	editor := editor{command: c, patches: sync.OnceValue(c.patches)}
+	var inputs []upgradeInput
 	var failure error
-	for _, input := range c.inputs {
-		failure = errors.Join(failure, c.upgradeInput(&plan, &done, input))
+	for _, name := range c.inputs {
+		in, err := c.openForUpgrade(name)
+		if err == nil {
+			inputs = append(inputs, in)
+			err = editor.edit(in)
+		}
+		failure = errors.Join(failure, err)
 	}
-	if failure != nil && len(plan.Places) == 0 && done.removals == nil {
+	done, err := editor.finish()
+	failure = errors.Join(failure, err)
+
+	plan := upgrade.Plan{To: to}
+	for _, in := range inputs {
+		failure = errors.Join(failure, c.addToPlan(&plan, in, c.write && done.removals != nil))
+	}
+	if failure != nil && len(plan.Places()) == 0 && done.removals == nil {
 		return misuse, failure
 	}
 	// Some files may have been written before another failed, so the plan is printed all the same.
@@ -41,14 +51,7 @@ func (c *command) upgrade() (int, error) {
 	if failure != nil {
 		code = misuse
 	}
-	return code, errors.Join(failure, c.printPlan(&plan, problems, &done, code))
-}
-
-// edits are what --write does in a run, or would do.
-type edits struct {
-	patches  func() upgrade.Patches // which are looked for only if there is something to remove
-	removals []upgrade.Removal
-	kept     []upgrade.Kept
+	return code, errors.Join(failure, c.printPlan(&plan, problems, done, code))
 }
 
 // laterRelease returns the minor number of the release to upgrade to, if the options go together.
@@ -70,35 +73,39 @@ func (c *command) laterRelease() (int, error) {
 	return to, err
 }
 
-// upgradeInput adds an input to the plan, as --write leaves it.
-func (c *command) upgradeInput(plan *upgrade.Plan, done *edits, input string) error {
-	piped, err := c.readOnce(input)
-	if err != nil {
-		return err
+// An upgradeInput is an input, and what the later release finds in it before any edit.
+type upgradeInput struct {
+	name  string
+	piped drafts // its text, if it is a pipe
+	later upgrade.Found
+}
+
+func (c *command) openForUpgrade(name string) (in upgradeInput, err error) {
+	in.name = name
+	if in.piped, err = c.readOnce(name); err != nil {
+		return in, err
 	}
-	later, err := c.found(input, reading{release: c.target.Version, draft: piped})
-	if err != nil {
-		return err
-	}
-	var failure error
-	removedBefore := len(done.removals)
-	if piped == nil {
-		for _, file := range later.Files() {
-			failure = errors.Join(failure, c.removeFrom(done, input, file, later))
-		}
-	}
-	if c.write && len(done.removals) > removedBefore {
-		if later, err = c.found(input, reading{release: c.target.Version, isEdited: true}); err != nil {
+	in.later, err = c.found(name, c.target.Version, in.piped)
+	return in, err
+}
+
+// addToPlan adds an input as it is now, which after a write is not as it was opened.
+func (c *command) addToPlan(plan *upgrade.Plan, in upgradeInput, isAfterWrite bool) error {
+	later := in.later
+	if isAfterWrite {
+		var err error
+		if later, err = c.found(in.name, c.target.Version, nil); err != nil {
 			return err
 		}
+		later.Nothing = in.later.Nothing // to have lost its only setting is no fault
 	}
-	today, err := c.found(input, reading{release: c.from, draft: piped})
+	today, err := c.found(in.name, c.from, in.piped)
 	plan.Add(today, later)
-	return errors.Join(failure, err)
+	return err
 }
 
 // readOnce returns the text of an input that is a pipe, which is needed for both releases. It is nil for any other.
-func (c *command) readOnce(input string) (*draft, error) {
+func (c *command) readOnce(input string) (drafts, error) {
 	name := input
 	if hasPrefix(input) {
 		_, name, _ = cutPrefix(input)
@@ -110,20 +117,13 @@ func (c *command) readOnce(input string) (*draft, error) {
 		return nil, fmt.Errorf("--write edits files, and %s is none", name)
 	}
 	data, err := c.readFile(name)
-	return &draft{name: name, text: string(data)}, err
+	return drafts{{name: name, text: string(data)}}, err
 }
 
-// A reading says how an input is read.
-type reading struct {
-	release  string // or "" for those that it names
-	draft    *draft
-	isEdited bool // it may have lost its only setting, so finding none is no error
-}
-
-// found returns the places of an input.
-func (c *command) found(input string, as reading) (upgrade.Found, error) {
+// found returns the places of an input, for a release or else for those that it names.
+func (c *command) found(input, release string, over drafts) (upgrade.Found, error) {
 	reader := *c
-	reader.target.Version, reader.draft = as.release, as.draft
+	reader.target.Version, reader.drafts = release, over
 	l, result, err := reader.openInput(input)
 	if err != nil {
 		return upgrade.Found{}, err
@@ -136,11 +136,11 @@ func (c *command) found(input string, as reading) (upgrade.Found, error) {
 		return upgrade.Found{Places: []upgrade.Place{place}}, nil
 	}
 	target := check.Target(reader.target)
-	unjudged := result.Unjudged
-	if as.isEdited {
-		unjudged = func(t check.Target) kubeletargs.Problems { return t.Apply(result.Problems) }
+	unplaced := func(t check.Target) kubeletargs.Problems { return t.Apply(result.Problems) }
+	found := upgrade.Found{Problems: c.policy.Judge(target, unplaced)}
+	if len(result.Places) == 0 && found.Problems.Err() == nil {
+		found.Nothing = kubeletargs.Problems{result.Nothing()}
 	}
-	found := upgrade.Found{Problems: c.policy.Judge(target, unjudged)}
 	judge := func(place find.Place, t check.Target) kubeletargs.Problems { return place.Judge(t, setting.Set{}) }
 	problems := policy.JudgeEach(&c.policy, target, result.Places, judge)
 	for i, place := range result.Places {
@@ -153,57 +153,7 @@ func (c *command) found(input string, as reading) (upgrade.Found, error) {
 	return found, nil
 }
 
-// removeFrom adds what can simply go from one file of an input, in which later was found. With --write it replaces the file.
-func (c *command) removeFrom(done *edits, input, file string, later upgrade.Found) error {
-	name := filepath.FromSlash(file)
-	if root, isNode := strings.CutPrefix(input, "node:"); isNode {
-		name = filepath.Join(root, name)
-	} else if info, err := os.Stat(input); err == nil && info.IsDir() {
-		input = asInput(name) // so that the rest of the folder is not read again
-	}
-	path, err := rootsOf(c.inputs).resolve(name)
-	if err != nil {
-		return err
-	}
-	old, err := readOriginal(path)
-	if err != nil || old.info == nil {
-		return err
-	}
-	if len(old.data) > kubeletargs.MaxText { // it then holds only the file's start
-		done.kept = append(done.kept, later.TooLarge(file)...)
-		return nil
-	}
-	read := func(text string) upgrade.Found {
-		found, err := c.found(input, reading{release: c.target.Version, draft: &draft{name: path, text: text}, isEdited: true})
-		found.Problems = append(found.Problems, kubeletargs.ProblemsOf(err)...) // with a new problem, no cut is kept
-		return found
-	}
-	edit := upgrade.Remove(upgrade.File{Name: file, Text: string(old.data), Read: read, Patches: done.patches()})
-	kept := edit.KeptBefore // with the lines of the errors beside it
-	if c.write && edit.Removals != nil {
-		if err := old.replace([]byte(edit.Text), false); err != nil {
-			return err
-		}
-		kept = edit.Kept
-	}
-	done.removals, done.kept = append(done.removals, edit.Removals...), append(done.kept, kept...)
-	return nil
-}
-
-// asInput returns the input that reads a file of a folder: the file whose drop-in it is, or else itself.
-func asInput(name string) string {
-	if main, isDropIn := strings.CutSuffix(filepath.Dir(name), ".d"); isDropIn && filepath.Ext(main) != "" {
-		if info, err := os.Lstat(main); err == nil && info.Mode()&fs.ModeType == 0 {
-			name = main
-		}
-	}
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return "." + string(filepath.Separator) + name // which no one takes for a prefix
-}
-
-func (c *command) printPlan(plan *upgrade.Plan, problems kubeletargs.Problems, done *edits, code int) error {
+func (c *command) printPlan(plan *upgrade.Plan, problems kubeletargs.Problems, done edits, code int) error {
 	effects := plan.Effects()
 	if c.json {
 		return c.printJSON(struct {
@@ -234,7 +184,7 @@ func (c *command) printPlan(plan *upgrade.Plan, problems kubeletargs.Problems, d
 		outcome = "failed"
 	}
 	warnings := len(problems.Warnings())
-	summary := fmt.Sprintf("%s: %s for %s; %s, %s, %s", outcome, count(len(plan.Places), "place"), c.target.Version,
+	summary := fmt.Sprintf("%s: %s for %s; %s, %s, %s", outcome, count(len(plan.Places()), "place"), c.target.Version,
 		count(len(problems)-warnings, "error"), count(warnings, "warning"), count(len(effects), "change"))
 	return printLines(c.stdout, slices.Concat(lines, listEffects(effects), []string{summary})...)
 }

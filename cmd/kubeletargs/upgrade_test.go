@@ -15,6 +15,10 @@ const (
 	listHead = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\nnodeRegistration:\n  kubeletExtraArgs:"
 	unitPath = "etc/systemd/system/kubelet.service"
 	capiHead = "apiVersion: bootstrap.cluster.x-k8s.io/v1beta2\nkind: KubeadmConfig\nspec:\n  joinConfiguration:\n    nodeRegistration:\n"
+
+	nodeadmHead = "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  kubelet:\n    flags:"
+	k3sUnitPath = "etc/systemd/system/k3s.service"
+	k3sUnitHead = "[Service]\nExecStart=/usr/local/bin/k3s \\\n    server \\\n"
 )
 
 // unmark returns a sample with and without its parts between « and ». What follows a → in
@@ -41,7 +45,7 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"kubelet", "KUBELET_EXTRA_ARGS=\"«--PAUSE p »--v=2« --PAUSE=q»\"\r\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=\"«--PAUSE=p»\"\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=«CPUManager=true,»MemoryQoS=true«,AppArmor=true»\n", 0},
-		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2« --feature-gates=CPUManager=true,AppArmor=true»\n", 0},
+		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2 --feature-gates=«CPUManager=true,AppArmor=true»\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=«--PAUSE= »--feature-gates=«CPUManager=true,»CPUManagerPolicyOptions=true\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2« --PAUSE=p» --feature-gates=\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=CPUManager=false« --PAUSE=p»\n", 1},
@@ -56,7 +60,7 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"c.json", `{"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration", "featureGates": {` +
 			"\n  \"MemoryQoS\": true«,\n  \"CPUManager\": true»\n}}\n", 0},
 		{"j.yaml", joinHead + "  name: a\n  kubeletExtraArgs:«→ {}»\n«    PAUSE: \"p\"\n»", 0},
-		{"j.yaml", joinHead + "  kubeletExtraArgs:\n«    feature-gates: CPUManager=true\n»    v: \"2\"\n", 0},
+		{"j.yaml", joinHead + "  kubeletExtraArgs:\n    feature-gates: «CPUManager=true→\"\"»\n    v: \"2\"\n", 0},
 		{"j.yaml", listHead + "\n«  - name: PAUSE\n    value: p\n»  - name: v\n    value: \"2\"\n", 0},
 		{"j.yaml", listHead + " [{name: v, value: \"2\"}«, {name: PAUSE, value: p}»]\n", 0},
 		{"j.yaml", joinHead + "  kubeletExtraArgs: &shared\n    PAUSE: p\n    v: \"2\"\nother: *shared\n", 1},
@@ -80,13 +84,30 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"a.sh", "cat >/etc/systemd/system/kubelet.service.d/a.conf <<EOF\n[Service]\nEnvironment=KUBELET_EXTRA_ARGS=«--PAUSE=p»\nEOF\n", 0},
 		{"kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=«AppArmor=true,»NoValue\n", 1},
 		{"kubelet.service", "[Service]\nEnvironment=KUBELET_EXTRA_ARGS=--PAUSE=p --v=2\n", 1},
-		{"j.yaml", listHead + " [«{value: AppArmor=true, name: feature-gates}»]\n", 0},
+		{"j.yaml", listHead + " [{value: «AppArmor=true→\"\"», name: feature-gates}]\n", 0},
 		{"config.yaml", "kubelet-arg: «PAUSE=p→[]»\n", 0},
 		{"config.yaml", "\uFEFFkubelet-arg: «'PAUSE=p'→[]» # why\r\ntoken: a\r\n", 0},
-		{"j.yaml", listHead + "\n«  - value: p\n    name: PAUSE\n»  - value: \"2\"\n    name: v\n«  - value: AppArmor=true\n    name: feature-gates\n»", 0},
+		{"j.yaml", listHead + "\n«  - value: p\n    name: PAUSE\n»  - value: \"2\"\n    name: v\n", 0},
 		{"j.yaml", listHead + " [«{value: 'p', name: PAUSE}, »{value: '2', name: v}]\n", 0},
 		{"j.yaml", joinHead + "  kubeletExtraArgs:«→ {}» # a\n    # b\n    «PAUSE: p »# c\n", 0},
-		{"c.yaml", capiHead + "      name: a\n«      kubeletExtraArgs:\n      - {name: PAUSE, value: p}\n»", 0},
+		{"c.yaml", capiHead + "      kubeletExtraArgs:\n      - name: feature-gates\n        value: '«AppArmor=true»'\n", 0},
+		{"config.yaml.d/a.yaml", "kubelet-arg: [feature-gates=«AppArmor=true», v=2]\n", 0},
+		{"config.yaml.d/a.yaml", "kubelet-arg:«→ []»\n«- PAUSE=p\n»", 0},
+		{"a.sh", "k3s agent --kubelet-arg feature-gates=«AppArmor=true» --token a\n", 0},
+		{"a.sh", "kubelet --feature-gates« AppArmor=true→=» --v=2 --feature-gates '«AppArmor=true»'\n", 0},
+		{"a.sh", "kubelet --v=2 --feature-gates« \\\n  AppArmor=true→=»\n", 0},
+		{"a.sh", "kubelet« --PAUSE \\\n  p» --v=2\n", 0},
+		{"a.sh", "k3s agent« '--kubelet-arg=PAUSE=p'» --token a« \"--kubelet-arg=PAUSE=p\"»\n", 0},
+		{"a.sh", "curl -sfL https://get.k3s.io | INSTALL_K3S_EXEC=\"«--kubelet-arg=PAUSE=p»\" sh -\n", 0},
+		{k3sUnitPath, k3sUnitHead + "«\t'--kubelet-arg=PAUSE=p' \\\n»\n", 0},
+		{k3sUnitPath, k3sUnitHead + "«\t'--kubelet-arg=PAUSE=p' \\\n»\t'--node-label' \\\n\t'a=b' \\\n\n", 0},
+		{k3sUnitPath, k3sUnitHead + "«\t'--kubelet-arg' \\\n\t'PAUSE=p' \\\n»\t'--node-label' \\\n\t'a=b' \\\n\n", 0},
+		{"c.yaml", configHead + "featureGates: {«CPUManager: True, AppArmor: yes, »MemoryQoS: true}\n", 0},
+		{"c.yaml", configHead + "featureGates: {CPUManager: no}\n", 1},
+		{"n.yaml", nodeadmHead + "\n«    - --PAUSE\n    - p\n»    - --v=2\n«    - '--iptables-drop-bit'\n    - '15'\n»", 0},
+		{"n.yaml", nodeadmHead + "«→ []»\n«    - --PAUSE\n    - p\n»", 0},
+		{"n.yaml", nodeadmHead + " [«\"--PAUSE\", \"p\", »\"--v=2\"«, --register-schedulable», --max-pods=5]\n", 0},
+		{"u.yaml", "#cloud-config\nruncmd:\n- kubelet --v=2« --register-schedulable»\n- reboot\n", 0},
 		{"k.yaml", "apiVersion: kops.k8s.io/v1alpha2\nkind: InstanceGroup\nspec:\n  kubelet:\n«    podInfraContainerImage: p\n»    maxPods: 5\n", 0},
 		{"a.sh", "curl -sfL https://get.k3s.io | sh -s - server« --kubelet-arg PAUSE=p» --token a\n", 0},
 		{"a.sh", "k3s agent« --kubelet-arg PAUSE=p»\nkubelet --v=2\nk3s agent« --kubelet-arg 'PAUSE=q'»\n", 0},
@@ -98,12 +119,12 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 		{"a.sh", "cat <<EOF >/" + unitPath + "\n[Service]\nExecStart=/bin/kubelet \\\\\n«  --PAUSE=p \\\\\n»  --v=2« \\\\\n  --PAUSE=q»\nEOF\n", 0},
 		{"a.sh", "other --PAUSE=p; kubelet --v=2« --pod_infra_container_image=p» # --PAUSE=p\n", 0},
 		{"u.yaml", "#cloud-config\nruncmd:\n- kubelet --cloud-provider=external« --cloud-config=/etc/cloud-config»\n", 0},
-		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2«" + strings.Repeat(" --PAUSE=p --feature-gates=AppArmor=true", 60) + "»\n", 0},
+		{"kubelet", "KUBELET_EXTRA_ARGS=--v=2" + strings.Repeat("« --PAUSE=p» --feature-gates=«AppArmor=true»", 60) + "\n", 0},
 	} {
 		before, want := unmark(row.sample)
 		f := newFolder(t, map[string]string{row.file: before})
 		input := "."
-		if row.file == unitPath {
+		if row.file == unitPath || row.file == k3sUnitPath {
 			input = "node:."
 		}
 		for _, step := range [][2]string{{"", before}, {"--write ", want}} {
@@ -117,6 +138,50 @@ func TestUpgradeRemovesOnlyWhatCanGo(t *testing.T) {
 				said, _, _ := strings.Cut(stdout, "changes for")
 				t.Errorf("%s%q became\n%q, with exit code %d\n%s%s", step[0], before, got, code, said, stderr)
 			}
+		}
+	}
+}
+
+func TestUpgradeCutsTheRepeatsOfANodeInOneRun(t *testing.T) {
+	const gate = configHead + "featureGates: {«AppArmor: true»}\n"
+	samples := map[string]string{
+		unitPath: "[Service]\nEnvironmentFile=/a.env\nEnvironmentFile=/b.env\n" +
+			"ExecStart=/bin/kubelet --kubeconfig=/k --config=/c.yaml --config-dir=/d« --PAUSE=p» $A $B\n",
+		"a.env":    "A=--v=2« --PAUSE=q» --feature-gates=«AppArmor=true»\n",
+		"b.env":    "B=«--PAUSE=r»\n",
+		"c.yaml":   gate,
+		"d/1.conf": gate,
+	}
+	files := map[string]string{}
+	for name, sample := range samples {
+		files[name], _ = unmark(sample)
+	}
+	f := newFolder(t, files)
+	const line = "upgrade --from 1.32 --kubelet-version 1.35 node:."
+	if stdout, _, _ := f.run(line, ""); strings.Count(stdout, "would remove") != 6 {
+		t.Errorf("want 6 cuts:\n%s", stdout)
+	}
+	f.checkWrites(files, nil)
+	if stdout, stderr, code := f.run(line+" --write", ""); code != fine || strings.Count(stdout, "removed ") != 6 {
+		t.Errorf("exit code %d\n%s%s", code, stdout, stderr)
+	}
+	for name, sample := range samples {
+		if _, want := unmark(sample); f.read(name) != want {
+			t.Errorf("%s became %q", name, f.read(name))
+		}
+	}
+}
+
+func TestUpgradeSaysEachThingOnceForInputsThatOverlap(t *testing.T) {
+	text, _ := unmark("KUBELET_EXTRA_ARGS=--PAUSE=p\n")
+	f := newFolder(t, map[string]string{"a/kubelet": text, "b/c.yaml": configHead})
+	if err := os.Symlink("../a/kubelet", filepath.Join(f.dir, "b/kubelet")); err != nil {
+		t.Skip(err)
+	}
+	for _, write := range []string{"", "--write "} {
+		stdout, stderr, _ := f.run("upgrade --from 1.34 --kubelet-version 1.35 "+write+". a a/kubelet b/kubelet", "")
+		if strings.Count(stdout, ":1: --pod-infra-container-image\n") != 1 || strings.Count(stdout, "in a/kubelet") != 1 || stderr != "" {
+			t.Errorf("%s%s", stdout, stderr)
 		}
 	}
 }
@@ -141,15 +206,18 @@ func TestUpgradeSaysWhyItKeepsWhatCouldGo(t *testing.T) {
 			base64.StdEncoding.EncodeToString([]byte("KUBELET_EXTRA_ARGS=--pod-infra-container-image=p\n")) + "\n", "", "it is encoded"},
 		{"p.yaml", add + "/PAUSE\n  value: p\n", "", "part of a patch's path"},
 		{"p.yaml", add + "/-\n  value:\n    name: PAUSE\n    value: p\n", "", "--PAUSE can go, but"},
-		{"c.yaml", capiHead + entry, "", "would bring a new problem"},
-		{"c.yaml", capiHead + "      name: a\n" + entry, add + "/-\n  value: {}\n", "the patch at overlay/p.yaml:2 has such a key"},
+		{"c.yaml", capiHead + "      name: a\n" + entry, "", "cannot be left empty: Cluster API allows no empty list"},
+		// Talos merges an empty value as none, so that of an earlier patch would apply.
+		{"t.yaml", "machine:\n  kubelet:\n    extraArgs:\n      feature-gates: AppArmor=true\n", "", "cannot be left empty"},
+		{"j.yaml", joinHead + "  kubeletExtraArgs: {feature-gates: 'AppArmor=true,MemoryQoS=true'}\n",
+			`[{"op": "test", "path": "/a", "value": "AppArmor=true,MemoryQoS=true"}]`, "a patch in vendor/overlay/p.yaml may test for it"},
 		{"j.yaml", listHead + "\n  - {name: PAUSE, value: p}\n  - {name: v, value: '2'}\n",
 			"patches:\n- patch: |\n    - {op: remove, path: /nodeRegistration/kubeletExtraArgs/1}\n", "overlay/p.yaml:3 counts the items"},
 		{"c.yaml", configHead + "featureGates: {AppArmor: true}\n", `[{"op": "remove", "path": "/featureGates/AppArmor"}]`, "has such a key"},
 	} {
 		before, want := unmark(row.sample)
 		says, _ := unmark(row.says)
-		f := newFolder(t, map[string]string{row.file: before, "overlay/p.yaml": row.patch, optionsFileName: "exclude: [overlay]\n"})
+		f := newFolder(t, map[string]string{row.file: before, "vendor/overlay/p.yaml": row.patch, optionsFileName: "exclude: [vendor/overlay]\n"})
 		stdout, stderr, code := f.run("upgrade --kubelet-version 1.35 --write .", "")
 		if got := f.read(row.file); got != want || code != 1 || !strings.Contains(stdout, says) {
 			t.Errorf("%.200q became\n%.200q, with exit code %d\n%s%s", before, got, code, stdout, stderr)
@@ -160,14 +228,15 @@ func TestUpgradeSaysWhyItKeepsWhatCouldGo(t *testing.T) {
 func TestUpgradeListsWhatChanges(t *testing.T) {
 	const pause = "KUBELET_EXTRA_ARGS=--pod-infra-container-image=p\n"
 	f := newFolder(t, map[string]string{
-		"relies.yaml":            configHead + "maxPods: 5\n",
-		"chose.yaml":             configHead + "failCgroupV1: false\nfeatureGates: {ImageVolume: false}\n",
-		"eks.yaml":               "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec: {kubelet: {flags: [--v=2]}}\n",
-		"ahead.yaml":             "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec: {kubernetesVersion: 1.36.1, kubelet: {maxPods: 5}}\n",
-		"rke2.yaml":              "cni: calico\nkubelet-arg: [v=2]\n",
-		"either.yaml":            "kubelet-arg: [v=2]\n",
-		"own/" + optionsFileName: "kubeletVersion: '1.34'\nwaive: [{code: removed-flag, path: kubelet}]\n",
-		"own/kubelet":            pause,
+		"relies.yaml":             configHead + "maxPods: 5\n",
+		"chose.yaml":              configHead + "failCgroupV1: false\nfeatureGates: {ImageVolume: false}\n",
+		"eks.yaml":                "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec: {kubelet: {flags: [--v=2]}}\n",
+		"ahead.yaml":              "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec: {kubernetesVersion: 1.36.1, kubelet: {maxPods: 5}}\n",
+		"rke2.yaml":               "cni: calico\nkubelet-arg: [v=2]\n",
+		"either.yaml":             "kubelet-arg: [v=2]\n",
+		"own/" + optionsFileName:  "kubeletVersion: '1.34'\nwaive: [{code: removed-flag, path: kubelet}]\n",
+		"prod/kustomization.yaml": "resources: [../base]\n",
+		"own/kubelet":             pause,
 	})
 	const to35 = "upgrade --kubelet-version 1.35 "
 	for _, row := range []struct {
@@ -177,7 +246,13 @@ func TestUpgradeListsWhatChanges(t *testing.T) {
 	}{
 		{".", to35 + "--from 1.34 relies.yaml", "", 0, "failCgroupV1: false -> true", "DeploymentReplicaSetTerminatingReplicas"},
 		{".", to35 + "--from 1.29 relies.yaml", "", 0, "failCgroupV1: false -> true", "podLogsDir"},
-		{".", to35 + "--from 1.32 relies.yaml", "", 0, "gate GitRepoVolumeDriver turns off", "crashLoopBackOff."},
+		{".", to35 + "--from 1.32 relies.yaml", "", 0, "gate GitRepoVolumeDriver turns off", "mergeDefaultEvictionSettings"},
+		{".", to35 + "--from 1.34 relies.yaml", "", 0, "crashLoopBackOff.maxContainerRestartPeriod: unset -> 5m0s", "error["},
+		{".", to35 + "--from 1.31 relies.yaml", "", 0, "imagePullCredentialsVerificationPolicy: unset -> NeverVerify", "error["},
+		{".", "upgrade --kubelet-version 1.34 --from 1.31 relies.yaml", "", 0, "turns on", "crashLoopBackOff."},
+		{".", "upgrade --kubelet-version 1.34 --from 1.32 relies.yaml", "", 0, "turns on", "pod-infra-container-image"},
+		{".", to35 + "--from 1.34 relies.yaml prod", "", 0, "warning[unresolved]: prod: there are no kubelet settings", "error["},
+		{".", to35 + "--from 1.34 --write prod prod", "", 1, "error[unresolved]: prod: there are no kubelet settings", "ok:"},
 		{".", to35 + "--from 1.34 --json relies.yaml", "", 0, `"gate": "ImageVolume"`, `"ok": false`},
 		{".", to35 + "--from 1.34 chose.yaml", "", 0, "gate EnvFiles turns on", "failCgroupV1"},
 		{".", to35 + "--from 1.34 chose.yaml", "", 0, "0 warnings", "ImageVolume"},

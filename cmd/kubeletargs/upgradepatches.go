@@ -5,17 +5,15 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/kubeletargs/kubeletargs/internal/policy"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/internal/upgrade"
 	"github.com/kubeletargs/kubeletargs/scan"
 )
 
 // patches returns the JSON patches in the files and folders of the run. Most hold no place, and so
-// are not among what is found. Those that the options file excludes count, since an edit would break them too.
+// are not among what is found. Those that are excluded count, since an edit would break them too.
 func (c *command) patches() upgrade.Patches {
-	patches := upgrade.Patches{}
-	othersCode := policy.Policy{PathOf: c.policy.PathOf}
+	var patches upgrade.Patches
 	for _, input := range c.inputs {
 		if hasPrefix(input) {
 			prefix, rest, _ := cutPrefix(input)
@@ -31,12 +29,11 @@ func (c *command) patches() upgrade.Patches {
 			}
 		}
 		add(input)
-		leavesOut := othersCode.LeavesOut(input)
 		_ = fs.WalkDir(machineFS(input), ".", func(inner string, entry fs.DirEntry, err error) error {
 			name := filepath.Join(input, inner)
 			switch {
 			case err != nil, inner == ".":
-			case entry.IsDir() && (entry.Name() == ".git" || leavesOut(filepath.ToSlash(name))):
+			case entry.IsDir() && entry.Name() == ".git":
 				return fs.SkipDir
 			case entry.Type().IsRegular() && source.LanguageNamed(inner) != source.Prose:
 				add(name)

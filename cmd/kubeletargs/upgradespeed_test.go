@@ -35,29 +35,34 @@ spec:
 func TestUpgradeReadsAFileAFewTimesHoweverMuchGoes(t *testing.T) {
 	const n, mostReadings = 100, 40
 	soleFlag := "- " + strings.ReplaceAll(capiHead, "\n", "\n  ") + "      kubeletExtraArgs:\n        - {name: iptables-drop-bit, value: '1'}\n"
-	counted := upgrade.Patches{}
+	var none, counted upgrade.Patches
 	counted.Add("patch", "path: /kubeletExtraArgs/1")
 	for _, row := range []struct {
 		name, text string
 		patches    upgrade.Patches
 		removals   int
 	}{
-		{"c.yaml", strings.Repeat(controlPlane, n), nil, 2 * n},
-		{"c.yaml", strings.Repeat(strings.Replace(controlPlane, "        name: node\n", "", 1), n), nil, 2 * n},
+		{"c.yaml", strings.Repeat(controlPlane, n), none, 2 * n},
+		{"c.yaml", strings.Repeat(strings.Replace(controlPlane, "        name: node\n", "", 1), n), none, 2 * n},
 		{"c.yaml", strings.Repeat(controlPlane, n), counted, n},
-		{"a.sh", strings.Repeat("k3s agent --kubelet-arg iptables-drop-bit=15 # --iptables-drop-bit\n", n), nil, n},
-		{"c.yaml", "kind: List\nitems:\n" + strings.Repeat(soleFlag, n), nil, 0},
-		{"a.sh", strings.Repeat("kubelet --pod-infra-container-image=a,b\n", n), nil, n},
-		{"a.sh", "kubelet \\\n" + strings.Repeat("  --iptables-drop-bit=15 \\\n", n) + "  --v=2\n", nil, n},
+		{"a.sh", strings.Repeat("k3s agent --kubelet-arg iptables-drop-bit=15 # --iptables-drop-bit\n", n), none, n},
+		{"c.yaml", "kind: List\nitems:\n" + strings.Repeat(soleFlag, n), none, 0},
+		{"a.sh", strings.Repeat("kubelet --pod-infra-container-image=a,b\n", n), none, n},
+		{"a.sh", "kubelet \\\n" + strings.Repeat("  --iptables-drop-bit=15 \\\n", n) + "  --v=2\n", none, n},
 	} {
 		path := filepath.Join(newFolder(t, map[string]string{row.name: row.text}).dir, row.name)
+		info, err := os.Stat(path)
+		if err != nil {
+			t.Fatal(err)
+		}
 		c, readings := &command{}, 0
 		read := func(text string) upgrade.Found {
 			readings++
-			found, _ := c.found(path, reading{release: "1.35", draft: &draft{name: path, text: text}, isEdited: true})
+			found, _ := c.found(path, "1.35", drafts{{name: path, info: info, text: text}})
 			return found
 		}
-		edit := upgrade.Remove(upgrade.File{Name: filepath.ToSlash(path), Text: row.text, Read: read, Patches: row.patches})
+		edit := upgrade.NewEdit(row.text)
+		edit.Remove(upgrade.File{Name: filepath.ToSlash(path), Read: read, Patches: row.patches})
 		if len(edit.Removals) != row.removals || readings > mostReadings {
 			t.Errorf("%.80q: %d removals took %d readings", row.text, len(edit.Removals), readings)
 		}

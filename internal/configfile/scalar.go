@@ -90,7 +90,7 @@ func (d *decoder) decodeScalar(t kubelet.FieldType, n document.Node) document.No
 }
 
 func describe(n document.Node) string {
-	switch _, isBool := parseBool(n.Text); {
+	switch _, isBool := ParseBool(n.Text); {
 	case n.Kind == document.Null:
 		return "no value"
 	case n.Kind != document.Scalar:
@@ -112,7 +112,7 @@ func (d *decoder) convert(t kubelet.FieldType, n document.Node) (string, bool) {
 	if !n.Bare {
 		return convertText(t, n.Text)
 	}
-	if b, isBool := parseBool(n.Text); isBool {
+	if b, isBool := ParseBool(n.Text); isBool {
 		return strconv.FormatBool(b), t == "bool"
 	}
 	number := n.Text
@@ -152,8 +152,8 @@ func convertText(t kubelet.FieldType, text string) (string, bool) {
 	return "", false
 }
 
-// parseBool reads a scalar with no quotes as YAML 1.1 does.
-func parseBool(text string) (value, ok bool) {
+// ParseBool reads a scalar with no quotes as YAML 1.1 does.
+func ParseBool(text string) (value, ok bool) {
 	switch text {
 	case "true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON":
 		return true, true

@@ -13,7 +13,7 @@ func TextAsDecoded(n document.Node) string {
 	if !n.Bare {
 		return n.Text
 	}
-	if b, isBool := parseBool(n.Text); isBool {
+	if b, isBool := ParseBool(n.Text); isBool {
 		return strconv.FormatBool(b)
 	}
 	return cmp.Or(respell(n.Text), n.Text)

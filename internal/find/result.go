@@ -20,12 +20,13 @@ import (
 func (r Result) Unjudged(t check.Target) kubeletargs.Problems {
 	problems := t.Apply(r.Problems)
 	if len(r.Places) == 0 && problems.Err() == nil && !r.mayBeEmpty {
-		return append(slices.Clip(problems), r.nothing())
+		return append(slices.Clip(problems), r.Nothing())
 	}
 	return problems
 }
 
-func (r Result) nothing() kubeletargs.Problem {
+// Nothing returns the error of having found no place.
+func (r Result) Nothing() kubeletargs.Problem {
 	p := kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: kubeletargs.Source{File: r.Name}}
 	p.Cause = "there are no kubelet settings here that can be judged"
 	if r.format.Name != "" {
@@ -58,7 +59,7 @@ func (r Result) Only() (only Place, apart []Place) {
 	problems := slices.Clone(r.Problems)
 	if len(own) == 0 {
 		if problems.Err() == nil {
-			problems = append(problems, r.nothing())
+			problems = append(problems, r.Nothing())
 		}
 		only.text = source.Open(source.File{Name: r.Name})[0]
 		only.Reading.Problems = problems

@@ -46,7 +46,7 @@ func (c Change) String() string {
 func changes(before, after *resolve.Table) map[Change]bool {
 	found := map[Change]bool{}
 	for s := kubelet.None + 1; s < kubelet.NumSettings; s++ {
-		if s == kubelet.FeatureGates {
+		if s == kubelet.FeatureGates || hasNoEffect(s) {
 			continue
 		}
 		for _, change := range settingChanges(before, after, s) {
@@ -100,6 +100,8 @@ func valuesOf(t *resolve.Table, s kubelet.Setting) map[string]string {
 	}
 	field, flag := s.FieldSpan(), s.FlagSpan()
 	switch {
+	case field.Since > t.Release && s.Field(field.Since).Gate != "": // it gets its default only when its gate is on
+		return map[string]string{}
 	// A new setting starts with the default that keeps things as they were, so only a later one is a change.
 	case field.Since > t.Release:
 		return map[string]string{"": s.Field(field.Since).Default}
@@ -111,10 +113,6 @@ func valuesOf(t *resolve.Table, s kubelet.Setting) map[string]string {
 	values := map[string]string{}
 	for _, part := range resolve.Parts(s, t.Effect(s)) {
 		values[part.Key] = part.Value
-	}
-	// A field that has a default only under a gate changes with that gate, which is listed itself.
-	if s.Field(t.Release).Gate != "" && len(values) == 0 {
-		values[""] = s.Field(t.Release).Default
 	}
 	return values
 }

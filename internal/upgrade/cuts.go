@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,12 +8,22 @@ import (
 )
 
 // This file only proposes cuts, from the shapes that shells, units, YAML and JSON have in common. [pass.try] judges them.
+//
+// Any file may be laid over another that is not seen, where a key, a list or an installer's argument replaces the
+// one below it. So no cut takes out what held a flag or gate. That stays with an empty value, and so still replaces.
 
-// A cut takes out a span. It leaves a filler only for a key of YAML that would otherwise be null.
+// A cut takes out a span. It leaves a filler only for a key or a flag that would otherwise have no value.
 type cut struct {
 	span
 	filler string
 	fillAt int // which is not after the span's start
+	// empties says that it leaves an empty value.
+	empties bool
+}
+
+// emptying returns the cut that puts an empty value in the place of a span.
+func emptying(s span, filler string) cut {
+	return cut{span: s, filler: filler, fillAt: s.start, empties: true}
 }
 
 // reachIn returns the span that must be free of other cuts. It ends one byte into whatever comes next,
@@ -30,13 +39,10 @@ func (c cut) reachIn(text string) span {
 // A cutter proposes cuts in one text.
 type cutter struct {
 	text      string
-	gateFlags []span
 	variables variables
 }
 
-func newCutter(text string) cutter {
-	return cutter{text: text, gateFlags: wordsIn(text, kubelet.FeatureGates.FlagName()), variables: variablesIn(text)}
-}
+func newCutter(text string) cutter { return cutter{text: text, variables: variablesIn(text)} }
 
 // cutsAt returns the cuts that may remove a name, the tidiest first, and the reason if it has left any out.
 func (t cutter) cutsAt(name Name, at span) (cuts []cut, reason Reason) {
@@ -46,55 +52,63 @@ func (t cutter) cutsAt(name Name, at span) (cuts []cut, reason Reason) {
 	case t.variables.isShared(at.start):
 		return nil, sharesVariable
 	}
-	var items []span
-	if name.Gate != "" {
-		items = t.flagsOfOnly(at)
-	}
-	for _, item := range append(items, itemsAt(t.text, at)...) {
-		proposed := cutsOf(t.text, item)
-		if proposed == nil {
-			reason = isComputed
-		}
-		for _, c := range proposed {
-			if !isPlain(t.text[c.start:c.end]) || movesComputed(t.text, c) {
+	var proposed []cut
+	if c, isOnly := cutOfOnlyGate(t.text, at); isOnly && name.Gate != "" {
+		proposed = []cut{c}
+	} else {
+		for _, item := range itemsAt(t.text, at) {
+			more, isUnsure := cutsOf(t.text, item)
+			if proposed = append(proposed, more...); isUnsure {
 				reason = isComputed
-			} else if !slices.Contains(cuts, c) {
-				cuts = append(cuts, c)
 			}
+		}
+	}
+	for _, c := range proposed {
+		if !isPlain(t.text[c.start:c.end]) || movesComputed(t.text, c) {
+			reason = isComputed
+		} else if !slices.Contains(cuts, c) {
+			cuts = append(cuts, c)
 		}
 	}
 	return cuts, reason
 }
 
-// flagsOfOnly returns the spans that may be the flag whose only gate this is. That goes with its gate.
-func (t cutter) flagsOfOnly(gate span) []span {
-	valueEnd := nameEnd(t.text, max(after(t.text, gate.end, "="), gate.end))
-	following := after(t.text, valueEnd, ",")
-	if before(t.text, gate.start, ",") >= 0 || following > 0 && after(t.text, nameEnd(t.text, following), "=") > 0 {
-		return nil
+// cutOfOnlyGate returns the cut that leaves a flag, a key or a variable empty, if the gate is all of its value.
+func cutOfOnlyGate(text string, gate span) (c cut, isOnly bool) {
+	value := after(text, gate.end, "=")
+	if value == 0 {
+		return cut{}, false
 	}
-	next, _ := slices.BinarySearchFunc(t.gateFlags, gate.start, func(flag span, at int) int { return cmp.Compare(flag.start, at) })
-	var items []span
-	for _, flag := range t.gateFlags[max(next-1, 0):min(next+1, len(t.gateFlags))] { // a value may come before its name
-		items = append(items, itemsAt(t.text, flag)...)
+	item := span{gate.start, nameEnd(text, value)}
+	if next := after(text, item.end, ","); next > 0 && mayStartGate(text[next:]) {
+		return cut{}, false
 	}
-	// What follows a comma may be an item that is not valid, whose loss no reading would show.
-	hasMore := following > 0 && valueAfter(t.text, following, "name") == 0
-	return slices.DeleteFunc(items, func(item span) bool {
-		return item.start > gate.start || item.end < gate.end || hasMore && item.end > following
-	})
+	word := inQuotes(text, item)
+	head := strings.TrimRight(text[:word.start], spaces+continuers)
+	followsKey, followsFlag := before(text, word.start, ":") >= 0, strings.HasSuffix(head, "--"+kubelet.FeatureGates.FlagName())
+	switch {
+	case before(text, word.start, "=") >= 0, word != item && (followsKey || followsFlag):
+		return emptying(item, ""), true
+	case followsKey:
+		return emptying(item, `""`), true
+	case followsFlag:
+		return emptying(span{len(head), item.end}, "="), true
+	}
+	return cut{}, false
+}
+
+// mayStartGate tells what follows a comma in a list of gates, whose names start with a capital, from the next key or argument.
+func mayStartGate(text string) bool {
+	return startsComputed(text) || text != "" && 'A' <= text[0] && text[0] <= 'Z'
 }
 
 // itemsAt returns the spans that may be a name with its value and all that wraps only those, the widest first.
 func itemsAt(text string, name span) []span {
-	if strings.HasSuffix(text[:name.start], "--") {
-		name.start -= len("--")
-	}
-	name = inQuotes(text, name)
+	name = wordAt(text, name)
 	var items []span
 	for _, item := range withValue(text, name) {
 		wrapped := []span{item}
-		for _, wrap := range [...]func(string, span) span{inQuotes, inBraces, withOption, withDash} {
+		for _, wrap := range [...]func(string, span) span{inQuotes, inBraces, withOption, inQuotes, withDash} {
 			if wider := wrap(text, item); wider != item {
 				item, wrapped = wider, append(wrapped, wider)
 			}
@@ -102,10 +116,26 @@ func itemsAt(text string, name span) []span {
 		slices.Reverse(wrapped)
 		items = append(items, wrapped...)
 	}
-	// The quotes that hold all of a variable's or a key's value stay.
 	return slices.DeleteFunc(items, func(item span) bool {
-		return strings.HasSuffix(strings.TrimRight(text[:item.start], blanks), "=") && isQuote(text[item.start])
+		// The quotes that hold all of a variable's or a key's value stay.
+		takesValuesQuotes := before(text, item.start, "=") >= 0 && isQuote(text[item.start])
+		return takesValuesQuotes || leavesEmptyArgument(text, item, name)
 	})
+}
+
+// wordAt widens a name to its dashes, and to quotes that hold only that.
+func wordAt(text string, name span) span {
+	if strings.HasSuffix(text[:name.start], "--") {
+		name.start -= len("--")
+	}
+	return inQuotes(text, name)
+}
+
+// leavesEmptyArgument reports whether an item is an installer's option without the quotes around that word.
+func leavesEmptyArgument(text string, item, name span) bool {
+	word := inQuotes(text, item)
+	isOption := item.start < name.start && strings.HasPrefix(text[item.start:], optionPrefix)
+	return isOption && word != item && before(text, word.start, "=", ":") < 0
 }
 
 // fieldBefore returns where a field of YAML, JSON or Terraform starts, if it has the key and its value is at an offset, or else -1.
@@ -150,7 +180,28 @@ func withValue(text string, name span) []span {
 	if value := after(text, name.end, "=", ":"); value > 0 {
 		return valuesAt(text, name.start, value)
 	}
-	return append(valuesAt(text, name.start, len(text)-len(strings.TrimLeft(text[name.end:], blanks))), name)
+	if value, isItem := valueItem(text, name); isItem {
+		return []span{{name.start, value.end}, name}
+	}
+	return append(valuesAt(text, name.start, nextWord(text, name.end)), name)
+}
+
+// valueItem returns the next item of a list of arguments, if the word is a flag that is an item by itself and that may be its value.
+func valueItem(text string, word span) (value span, isItem bool) {
+	if !strings.HasPrefix(strings.TrimLeft(text[word.start:], `"'`), "--") {
+		return span{}, false
+	}
+	start := len(text) - len(strings.TrimLeft(text[word.end:], spaces))
+	switch {
+	case withDash(text, word) != word && strings.HasPrefix(text[start:], "- "):
+	case strings.HasPrefix(text[start:], ","):
+	default:
+		return span{}, false
+	}
+	start = len(text) - len(strings.TrimLeft(text[start+1:], spaces))
+	value = valuesAt(text, start, start)[0]
+	// Another flag is no value, and an alias, an anchor or a tag is more than one.
+	return value, value.end > start && strings.IndexAny(strings.TrimLeft(text[start:value.end], `"'`), "-*&!|>") != 0
 }
 
 // valuesAt returns the spans from start to each possible end of the value at an offset.
@@ -195,12 +246,16 @@ func inBraces(text string, s span) span {
 	return s
 }
 
+// optionPrefix starts the options by which installers take kubelet's flags.
+const optionPrefix = "--kubelet-"
+
 // withOption widens an item to the installer's option whose value it is, as in --kubelet-arg a=b.
 func withOption(text string, s span) span {
-	head := strings.TrimRight(text[:s.start], blanks+"=")
-	start := strings.LastIndexAny(head, spaces+`"'=`) + 1
-	if strings.HasPrefix(head[start:], "--kubelet-") {
-		return span{start, s.end}
+	head := strings.TrimRight(text[:previousWordEnd(text, s.start)], "=")
+	end := len(strings.TrimRight(head, `"'`))
+	option := span{strings.LastIndexAny(head[:end], spaces+`"'=`) + 1, end}
+	if strings.HasPrefix(text[option.start:option.end], optionPrefix) {
+		return span{inQuotes(head, option).start, s.end}
 	}
 	return s
 }
@@ -214,12 +269,12 @@ func withDash(text string, s span) span {
 }
 
 // cutsOf returns the ways to take out an item together with one of the separators beside it.
-func cutsOf(text string, item span) []cut {
-	var cuts []cut
-	head := strings.TrimRight(text[:item.start], spaces)
+// It has none, and is unsure, if what is computed after the item decides which is right.
+func cutsOf(text string, item span) (cuts []cut, isUnsure bool) {
 	if isWholeValue(text, item) {
-		cuts = emptiedValues(text, item)
+		return emptiedValues(text, item), false
 	}
+	head := strings.TrimRight(text[:item.start], spaces)
 	if next := after(text, item.end, ","); next > 0 {
 		item.end = next
 	} else if strings.HasSuffix(head, ",") {
@@ -232,15 +287,15 @@ func cutsOf(text string, item span) []cut {
 	continued := strings.TrimRight(head, continuers)
 	switch {
 	case isFirst && continued != head && (isLast || strings.ContainsAny(rest[:1], `"';&|)`)): // the line before must no longer go on
-		return append(cuts, cut{span: span{len(strings.TrimRight(continued, blanks)), item.end}})
+		return append(cuts, cut{span: span{len(strings.TrimRight(continued, blanks)), item.end}}), false
 	case isFirst && endsLine(strings.TrimLeft(rest, continuers+blanks)):
-		return append(cuts, cutsOfEntry(text, item, span{lineStart(text, item.start), nextLine(text, item.end)})...)
+		return withCutOfEntry(cuts, text, item, span{lineStart(text, item.start), nextLine(text, item.end)})
 	case isFirst && rest[0] == '#':
-		return append(cuts, cutsOfEntry(text, item, withBlanks)...)
+		return withCutOfEntry(cuts, text, item, withBlanks)
 	case isFirst && isQuote(rest[0]), !isFirst && len(head) < item.start && !strings.HasSuffix(text[:item.end], " "):
 		cuts = append(cuts, cut{span: span{len(head), item.end}})
 	}
-	return append(cuts, cut{span: withBlanks})
+	return append(cuts, cut{span: withBlanks}), false
 }
 
 // continuers end a line that goes on: in a shell or a unit, doubled in a here-document, and in PowerShell.
@@ -254,7 +309,7 @@ func isWholeValue(text string, item span) bool {
 
 // emptiedValues returns the cuts that leave a key an empty value: a string of flags, or a list that was given as its one item.
 func emptiedValues(text string, item span) []cut {
-	asString, asList := cut{item, `""`, item.start}, cut{item, "[]", item.start}
+	asString, asList := emptying(item, `""`), emptying(item, "[]")
 	switch value := text[item.start:item.end]; {
 	case isQuote(value[0]) && strings.HasPrefix(value[1:], "--"):
 		return nil // the cut within its quotes keeps those
@@ -264,9 +319,9 @@ func emptiedValues(text string, item span) []cut {
 	return []cut{asList, asString}
 }
 
-// cutsOfEntry returns the ways to take out an item that starts its line, by taking out a span. If it is all that is under
-// a key of YAML, that key gets an empty map or list, which suits any patch. Where that is not valid, the key goes too.
-func cutsOfEntry(text string, item, taken span) []cut {
+// withCutOfEntry adds the cut that takes out an item that starts its line, by taking out a span.
+// If it is all that is under a key of YAML, that key gets an empty map or list.
+func withCutOfEntry(cuts []cut, text string, item, taken span) (all []cut, isUnsure bool) {
 	start := lineStart(text, item.start)
 	parent := previousContent(text, start)
 	key, _, _ := strings.Cut(text[parent:min(nextLine(text, parent), start)], "#")
@@ -275,17 +330,14 @@ func cutsOfEntry(text string, item, taken span) []cut {
 	isList := strings.HasPrefix(text[item.start:], "- ")
 	isNextLevel := next < len(text) && next-lineStart(text, next) == item.start-start
 	if !strings.HasSuffix(key, ":") || isNextLevel && isList == strings.HasPrefix(text[next:], "- ") {
-		return []cut{{span: taken}}
+		return append(cuts, cut{span: taken}), false
 	}
 	if startsComputed(text[next:]) { // which may give the key more entries, or leave it null
-		return nil
+		return nil, true
 	}
-	emptied := cut{span: taken, filler: " {}", fillAt: parent + len(key)}
+	emptied := cut{span: taken, filler: " {}", fillAt: parent + len(key), empties: true}
 	if isList {
 		emptied.filler = " []"
 	}
-	if strings.HasPrefix(strings.TrimLeft(key, blanks), "- ") { // the key's line also starts an item
-		return []cut{emptied, {span: taken}}
-	}
-	return []cut{emptied, {span: span{parent, taken.end}}, {span: taken}}
+	return append(cuts, emptied, cut{span: taken}), false // the line before may only look like a key
 }

@@ -9,11 +9,12 @@ func FuzzEachCutLiesAroundItsMention(f *testing.F) {
 	for _, seed := range []string{
 		"v", "--v", "'v'", "- v=1", "a:\n  v: 1", "\\\n v", "{name: v, value: ", "- value: 1\n  name: v", "a: v=1",
 		"v=\"", ",v,", "feature-gates=v=true", "\r\nv\r", "a: # b\n # c\n v: 1 # d", "A=(v $A", "path: /v/1",
+		"- --v\n- a", `["--v", "a"]`, "--feature-gates \\\n v=1", "'--kubelet-arg' \\\n 'v=1'",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		Patches{}.Add("", text)
+		new(Patches).Add("", text)
 		for _, at := range wordsIn(text, "v") {
 			cuts, _ := newCutter(text).cutsAt(Name{Gate: "v"}, at)
 			for _, c := range cuts {
@@ -30,7 +31,7 @@ func FuzzEachCutLiesAroundItsMention(f *testing.F) {
 // Each X is a mention that one place gets, and that is cut.
 func TestFaultsInYAML(t *testing.T) {
 	patches := Patches{}
-	patches.Add("p", "- {op: remove, path: /spec/counted/1}\n- {op: add, path: /spec/needed/k, value: 1}\n")
+	patches.Add("p", "- {op: remove, path: /spec/counted/1}\n- {op: add, path: /spec/X/k, value: 1}\n")
 	for _, row := range []struct {
 		before, after string
 		want          Reason
@@ -52,8 +53,9 @@ func TestFaultsInYAML(t *testing.T) {
 		{"counted: [X, b]\n", "counted: [b]\n", "the patch at p:1 counts the items of such a list"},
 		{"counted: [X --b]\n", "counted: [--b]\n", ""},
 		{"- {op: add, path: /counted, value: [X]}\n", "- {op: add, path: /counted, value: []}\n", "the patch at p:1 counts the items of such a list"},
-		{"spec: {needed: [X], b: 1}\n", "spec: {b: 1}\n", "the patch at p:2 has such a key in its path"},
-		{"spec: {needed: [X], b: 1}\n", "spec: {needed: [], b: 1}\n", ""},
+		{"spec: {X: 1, b: 1}\n", "spec: {b: 1}\n", "the patch at p:2 has such a key in its path"},
+		{"spec: {holder: [X], b: 1}\n", "spec: {b: 1}\n", changesYAML},
+		{"spec: {holder: [X], b: 1}\n", "spec: {holder: [], b: 1}\n", ""},
 	} {
 		p := pass{file: File{Patches: patches}, before: draft{text: row.before}, marks: marksFor(row.before)}
 		mentions := mentionsIn(row.before, map[Name]bool{{Gate: "X"}: true})
@@ -73,7 +75,7 @@ func TestFaultsInYAML(t *testing.T) {
 func TestPatchesAreFoundInAnyText(t *testing.T) {
 	for _, text := range []string{
 		"path: /a/2", `{"op":"remove","path":"/a/2"}`, `"[{\"path\": \"/a/2/value\"}]"`, `path = "/a/2"`,
-		"{op: move, from: /a/2}", "path: >-\n  /a/2\r\n",
+		"{op: move, from: /a/2}", "path: >-\n  /a/2\r\n", `{"path":"\/a\/2"}`, `"{\"path\":\"\\/a\\/2\"}"`,
 	} {
 		patches := Patches{}
 		patches.Add("p", "\n"+text)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/configfile"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
@@ -61,6 +62,9 @@ func factsOf(place Place) facts {
 		rest := file.Root
 		gates := rest.Peek(kubelet.FeatureGates.FieldPath())
 		for _, gate := range gates.Children {
+			if on, isBool := configfile.ParseBool(gate.Text); isBool {
+				gate.Text = strconv.FormatBool(on)
+			}
 			all[fact{Name{Gate: gate.Key}, gate.Text}]++
 		}
 		rest.Children = slices.DeleteFunc(slices.Clone(rest.Children), func(field document.Node) bool {
@@ -117,10 +121,16 @@ func gateCanGo(gate *kubelet.Gate, value string) bool {
 	return value == strconv.FormatBool(last == kubelet.Ancient || gate.At(last).On())
 }
 
+// hasNoEffect reports whether no kubelet of the catalogue acts on a flag.
+func hasNoEffect(s kubelet.Setting) bool {
+	return s == kubelet.PodInfraContainerImage || s == kubelet.IptablesDropBit || s == kubelet.IptablesMasqueradeBit
+}
+
 func (p Place) flagCanGo(s kubelet.Setting, value string) bool {
+	if hasNoEffect(s) {
+		return true
+	}
 	switch s {
-	case kubelet.PodInfraContainerImage, kubelet.IptablesDropBit, kubelet.IptablesMasqueradeBit:
-		return true // no kubelet of the catalogue acts on these
 	case kubelet.CloudConfig:
 		isExternal := p.Set.Text(kubelet.CloudProvider) == "external" && !p.IsGuessed
 		return value == "" || isExternal // only a built-in provider reads the file

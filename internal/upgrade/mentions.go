@@ -20,6 +20,12 @@ type mention struct {
 }
 
 func (m *mention) reject(f fault) {
+	if f.reason == bringsProblem && m.cuts[0].empties {
+		f.reason = cannotBeEmpty
+	}
+	if f.cause != "" {
+		f.reason += Reason(": " + f.cause)
+	}
 	m.cuts = m.cuts[1:]
 	if m.reason == "" || f.isCertain {
 		m.reason = f.reason
@@ -32,6 +38,10 @@ func (p *pass) traced() []*mention {
 	for _, n := range p.needless {
 		isNeedless[n.use], names[n.Name] = true, true
 	}
+	tested := map[Name]Reason{}
+	for name := range names {
+		tested[name] = p.file.Patches.testOf(name)
+	}
 	all := mentionsIn(p.before.text, names)
 	p.traceByMarks(all)
 	p.traceByLines(all)
@@ -43,7 +53,9 @@ func (p *pass) traced() []*mention {
 		if !slices.ContainsFunc(m.places, canGoFrom) {
 			continue
 		}
-		m.cuts, m.reason = text.cutsAt(m.Name, m.span)
+		if m.reason = tested[m.Name]; m.reason == "" {
+			m.cuts, m.reason = text.cutsAt(m.Name, m.span)
+		}
 		if slices.ContainsFunc(m.places, func(place int) bool { return !canGoFrom(place) }) {
 			m.reason = cmp.Or(m.reason, isNeededToo)
 		}
@@ -93,7 +105,7 @@ func (p *pass) traceByMarks(all []*mention) {
 		isVerbatim := text[m.start:m.end] == cmp.Or(m.Gate, m.Flag) || strings.HasSuffix(before, "--")
 		return !isVerbatim || strings.HasSuffix(before, "#") || strings.HasSuffix(before, "/")
 	})
-	probe := draftOf(p.marks.on(text, marked), p.file.Read)
+	probe := draftOf(changed(text, p.marks.after(marked)), p.file.Read)
 	if len(probe.Places) != len(p.before.Places) {
 		return
 	}
@@ -145,13 +157,18 @@ func marksFor(text string) marks {
 	return marks(letters + "x")
 }
 
-// on returns the text with a mark on each of the mentions.
-func (k marks) on(text string, mentions []*mention) string {
+// at returns the change that puts a mark at an offset.
+func (k marks) at(offset, id int) change {
+	return change{span{offset, offset}, string(k) + strconv.Itoa(id) + string(k)}
+}
+
+// after returns the changes that put a mark on each of the mentions.
+func (k marks) after(mentions []*mention) []change {
 	var changes []change
 	for _, m := range mentions {
-		changes = append(changes, change{span{m.end, m.end}, string(k) + strconv.Itoa(m.id) + string(k)})
+		changes = append(changes, k.at(m.end, m.id))
 	}
-	return changed(text, changes)
+	return changes
 }
 
 // in returns the ids of the marks in a text.

@@ -15,6 +15,8 @@ import (
 type Found struct {
 	Places   []Place
 	Problems kubeletargs.Problems // that belong to no place
+	// Nothing is the error of an input that has no place, and no other error to say why.
+	Nothing kubeletargs.Problems
 }
 
 // A Place is one thing that configures a kubelet, and the verdict on it.

@@ -12,8 +12,9 @@ import (
 type Plan struct {
 	To int // the minor number of that release
 
-	Places   []Label
+	places   []Label
 	problems kubeletargs.Problems
+	nothing  kubeletargs.Problems // of the inputs that have no place
 	affected map[Change][]Affected
 	unplaced []Label // the places whose release is not known
 	ancient  []Label // those whose release is older than the catalogue
@@ -36,6 +37,7 @@ type Effect struct {
 // Add adds an input, as it was read for the releases of today and for the later one.
 func (p *Plan) Add(today, later Found) {
 	p.problems = append(p.problems, later.Problems...)
+	p.nothing = append(p.nothing, later.Nothing...)
 	// A label may stand for several places, as for the branches of a template. They come in
 	// the same order for each release. A template that machines of two releases share is there twice today.
 	counterparts := map[Label][]Place{}
@@ -72,19 +74,19 @@ func (p *Plan) Add(today, later Found) {
 
 // addPlace adds a place, with what it is today for each release that it serves.
 func (p *Plan) addPlace(today []Place, later Place) {
-	p.Places = appendNew(p.Places, later.Label)
+	p.places = append(p.places, later.Label)
 	isOld := map[gist]bool{}
 	for _, before := range today {
 		from, err := kubelet.ParseRelease(before.Target.Version)
 		if err != nil {
-			p.unplaced = appendNew(p.unplaced, later.Label)
+			p.unplaced = append(p.unplaced, later.Label)
 			continue
 		}
 		if from < kubelet.Oldest {
-			p.ancient = appendNew(p.ancient, later.Label)
+			p.ancient = append(p.ancient, later.Label)
 		}
 		if from > p.To {
-			p.ahead = appendNew(p.ahead, later.Label)
+			p.ahead = append(p.ahead, later.Label)
 		}
 		for _, problem := range before.Problems {
 			isOld[gistOf(problem)] = true
@@ -108,22 +110,31 @@ func (p *Plan) addChanges(today, later Place) {
 		p.affected = map[Change][]Affected{}
 	}
 	for change, isUnseen := range changes(today.table(), later.table()) {
-		p.affected[change] = appendNew(p.affected[change], Affected{Label: later.Label, Unseen: isUnseen})
+		p.affected[change] = append(p.affected[change], Affected{Label: later.Label, Unseen: isUnseen})
 	}
 }
 
-// appendNew appends an item, unless the list ends in it.
-func appendNew[T comparable](list []T, item T) []T {
-	if len(list) > 0 && list[len(list)-1] == item {
-		return list
-	}
-	return append(list, item)
+// unique returns the first of each item. Inputs may overlap, and a label may stand for several places.
+func unique[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool {
+		isRepeat := seen[item]
+		seen[item] = true
+		return isRepeat
+	})
 }
+
+// Places returns each place once.
+func (p *Plan) Places() []Label { return unique(p.places) }
 
 // Problems returns the errors of the later release, its new warnings, and a warning for each gap in the plan.
 func (p *Plan) Problems() kubeletargs.Problems {
 	oldest := kubelet.ReleaseName(kubelet.Oldest)
-	return slices.Concat(p.problems,
+	nothing := slices.Clone(p.nothing)
+	for i := range nothing {
+		nothing[i].Warning = len(p.places) > 0 // beside other inputs, one may be there only for its patches
+	}
+	return slices.Concat(p.problems, nothing,
 		gaps(p.unplaced, "it names no release, so what changes for it is not listed; give --from"),
 		gaps(p.ancient, "the defaults before "+oldest+" are not known, so only the changes since then are listed"),
 		gaps(p.ahead, "it names a release after "+kubelet.ReleaseName(p.To)+", so this is a downgrade, whose changes are not listed"))
@@ -131,7 +142,7 @@ func (p *Plan) Problems() kubeletargs.Problems {
 
 func gaps(places []Label, cause string) kubeletargs.Problems {
 	var warnings kubeletargs.Problems
-	for _, place := range places {
+	for _, place := range unique(places) {
 		at := kubeletargs.Source{File: place.File, Line: place.Line}
 		gap := kubeletargs.Problem{Code: kubeletargs.Unresolved, Warning: true, Source: at, Cause: cause}
 		warnings = append(warnings, gap)
@@ -143,7 +154,7 @@ func gaps(places []Label, cause string) kubeletargs.Problems {
 func (p *Plan) Effects() []Effect {
 	effects := make([]Effect, 0, len(p.affected))
 	for change, places := range p.affected {
-		effects = append(effects, Effect{Change: change, Places: places})
+		effects = append(effects, Effect{Change: change, Places: unique(places)})
 	}
 	slices.SortFunc(effects, func(a, b Effect) int {
 		return cmp.Or(cmp.Compare(a.Gate, b.Gate), cmp.Compare(a.String(), b.String()))

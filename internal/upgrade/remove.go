@@ -37,6 +37,7 @@ const (
 	changesSettings Reason = "cutting it would change other settings"
 	changesYAML     Reason = "cutting it would change other YAML, or leave a null"
 	bringsProblem   Reason = "cutting it would bring a new problem"
+	cannotBeEmpty   Reason = "what holds it may replace a lower layer's value, and cannot be left empty"
 )
 
 // Files returns the files in which something is written that can simply go.
@@ -70,51 +71,56 @@ func keptIn(file string, all []needless, why func(needless) Reason) []Kept {
 
 // A File is one to remove flags and gates from.
 type File struct {
-	Name, Text string
+	Name string
 	// Read returns what the later release finds in the file's input, if the file has the given text.
 	Read func(text string) Found
 	// Patches are those of the whole run.
 	Patches Patches
 }
 
-// An Edit is what [Remove] makes of a file.
+// An Edit is what is made of one file.
 type Edit struct {
 	Text     string
 	Removals []Removal
 	// Kept has its lines as they are in Text, and KeptBefore as they were.
 	Kept, KeptBefore []Kept
+
+	lines []int // that each byte of Text was on
 }
 
-// Remove returns a file's text without the flags and gates that can simply go.
+// NewEdit returns an edit that has yet to change a text.
+func NewEdit(text string) Edit { return Edit{Text: text, lines: linesOfBytes(text)} }
+
+// Remove takes out the flags and gates that can simply go, and returns what the file's input then holds.
+// That may be more to remove, since a flag in this file may have hidden its repeat in another.
 //
 // It knows no language. Wherever kubelet gets such a name, it proposes a few cuts, and keeps the first after which
 // the input reads exactly as before but for that flag or gate. All cuts are tried together, so that the file
 // is read only a few times. Of two that touch, one waits for the next pass, which sees what the other has left.
-func Remove(file File) Edit {
-	var edit Edit
-	now, lines := draftOf(file.Text, file.Read), linesOfBytes(file.Text)
+func (e *Edit) Remove(file File) Found {
+	now := draftOf(e.Text, file.Read)
 	for {
 		p := newPass(file, now)
 		p.run()
 		if p.accepted == nil {
-			edit.Text, edit.Kept = now.text, p.kept()
+			e.Text, e.Kept = now.text, p.kept()
 			break
 		}
 		for _, m := range p.accepted {
-			edit.Removals = append(edit.Removals, Removal{File: file.Name, Line: lines[m.start], Name: m.Name})
+			e.Removals = append(e.Removals, Removal{File: file.Name, Line: e.lines[m.start], Name: m.Name})
 		}
-		now, lines = p.result, spliced(lines, changesOf(p.accepted), func(text string) []int { return make([]int, len(text)) })
+		now, e.lines = p.result, spliced(e.lines, changesOf(p.accepted), func(text string) []int { return make([]int, len(text)) })
 	}
-	slices.SortStableFunc(edit.Removals, func(a, b Removal) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(e.Removals, func(a, b Removal) int { return cmp.Compare(a.Line, b.Line) })
 
-	starts := lineStarts(edit.Text)
-	for _, kept := range edit.Kept {
+	starts := lineStarts(e.Text)
+	e.KeptBefore = slices.Clone(e.Kept)
+	for i, kept := range e.Kept {
 		if kept.Line > 0 && kept.Line <= len(starts) {
-			kept.Line = lines[starts[kept.Line-1]]
+			e.KeptBefore[i].Line = e.lines[starts[kept.Line-1]]
 		}
-		edit.KeptBefore = append(edit.KeptBefore, kept)
 	}
-	return edit
+	return now.Found
 }
 
 // A draft is a text of the file, and what its input then says.

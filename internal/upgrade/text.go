@@ -33,6 +33,24 @@ func before(text string, at int, marks ...string) int {
 	return -1
 }
 
+// nextWord returns the offset past the blanks at an offset, and past the end of a line that goes on.
+func nextWord(text string, at int) int {
+	rest := strings.TrimLeft(text[at:], blanks)
+	if next := strings.TrimLeft(rest, continuers); next != rest && endsLine(next) {
+		rest = strings.TrimLeft(next, spaces)
+	}
+	return len(text) - len(rest)
+}
+
+// previousWordEnd is [nextWord] backwards.
+func previousWordEnd(text string, at int) int {
+	head := strings.TrimRight(text[:at], spaces)
+	if continued := strings.TrimRight(head, continuers); continued != head && startsLine(text, at) {
+		return len(strings.TrimRight(continued, blanks))
+	}
+	return len(strings.TrimRight(text[:at], blanks))
+}
+
 // startsLine reports whether only blanks come before an offset on its line.
 func startsLine(text string, at int) bool {
 	head := strings.TrimRight(text[:at], blanks)

@@ -12,6 +12,7 @@ import (
 // A fault is a way in which some cuts do more than remove their flags and gates.
 type fault struct {
 	reason   Reason
+	cause    string     // of the new problem, if that is the reason
 	suspects []*mention // at least one of whose cuts is to blame
 	// isCertain says that the reason is no matter of which cut was chosen, and so is the one to give.
 	isCertain bool
@@ -35,7 +36,7 @@ func (p *pass) try(batch []*mention) (draft, []fault) {
 	for i, f := range faults {
 		faults[i].suspects = slices.DeleteFunc(slices.Clone(f.suspects), func(m *mention) bool { return !isOnTrial[m] })
 		if len(faults[i].suspects) == 0 { // some cut has harmed another part of the file
-			return draft{}, []fault{{reason: f.reason, suspects: batch}}
+			return draft{}, []fault{{reason: f.reason, cause: f.cause, suspects: batch}}
 		}
 	}
 	return next, faults
@@ -49,8 +50,8 @@ func (p *pass) faultsInPlaces(mentions []*mention, next draft) []fault {
 			cutFrom[place] = append(cutFrom[place], m)
 		}
 	}
-	if hasNewProblem(p.before.Problems, next.Problems) {
-		return []fault{{reason: bringsProblem}}
+	if problem, isNew := newProblem(p.before.Problems, next.Problems); isNew {
+		return []fault{{reason: bringsProblem, cause: problem.Cause}}
 	}
 
 	var faults []fault
@@ -70,11 +71,10 @@ func (p *pass) faultsInPlaces(mentions []*mention, next draft) []fault {
 			now, after = next.Places[left], next.facts[left]
 			left++
 		}
-		switch {
-		case !isSound || now.Name != place.Name || !place.losesOnly(suspects, before, after):
+		if !isSound || now.Name != place.Name || !place.losesOnly(suspects, before, after) {
 			faults = append(faults, fault{reason: changesSettings, suspects: suspects})
-		case hasNewProblem(place.Problems, now.Problems):
-			faults = append(faults, fault{reason: bringsProblem, suspects: suspects})
+		} else if problem, isNew := newProblem(place.Problems, now.Problems); isNew {
+			faults = append(faults, fault{reason: bringsProblem, cause: problem.Cause, suspects: suspects})
 		}
 	}
 	if gone != 0 {
@@ -133,15 +133,17 @@ func (p Place) losesOnly(mentions []*mention, before, after facts) bool {
 	return !slices.ContainsFunc(mentions, func(m *mention) bool { return m.isByLine && losses[m.Name] <= 0 })
 }
 
-// hasNewProblem reports whether there is a problem that was not there before. That of a removed
+// newProblem returns the first problem that was not there before. That of a removed
 // flag or gate does not count, since it was there if the facts are the same, past the limit of a report.
-func hasNewProblem(before, after kubeletargs.Problems) bool {
+func newProblem(before, after kubeletargs.Problems) (first kubeletargs.Problem, isNew bool) {
 	known := map[gist]bool{}
 	for _, p := range before {
 		known[gistOf(p)] = true
 	}
-	return slices.ContainsFunc(after, func(p kubeletargs.Problem) bool {
-		_, isRemoval := removedBy(p)
-		return !known[gistOf(p)] && !isRemoval
-	})
+	for _, p := range after {
+		if _, isRemoval := removedBy(p); !known[gistOf(p)] && !isRemoval {
+			return p, true
+		}
+	}
+	return kubeletargs.Problem{}, false
 }

@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ func (p *pass) faultsInYAML(mentions []*mention, text string) []fault {
 	}
 	// Each document is compared alone, so that one that only a template makes valid hides no other.
 	const divider = "\n---"
-	old, now := strings.Split(p.marks.on(p.before.text, mentions), divider), strings.Split(text, divider)
+	old, now := strings.Split(changed(p.before.text, p.marksOfCuts(mentions)), divider), strings.Split(text, divider)
 	if len(old) != len(now) {
 		return []fault{{reason: changesYAML}}
 	}
@@ -45,7 +46,7 @@ func (p *pass) faultsInYAML(mentions []*mention, text string) []fault {
 			for _, id := range l.ids {
 				copies[id]++
 			}
-			if reason := p.file.Patches.objection(l.link); reason != "" {
+			if reason := p.file.Patches.objection(l.link); reason != "" && suspects(l.ids) != nil {
 				faults = append(faults, fault{reason: reason, suspects: suspects(l.ids), isCertain: true})
 			}
 		}
@@ -56,6 +57,19 @@ func (p *pass) faultsInYAML(mentions []*mention, text string) []fault {
 		}
 	}
 	return faults
+}
+
+// marksOfCuts returns a mark for each mention, and one for each value that its cut takes and that is an item of its own.
+func (p *pass) marksOfCuts(mentions []*mention) []change {
+	const valueID = math.MaxInt32 // which is no mention's, so that the value does not count as a copy of its flag
+	text, all := p.before.text, p.marks.after(mentions)
+	for _, m := range mentions {
+		value, isItem := valueItem(text, wordAt(text, m.span))
+		if isItem && value.end <= m.cuts[0].end {
+			all = append(all, p.marks.at(len(strings.TrimRight(text[:value.end], `"'`)), valueID))
+		}
+	}
+	return all
 }
 
 // A loss is an entry or an item that a tree has lost, or else a part of a text.
@@ -127,7 +141,8 @@ func (k marks) lossesOfChildren(old document.Node, left []document.Node, key str
 			}
 		}
 		lost := loss{link: link{key, k.before(child.Key)}, ids: k.inTree(child)}
-		if lost.ids == nil || isOperation {
+		// A key without a mark only held what goes, and may replace that of a lower layer.
+		if lost.ids == nil || isOperation || old.Kind == document.Map && k.in(child.Key) == nil {
 			return harm(k.inTree(old))
 		}
 		if old.Kind == document.List {
