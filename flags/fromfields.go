@@ -2,6 +2,7 @@ package flags
 
 import (
 	"encoding/json"
+	"reflect"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/configfile"
@@ -13,7 +14,7 @@ import (
 // such as the kubelet section of a provider's API, or a map. So a struct field that is
 // tagged `json:"imageGCHighThresholdPercent"` gives --image-gc-high-threshold. A field that kubelet
 // does not know is an error. So is one that has no flag, since its value would be lost;
-// [SplitFields] gives a config file for those.
+// [SplitFields] gives a config file for those. A time.Duration is a duration, though its JSON is a number.
 //
 // A field gives no flag if it is null, or a zero that stands for the default, as "maxPods": 0
 // does. Nor does one that omitempty leaves out. A field that must be able to say "no taints"
@@ -37,13 +38,14 @@ func FromFields(fields any) (Set, error) {
 	return finish(b.Finish())
 }
 
-// jsonTree returns the JSON of a value. It has no lines, since nobody wrote or sees its text.
+// jsonTree returns the JSON of a value, with each time.Duration as a duration. It has no lines, since nobody wrote or sees its text.
 func jsonTree(value any) (document.Node, error) {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return document.Node{}, err
 	}
 	root, err := document.ParseJSON(data)
+	spellDurations(&root, reflect.ValueOf(value))
 	withoutLine := func(at kubeletargs.Source) kubeletargs.Source { return kubeletargs.Source{Path: at.Path} }
 	return root.Placed(withoutLine), err
 }

@@ -11,6 +11,7 @@ import (
 
 	ka "github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
+	"github.com/kubeletargs/kubeletargs/sysctls"
 	"github.com/kubeletargs/kubeletargs/taints"
 )
 
@@ -42,6 +43,17 @@ func TestFromFields(t *testing.T) {
 		{name: "thresholds", fields: providerConfig{Eviction: map[string]string{"pid.available": "5%"}}, want: "--eviction-hard=pid.available<5%"},
 		{name: "no thresholds", fields: providerConfig{Eviction: map[string]string{}}, want: "--eviction-hard="},
 		{name: "a duration", fields: providerConfig{SyncFrequency: metav1.Duration{Duration: time.Second}}, want: "--sync-frequency=1s"},
+		{name: "Go's duration", fields: struct {
+			Timeout time.Duration `json:"runtimeRequestTimeout"`
+			Zero    time.Duration `json:"syncFrequency"`
+		}{Timeout: time.Minute}, want: "--runtime-request-timeout=1m0s"},
+		{
+			name:   "Go's durations in a map",
+			fields: map[string]any{"evictionSoftGracePeriod": map[string]time.Duration{"pid.available": time.Second}},
+			want:   "--eviction-soft-grace-period=pid.available=1s",
+		},
+		{name: "a list of taints", fields: map[string]any{"registerWithTaints": taints.MustParseList("a=b:NoSchedule")}, want: "--register-with-taints=a=b:NoSchedule"},
+		{name: "a list of sysctls", fields: map[string]any{"allowedUnsafeSysctls": sysctls.MustParseList("net.*")}, want: "--allowed-unsafe-sysctls=net.*"},
 		{name: "a map of fields", fields: map[string]any{"kind": "KubeletConfiguration", "maxPods": 5}, want: "--max-pods=5"},
 		{name: "a group", fields: raw(`{"authentication": {"anonymous": {"enabled": false}}}`), want: "--anonymous-auth=false"},
 		{name: "a zero that is not the flag's default", fields: raw(`{"readOnlyPort": 0}`), want: "--read-only-port=0"},

@@ -98,7 +98,8 @@ func readMixed(input any) (Set, []configfile.Value) {
 	return Merge(s, setOf(b.Finish())), values
 }
 
-// entriesOf returns the entries of a map, which keep their Go types, or those of any other value's JSON.
+// entriesOf returns the entries of a map, or those of any other value's JSON. They keep their
+// Go types, unless the value writes its JSON itself.
 func entriesOf(input any) (map[string]any, error) {
 	entries := map[string]any{}
 	if m := indirect(reflect.ValueOf(input)); m.Kind() == reflect.Map && m.Type().Key().Kind() == reflect.String {
@@ -121,7 +122,16 @@ func entriesOf(input any) (map[string]any, error) {
 	data, _ := json.Marshal(input) // which has succeeded once
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber() // a float64 would round a large integer
-	return entries, decoder.Decode(&entries)
+	err = decoder.Decode(&entries)
+	for key := range entries {
+		switch field := member(reflect.ValueOf(input), key); {
+		case field.CanAddr(): // which keeps a MarshalJSON that has a pointer receiver
+			entries[key] = field.Addr().Interface()
+		case field.IsValid():
+			entries[key] = field.Interface()
+		}
+	}
+	return entries, err
 }
 
 // namesFlag reports whether a key is meant for a flag. No field has a hyphen. A name

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	ka "github.com/kubeletargs/kubeletargs"
@@ -92,6 +94,37 @@ func TestSplitFields(t *testing.T) {
 				t.Errorf("got %s, %v\n%s", flat(got.Flags), err, got.File)
 			}
 		})
+	}
+}
+
+func TestSplitFieldsReadsAStructAsItReadsAMap(t *testing.T) {
+	type hidden struct {
+		Timeout string        `json:"runtime-request-timeout"`
+		Age     time.Duration `json:"imageMaximumGCAge"`
+	}
+	type section struct {
+		*hidden
+		Timeout  time.Duration       `json:"runtime-request-timeout"`
+		Taints   []corev1.Taint      `json:"register-with-taints"`
+		Reserved corev1.ResourceList `json:"kube-reserved"`
+		Unset    time.Duration       `json:"sync-frequency,omitempty"`
+		Nil      *time.Duration      `json:"volume-stats-agg-period"`
+	}
+	input := section{
+		hidden: &hidden{Timeout: "1s", Age: time.Hour}, Timeout: time.Minute,
+		Taints:   []corev1.Taint{{Key: "a", Effect: corev1.TaintEffectNoSchedule}},
+		Reserved: corev1.ResourceList{"cpu": resource.MustParse("100m")},
+	}
+	asMap := map[string]any{
+		"imageMaximumGCAge": input.Age, "runtime-request-timeout": input.Timeout,
+		"register-with-taints": input.Taints, "kube-reserved": input.Reserved,
+	}
+	const want = "--kube-reserved=cpu=100m --register-with-taints=a=:NoSchedule --runtime-request-timeout=1m0s"
+	for _, input := range []any{input, &input, asMap} {
+		got, err := flags.SplitFields(input, beneathInstaller, "")
+		if err != nil || flat(got.Flags) != want || string(got.File) != fileHeader+"imageMaximumGCAge: \"1h0m0s\"\n" {
+			t.Errorf("%T: got %s, %v\n%s", input, flat(got.Flags), err, got.File)
+		}
 	}
 }
 
