@@ -24,7 +24,8 @@ func (t Template) judge(f Format, target flags.Target, wantsWarnings bool) (inst
 	problems := check.Run(check.Input{Flags: set, Target: row.Target(t.target(target)), ErrorsOnly: !wantsWarnings})
 	warnings := slices.DeleteFunc(slices.Clone(problems), func(p kubeletargs.Problem) bool { return !p.Warning })
 	if wantsWarnings {
-		warnings = append(warnings, check.Target(target).Apply(installersWarnings(row, t.set))...)
+		ofFormat := append(installersWarnings(row, t.set), row.LostWrapper(t.set)...)
+		warnings = append(warnings, check.Target(target).Apply(ofFormat)...)
 	}
 	if len(warnings) == 0 {
 		warnings = nil

@@ -17,11 +17,12 @@ func ReadCommand(command []kubeletargs.Word, option string) Reading {
 	if len(command) == 0 || strings.HasPrefix(command[0].Text, "-") {
 		return Reading{Words: command}
 	}
-	if args, ok := KubeletArguments(command); ok {
-		return Reading{Words: args}
+	args, ok := KubeletArguments(command)
+	if !ok {
+		args, ok = cutLeadingWords(command, option)
 	}
-	if args, ok := cutLeadingWords(command, option); ok {
-		return Reading{Words: args}
+	if ok {
+		return Behind(command, args)
 	}
 	return Failed(kubeletargs.Problem{
 		Code:   kubeletargs.Unresolved,
@@ -41,15 +42,6 @@ func IndexProgram(command []kubeletargs.Word) int {
 
 // IsShell reports whether a word is the path of a shell.
 func IsShell(word string) bool { return programName(word) == "sh" || programName(word) == "bash" }
-
-// WithoutProgram returns the arguments of a command that starts kubelet. Anything
-// else is all arguments, so that a word without its dashes is reported as stray.
-func WithoutProgram(words []kubeletargs.Word) []kubeletargs.Word {
-	if args, ok := KubeletArguments(words); ok {
-		return args
-	}
-	return words
-}
 
 // launchers are programs that run the rest of their command line as it stands.
 var launchers = [...]string{

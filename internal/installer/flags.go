@@ -47,6 +47,9 @@ func (r Reading) Flags(mask *hole.Mask) setting.Set {
 	if files := r.files(mask); !files.IsZero() {
 		set = set.WithFiles(files)
 	}
+	if r.Wrapper != nil {
+		set = set.WithWrapper(*r.Wrapper)
+	}
 	return set
 }
 

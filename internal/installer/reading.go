@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -16,6 +17,8 @@ import (
 type Reading struct {
 	// Words are kubelet's arguments, each with the line on which it was typed.
 	Words []kubeletargs.Word
+	// Wrapper is where a command names a program that starts kubelet, such as nice. It is nil if there is none.
+	Wrapper *kubeletargs.Source
 	// Marks says how flags were given, by their plain names.
 	Marks map[string]setting.Marks
 	// Taints is a list of them that the installer has a field for. An argument's taints add to it.
@@ -85,6 +88,7 @@ func (r *Reading) Add(more Reading) {
 	r.Clashes = append(r.Clashes, more.Clashes...)
 	r.Dated = slices.Concat(r.Dated, more.Dated)
 	r.Windows = r.Windows || more.Windows
+	r.Wrapper = cmp.Or(more.Wrapper, r.Wrapper)
 	for _, name := range slices.Collect(maps.Keys(more.Marks)) {
 		r.Mark(name, more.Marks[name])
 	}
@@ -127,6 +131,10 @@ func (r Reading) Relocated(where func(kubeletargs.Source) kubeletargs.Source) Re
 	r.Dated = slices.Clone(r.Dated)
 	for i, d := range r.Dated {
 		r.Dated[i].Source = where(d.Source)
+	}
+	if r.Wrapper != nil {
+		at := where(*r.Wrapper)
+		r.Wrapper = &at
 	}
 	if r.Taints != nil {
 		r.Taints = &Taints{List: slices.Clone(r.Taints.List), At: where(r.Taints.At)}

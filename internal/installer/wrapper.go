@@ -69,6 +69,34 @@ func isFlagOfKubelet(word string) bool {
 	return strings.HasPrefix(word, "-") && IsKubeletFlag(name)
 }
 
+// Behind returns the reading of kubelet's arguments, which end a command that starts it.
+func Behind(command, args []kubeletargs.Word) Reading {
+	reading := Reading{Words: args}
+	if leading := command[:len(command)-len(args)]; isWrapper(TextsOf(leading)) {
+		reading.Wrapper = &leading[0].Source
+	}
+	return reading
+}
+
+// isWrapper reports whether the words before kubelet's flags are other than kubelet's own path.
+func isWrapper(leading []string) bool {
+	return len(leading) != 1 || !isKubelet(programName(leading[0]))
+}
+
+// LostWrapper returns a warning if the set was read from behind a wrapper, and f writes a command that has none.
+func (f Format) LostWrapper(set setting.Set) kubeletargs.Problems {
+	if f.ParseTemplate == nil || set.Wrapper() == nil { // any other format holds only flags
+		return nil
+	}
+	if words, _ := leadingWords(f.Option); isWrapper(words) { // the option has been checked
+		return nil
+	}
+	remedy := f.Name + "=" + CommandOption([]string{"WRAPPER", "ARGUMENT", f.Option})
+	cause := "kubelet is started through another program here, which is not in the output; " +
+		"to keep it, name its words in the format, as in " + remedy
+	return kubeletargs.Problems{{Code: kubeletargs.Unused, Warning: true, Source: *set.Wrapper(), Cause: cause}}
+}
+
 // Command returns the words that the option stands for, and then the canonical arguments.
 func (o Output) Command(option string) ([]string, error) {
 	words, err := leadingWords(option)

@@ -84,6 +84,7 @@ func merge(layers []Set, problems kubeletargs.Problems) contents {
 		}
 		merged.given = append(merged.given, c.given...)
 		merged.preset = merged.preset.under(own)
+		merged.wrapper = cmp.Or(c.wrapper, merged.wrapper)
 		if c.files != nil {
 			merged.files = cmp.Or(merged.files, new(configfile.Files))
 			merged.files.Add(*c.files)

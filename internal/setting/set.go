@@ -25,9 +25,10 @@ type Set struct {
 }
 
 type contents struct {
-	given    []Given           // in order of name
-	preset   *carried          // see [Set.WithPreset]
-	files    *configfile.Files // see [Set.WithFiles]
+	given    []Given             // in order of name
+	preset   *carried            // see [Set.WithPreset]
+	files    *configfile.Files   // see [Set.WithFiles]
+	wrapper  *kubeletargs.Source // see [Set.WithWrapper]
 	problems kubeletargs.Problems
 	layers   []Set // in place of all but the problems, until a merge is first read
 	mayClash bool  // a merge with it may itself be an error
@@ -132,6 +133,17 @@ func (s Set) WithProblems(change func(kubeletargs.Problems) kubeletargs.Problems
 	c.problems = change(c.problems)
 	return newSet(c)
 }
+
+// WithWrapper returns s as read from a command that starts kubelet through another program, which stands at the source.
+// That is no part of the flags, so it counts for neither [Set.Equal] nor [Set.Hash].
+func (s Set) WithWrapper(at kubeletargs.Source) Set {
+	c := s.contents()
+	c.wrapper = &at
+	return newSet(c)
+}
+
+// Wrapper returns the source that [Set.WithWrapper] gave the highest layer of s that has one, or nil.
+func (s Set) Wrapper() *kubeletargs.Source { return s.contents().wrapper }
 
 // Without returns s without the flags that have the plain names.
 func (s Set) Without(names ...string) Set {

@@ -77,7 +77,8 @@ func readConfig(o installer.Object, root document.Node) installer.Findings {
 
 // ReadCall reads a command that starts kubelet with flags, and for more than its version or its help.
 func ReadCall(t source.Text, call source.Call) (installer.Invocation, bool) {
-	args, isKubelet := installer.KubeletArguments(source.Words(call.Args))
+	command := source.Words(call.Args)
+	args, isKubelet := installer.KubeletArguments(command)
 	onlyPrints := func(w kubeletargs.Word) bool {
 		name, _, _ := installer.CutArgument(w.Text)
 		return name == "version" || name == "help" || name == "-h"
@@ -85,5 +86,8 @@ func ReadCall(t source.Text, call source.Call) (installer.Invocation, bool) {
 	// In a script, the word alone may as well be an item of some list.
 	hasFlags := len(args) > 0 && (strings.HasPrefix(args[0].Text, "-") || t.IsUnknown(args[0].Text))
 	starts := isKubelet && (hasFlags || call.IsService) && !slices.ContainsFunc(args, onlyPrints)
-	return installer.Invocation{Name: "kubelet", Reading: installer.Reading{Words: args}}, starts
+	if !starts {
+		return installer.Invocation{}, false
+	}
+	return installer.Invocation{Name: "kubelet", Reading: installer.Behind(command, args)}, true
 }

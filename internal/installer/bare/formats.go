@@ -28,7 +28,15 @@ func parseShell(text, _ string) installer.Reading {
 		assignments++
 	}
 	if args, ok := installer.KubeletArguments(words[assignments:]); ok {
-		return installer.Reading{Words: args}
+		return installer.Behind(words, args)
+	}
+	return installer.Reading{Words: words}
+}
+
+// readWords reads a command that starts kubelet. Anything else is all arguments, so that a word without its dashes is reported as stray.
+func readWords(words []kubeletargs.Word) installer.Reading {
+	if args, ok := installer.KubeletArguments(words); ok {
+		return installer.Behind(words, args)
 	}
 	return installer.Reading{Words: words}
 }
@@ -52,7 +60,9 @@ func parseArgv(text, _ string) installer.Reading {
 	if array.Is(&r, document.List) {
 		words = installer.StringsIn(array, &r)
 	}
-	return installer.Reading{Words: installer.WithoutProgram(words), Problems: r.Problems()}
+	reading := readWords(words)
+	reading.Problems = r.Problems()
+	return reading
 }
 
 func writeNUL(o installer.Output) (string, error) {
@@ -65,7 +75,7 @@ func parseNUL(text, _ string) installer.Reading {
 		return installer.Reading{}
 	}
 	argv := strings.Split(strings.TrimSuffix(text, "\x00"), "\x00")
-	return installer.Reading{Words: installer.WithoutProgram(installer.Locate(argv, ""))}
+	return readWords(installer.Locate(argv, ""))
 }
 
 func writePowerShell(o installer.Output) (string, error) { return windows.Array(o.Argv()) }
