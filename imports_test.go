@@ -47,7 +47,7 @@ var mayImport = map[string][]string{
 	anInstaller:            plus(readers, anInstaller, "/internal/rootfs"),
 	"/internal/find":       readers,
 	"/formats":             plus(readers, anInstaller, "/internal/find", "/flags"),
-	"/flags/flagstest":     plus(facts, anInstaller, "/internal/setting", "/flags", "/formats", "/labels", "/taints", "/sysctls", "/selector"),
+	"/flags/flagstest":     plus(middle, anInstaller, "/internal/find", "/internal/script", "/flags", "/formats", "/labels", "/taints", "/sysctls", "/selector"),
 	"/scan":                plus(readers, anInstaller, "/internal/find", "/internal/find/whole", "/internal/policy", "/flags", "/formats"),
 }
 
@@ -99,7 +99,10 @@ func TestImportsGoOneWay(t *testing.T) {
 			}
 		}
 		isForScans := slices.Contains([]string{"/scan", "/internal/find/whole", "/internal/script", "/internal/terraform"}, name)
-		hasParser := strings.Contains(parts[2], "mvdan.cc/sh") || strings.Contains(parts[2], "hashicorp/hcl")
+		hasParser := strings.Contains(parts[2], "hashicorp/hcl")
+		if name != "/flags/flagstest" { // which only tests import, and which reads user data as a scan does
+			hasParser = hasParser || strings.Contains(parts[2], "mvdan.cc/sh")
+		}
 		if isLibrary && !isForScans && hasParser {
 			t.Errorf("%s links the parser of a shell or of Terraform", parts[0])
 		}

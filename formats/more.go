@@ -2,7 +2,6 @@ package formats
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
@@ -55,10 +54,5 @@ func bracedMore(argv []string) (name string, found bool) {
 	if last < 0 || last > 0 && setting.AwaitsValue(argv[last-1]) {
 		return "", false
 	}
-	inside, isBraced := strings.CutPrefix(argv[last], "${")
-	_, names := cutMore([]string{"$" + strings.TrimSuffix(inside, "}")})
-	if !isBraced || len(names) == 0 {
-		return "", false
-	}
-	return names[0], true
+	return units.WholeVariable(argv[last])
 }

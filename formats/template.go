@@ -91,7 +91,8 @@ func ParseSpecTemplate(file string, data []byte, kinds Placeholders) (Template, 
 // DecodeTemplate reads the text of [ExecStart] or [Windows] as [Template.Encode] writes it, and refuses any
 // other format. The line may end in variables that stand for more flags, such as $KUBELET_EXTRA_ARGS or
 // %KUBELET_EXTRA_ARGS%, and its values may have placeholders of the given kinds. A variable that
-// the text itself assigns is read as its value. Problems name the file, which may be "".
+// the text itself assigns is read as its value but, with [Variables], not one that it leaves
+// blank beside an EnvironmentFile=. Problems name the file, which may be "".
 func (f Format) DecodeTemplate(file string, data []byte, kinds Placeholders) (Template, error) {
 	row, err := f.row()
 	if err == nil && row.ParseTemplate == nil {

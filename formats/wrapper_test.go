@@ -318,3 +318,50 @@ func TestSlipsAroundAWrapperAreNamed(t *testing.T) {
 		t.Errorf("a flag's value gave %v", err)
 	}
 }
+
+func TestAWrapperIsNotLostInSilence(t *testing.T) {
+	const runner = `C:\k\kube-log-runner.exe -log-file=C:\k.log C:\k\kubelet.exe --v=2`
+	const nice = "ExecStart=/usr/bin/nice -n 5 /usr/bin/kubelet --v=2"
+	for _, c := range []struct {
+		text     string
+		from, to formats.Format
+		warns    bool
+	}{
+		{runner, formats.Windows, formats.Windows, true},
+		{nice, formats.ExecStart, formats.ExecStart, true},
+		{nice, formats.ExecStart, formats.ExecStart.With("/opt/kubelet"), true},
+		{"ExecStart=/opt/wrap --v=2", formats.ExecStart.With("/opt/wrap"), formats.ExecStart, true},
+		{"nice kubelet --v=2", formats.Shell, formats.ExecStart, true},
+		{`["nice", "kubelet", "--v=2"]`, formats.Argv, formats.ExecStart, true},
+		{nice, formats.ExecStart, formats.ExecStart.With("/usr/bin/nice", "-n", "5", "/usr/bin/kubelet"), false},
+		{nice, formats.ExecStart, formats.Kubeadm, false},
+		{"ExecStart=/opt/kubelet --v=2", formats.ExecStart, formats.ExecStart, false},
+	} {
+		set, _ := c.from.Decode("a.txt", []byte(c.text)) // Render returns the error
+		templates := []formats.Template{withVariables("--max-pods=1").Over(set)}
+		if template, err := c.from.DecodeTemplate("a.txt", []byte(c.text), formats.Variables); err == nil {
+			templates = append(templates, template)
+		}
+		for _, template := range templates {
+			_, warnings, err := template.Render(c.to, flags.Target{Version: "1.34"})
+			warns := slices.ContainsFunc(warnings, func(p kubeletargs.Problem) bool {
+				return p.Code == kubeletargs.Unused && p.File == "a.txt" && strings.Contains(p.Cause, `=["WRAPPER"`)
+			})
+			if err != nil || warns != c.warns {
+				t.Errorf("%s as %s: got %v, %v", c.text, c.to, warnings, err)
+			}
+		}
+		if plain, _ := flags.Parse([]string{"--v=2"}); !set.Equal(plain) || len(set.Check(flags.Target{})) > 0 {
+			t.Errorf("%s: the wrapper has changed the set", c.text)
+		}
+	}
+}
+
+func TestATemplateLeavesABlankVariableToTheEnvironmentFile(t *testing.T) {
+	const line = "ExecStart=/usr/bin/kubelet --max-pods=${MAX} $MORE"
+	const unit = "Environment=MAX= MORE=\nEnvironmentFile=/etc/default/kubelet\n" + line
+	template, _ := formats.ExecStart.DecodeTemplate("", []byte(unit), formats.Variables) // Encode returns the error
+	if got, err := template.Encode(formats.ExecStart, flags.Target{}); got != line {
+		t.Errorf("got %s, %v", got, err)
+	}
+}

@@ -127,7 +127,7 @@ const MaxFile = find.MaxFile
 
 func (o Options) forFinder() find.Options {
 	fills := source.SyntaxOf(hole.Kinds(o.Placeholders))
-	return find.Options{Release: o.Target.Version, Format: string(o.Format), Fills: fills, Folder: o.Folder}
+	return find.Options{Release: o.Target.Version, Format: string(o.Format), OnlyJudges: true, Fills: fills, Folder: o.Folder}
 }
 
 func (o Options) policy() (*policy.Policy, error) {

@@ -5,15 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
-	"github.com/kubeletargs/kubeletargs/internal/hole"
+	"github.com/kubeletargs/kubeletargs/internal/check"
+	"github.com/kubeletargs/kubeletargs/internal/find"
 	"github.com/kubeletargs/kubeletargs/internal/installer/all"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
 	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/script"
+	"github.com/kubeletargs/kubeletargs/internal/setting"
 )
 
 // Check reads text in a format, and returns what kubelet would refuse in any release from
@@ -21,33 +25,33 @@ import (
 // and an empty last for the newest. The text's flags lie over any sets that follow, such as
 // the config file that they name, from config.Parse.
 //
-// A service's command may leave things to the machine, as [formats.Format.DecodeTemplate] reads them:
-// a ${NAME} in a value, or a last word such as $KUBELET_EXTRA_ARGS. What those hold is not judged,
-// and neither is the lack of a flag that they could give.
+// The errors are those of the command "kubeletargs check FORMAT:FILE". So the text may leave to the
+// machine whatever the format's route fills in: a shell's or a unit's variable, a specifier such as %H,
+// or Jinja under Cluster API. What those hold is not judged, and neither is the lack of a flag that they could give.
 //
 // The error has one line for each problem, with the releases that have it, and
-// [kubeletargs.ProblemsOf] returns those problems. Warnings are left out. Text that has
-// no flags is an error, so that a test cannot pass by reading the wrong text.
+// [kubeletargs.ProblemsOf] returns those problems. Warnings are left out. So that a test cannot
+// pass with nothing judged, it is an error if the text has no flags, or if a release is not one of [flags.Releases].
 func Check(format formats.Format, text string, from flags.Target, last string, under ...flags.Set) error {
 	releases, err := spanOf(from.Version, last)
 	if err != nil {
 		return err
 	}
-	row, err := all.Installers.Format(string(format))
-	if err != nil {
+	if _, err := formats.Parse(string(format)); err != nil {
 		return err
 	}
-	set, endsInVariable := read(format, text, hole.Variables)
-	from.Partial, from.Windows = from.Partial || endsInVariable, from.Windows || row.Windows
-	if set.Err() == nil && set.Equal(flags.Set{}) {
-		return report.Errorf(kubeletargs.Unresolved, "the text has no kubelet flags in the format %s", format)
-	}
-	set = flags.Merge(flags.Merge(under...), set) // which keeps any error, for the target's waivers to judge
+	base := opaque.Open(flags.Merge(under...))
 
 	var findings []finding
 	for release := releases.Since; release <= releases.Until; release++ {
 		from.Version = kubelet.ReleaseName(release)
-		for _, problem := range kubeletargs.ProblemsOf(set.Check(from).Err()) {
+		// An installer may read one text differently in each release.
+		found := finder().InText("", []byte(text), find.Options{Release: from.Version, Format: string(format), OnlyJudges: true})
+		problems := judge(found, base, check.Target(from))
+		if len(problems) == 0 && !slices.ContainsFunc(found.Places, hasSettings) {
+			return report.Errorf(kubeletargs.Unresolved, "the text has no kubelet flags in the format %s", format)
+		}
+		for _, problem := range problems {
 			findings = record(findings, problem, release)
 		}
 	}
@@ -58,18 +62,26 @@ func Check(format formats.Format, text string, from flags.Target, last string, u
 	return errors.Join(lines...)
 }
 
-// read returns the flags in a text, with the errors of reading it, and whether a variable for more flags follows them.
-// Where the format leaves it to a service manager, a value may have placeholders of the given kinds.
-func read(format formats.Format, text string, kinds hole.Kinds) (set flags.Set, endsInVariable bool) {
-	row, err := all.Installers.Format(string(format))
-	if err != nil || row.ParseTemplate == nil {
-		set, _ = format.Decode("", []byte(text))
-		return set, false
+// finder is that of package scan, but for Terraform's parser. No format needs that, so an importer is spared its modules.
+var finder = sync.OnceValue(func() *find.Finder { return find.New(all.Installers, find.Parsers{Shell: script.Read}) })
+
+// judge returns the errors in what was found, with each place over the base.
+func judge(found find.Result, base setting.Set, t check.Target) kubeletargs.Problems {
+	problems := slices.Clone(found.Unjudged(t))
+	for _, place := range found.Places {
+		place.Under = setting.Merge(base, place.Under)
+		problems = append(problems, place.Judge(t, setting.Set{})...)
 	}
-	inner, more := row.ReadTemplate("", text, kinds)
-	return opaque.As[flags.Set](inner), len(more) > 0
+	return kubeletargs.ProblemsOf(find.WithoutRepeats(problems).Err())
 }
 
+func hasSettings(place find.Place) bool {
+	set := place.Set()
+	files := set.Files()
+	return len(set.Given()) > 0 || !files.IsZero()
+}
+
+// spanOf returns the releases from first through last, all of which are known.
 func spanOf(first, last string) (kubelet.Span, error) {
 	since, err := kubelet.ParseRelease(cmp.Or(first, kubelet.ReleaseName(kubelet.Oldest)))
 	if err != nil {
@@ -82,6 +94,13 @@ func spanOf(first, last string) (kubelet.Span, error) {
 	if until < since {
 		return kubelet.Span{}, report.Errorf(kubeletargs.InvalidTarget,
 			"there is no release from %s through %s", kubelet.ReleaseName(since), kubelet.ReleaseName(until))
+	}
+	for _, end := range [...]int{since, until} {
+		if kubelet.Nearest(end) != end { // where even an unknown flag is only a warning
+			return kubelet.Span{}, report.Errorf(kubeletargs.InvalidTarget,
+				"kubelet %s cannot be judged: this version of the library knows %s to %s",
+				kubelet.ReleaseName(end), kubelet.ReleaseName(kubelet.Oldest), kubelet.ReleaseName(kubelet.Newest))
+		}
 	}
 	return kubelet.Span{Since: since, Until: until}, nil
 }

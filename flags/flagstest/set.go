@@ -16,6 +16,7 @@ import (
 // It favours what breaks the code between a user and kubelet: spaces, quotes, "%", "$",
 // "*", "<", empty values, and empty lists beside unset ones. Numbers, durations and
 // quantities are spelt as Go prints them, so they come back unchanged from a typed field.
+// No value has a tab or a line end, since no set that has one is valid.
 //
 // Any flag may come, but for --config and --config-dir, whose files would change what is
 // valid, and for --help, --version and --runonce, at which kubelet exits. The files,
@@ -48,7 +49,7 @@ type generator struct {
 	settings, favourites []kubelet.Setting
 }
 
-// newGenerator returns a generator of the named flags or, with no names, of all.
+// newGenerator returns a generator of the named flags or, with no names, of all that are not left out.
 func newGenerator(t flags.Target, names []string) (generator, error) {
 	if err := (flags.Set{}).Check(t).Err(); err != nil {
 		return generator{}, err
@@ -70,8 +71,8 @@ func newGenerator(t flags.Target, names []string) (generator, error) {
 	for s := range kubelet.WithFlags() {
 		flag := s.Flag(g.release)
 		exists := flag != nil && !flag.Traits.Has(otherSystem)
-		isWanted := len(names) == 0 || slices.Contains(names, s.FlagName())
-		if !exists || !isWanted || slices.Contains(leftOut, s) {
+		isWanted := slices.Contains(names, s.FlagName()) || len(names) == 0 && !slices.Contains(leftOut, s)
+		if !exists || !isWanted {
 			continue
 		}
 		g.settings = append(g.settings, s)

@@ -12,7 +12,9 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/formats"
+	"github.com/kubeletargs/kubeletargs/internal/installer/all"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/opaque"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
@@ -30,7 +32,8 @@ type Writer struct {
 	// Target is the kubelet that accepts each set. Its waivers apply to what is read back.
 	Target flags.Target
 
-	// Flags names the flags that Write takes, without dashes. If it is empty, Write takes all.
+	// Flags names the flags that Write takes, without dashes. If it is empty, Write takes all
+	// that [Set] gives. A flag that Set leaves out, such as config, is tested if it is named here.
 	Flags []string
 
 	// Want returns the flags that kubelet should get for a set, where Write is meant to add
@@ -162,9 +165,7 @@ func (w Writer) roundTrip(set flags.Set) error {
 	if err := want.Err(); err != nil {
 		return fmt.Errorf("the Writer's Want fails: %w\n%s", err, w.describe(set))
 	}
-	// A value has no placeholders here: a ${NAME} in one is a dollar sign that Write did not escape.
-	got, _ := read(w.Format, text, 0)
-	got, err = got.Forgive(w.Target) // which returns each error that is not waived
+	got, err := w.read(text).Forgive(w.Target) // which returns each error that is not waived
 	if err != nil {
 		return fmt.Errorf("kubelet does not get the flags:\n%w\n%s\n%s", err, w.describe(set), section("written", text))
 	}
@@ -172,6 +173,18 @@ func (w Writer) roundTrip(set flags.Set) error {
 		return fmt.Errorf("kubelet gets other flags:\n%s%s\n%s", changes, w.describe(set), section("written", text))
 	}
 	return nil
+}
+
+// read returns the flags in a text, up to any variables for more flags, with the errors of reading it.
+// A value has no placeholders here: a ${NAME} in one is a dollar sign that Write did not escape.
+func (w Writer) read(text string) flags.Set {
+	row, err := all.Installers.Format(string(w.Format))
+	if err != nil || row.ParseTemplate == nil {
+		set, _ := w.Format.Decode("", []byte(text))
+		return set
+	}
+	set, _ := row.ReadTemplate("", text, 0)
+	return opaque.As[flags.Set](set)
 }
 
 // write returns the text of a set, and the part of the set that the text is for. That lacks

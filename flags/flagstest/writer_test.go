@@ -265,6 +265,17 @@ func TestAWriterThatCannotBeTestedIsAnError(t *testing.T) {
 	}
 }
 
+func TestAFlagThatSetLeavesOutIsTestedIfItIsNamed(t *testing.T) {
+	for _, name := range []string{"config", "config-dir", "help", "version", "runonce"} {
+		w := flagstest.Writer{Write: writeShell, Format: formats.Shell, Target: target, Flags: []string{name, "v"}}
+		if err := w.TestSeeds(); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		w.Write = func(set flags.Set) (string, error) { return writeShell(set.Without(name)) }
+		tc.Mentions(t, w.TestSeeds(), "- --"+name)
+	}
+}
+
 // FuzzAWriterOfLabels has a writer that takes one flag, and adds one of its own.
 func FuzzAWriterOfLabels(f *testing.F) {
 	own := mustParse(f, "--kubeconfig=/k")

@@ -48,6 +48,9 @@ type Options struct {
 	Release string
 	// Format, if set, says what a single file is, in place of its contents.
 	Format string
+	// OnlyJudges says that the caller wants a verdict, and no values. Whatever only the machine knows is
+	// then a placeholder and no error, such as a unit's specifier, or a shell's variable in the text of a Format.
+	OnlyJudges bool
 	// Fills is what a tool of the caller's own fills in in each file of YAML.
 	Fills source.Syntax
 	// Folder is put before each file's name.
@@ -132,7 +135,11 @@ func (s *search) inFormat(site installer.Site, texts []source.Text, format insta
 		}
 	}
 	reading := installer.Failed(report.CheckSize(len(t.AsSaved())))
-	if reading.Problems == nil {
+	switch {
+	case reading.Problems != nil:
+	case s.options.OnlyJudges:
+		reading = format.ReadForVerdict(t)
+	default:
 		reading = format.Parse(t.AsSaved(), format.Option)
 	}
 	if format.Check != nil {
@@ -143,8 +150,15 @@ func (s *search) inFormat(site installer.Site, texts []source.Text, format insta
 		return report.Within(kubeletargs.Source{File: t.Name}, at)
 	})
 	place := installer.Place{Site: site.Called(format.Name), At: t.At(1), Reading: reading, Format: format.Name}
-	place.IsWhole = !format.Partial
+	place.IsWhole = !format.Partial && !leavesFlagsOut(reading, t)
 	s.places = append(s.places, Place{Place: place, text: t, IsAllOfFile: format.Open == nil})
+}
+
+// leavesFlagsOut reports whether kubelet may get more flags than a reading has, from a placeholder or from what was not read.
+func leavesFlagsOut(reading installer.Reading, t source.Text) bool {
+	_, unknown := reading.Arguments(t.Mask())
+	isUnread := func(p kubeletargs.Problem) bool { return p.Code == kubeletargs.Unresolved }
+	return len(unknown) > 0 || slices.ContainsFunc(reading.Problems, isUnread)
 }
 
 // tryLastResorts reads a named file in which nothing was found as whatever it is like.

@@ -39,7 +39,11 @@ func (s *search) unit(site installer.Site, t source.Text) {
 		}
 	}
 	if !isWhole {
-		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), units.ParseEnvironment)...)
+		parse := units.ParseEnvironment
+		if s.options.OnlyJudges {
+			parse = units.StandIn(t.Placeholder).ParseEnvironment
+		}
+		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), parse)...)
 	}
 	s.restOfText(site, t.Blanked(used))
 }
@@ -69,11 +73,15 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 	// A placeholder for the program's folder becomes an absolute path, as systemd needs it.
 	_, command, _ := strings.Cut(statement.Text, "=")
 	command = strings.TrimLeft(command, " -@:+!")
+	parseExecStart := units.ParseExecStart
+	if s.options.OnlyJudges {
+		parseExecStart = units.StandIn(t.Placeholder).ParseOwnExecStart
+	}
 	parse := func(t source.Text) ([]kubeletargs.Word, error) {
 		if folder, _, _ := strings.Cut(command, "/"); t.IsUnknown(folder) {
-			return units.ParseExecStart(strings.Replace(t.AsSaved(), folder+"/", "/"+folder+"/", 1))
+			return parseExecStart(strings.Replace(t.AsSaved(), folder+"/", "/"+folder+"/", 1))
 		}
-		return units.ParseExecStart(t.AsSaved())
+		return parseExecStart(t.AsSaved())
 	}
 	words, err := parse(t)
 	isKnown = len(words) > 0

@@ -19,6 +19,9 @@ type Format struct {
 	Parse func(text, option string) Reading
 	// ParseTemplate is nil unless the text is a command that may end in variables for more flags.
 	ParseTemplate TemplateParser
+	// ParseForVerdict is Parse for a caller that only judges. What the machine fills in is then a placeholder
+	// of the text's, and no error. It is nil if there is no such thing, or if [Format.Variable] says that it is a shell's.
+	ParseForVerdict func(t source.Text, option string) Reading
 	// Open says how to read a text that may hold more, or returns false if it is one for Parse. It may be nil.
 	Open func(source.Text) (Inner, bool)
 	// Holds is the [Place.Format] of the places in such a text that are the format's own. By default it is the name.

@@ -7,6 +7,7 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/setting"
+	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
 // This file is about a service's command that ends in variables, of which the service manager makes more flags.
@@ -29,6 +30,16 @@ func (parse TemplateParser) Parse(text, option string) Reading {
 		})
 	}
 	reading.Problems = append(reading.Problems, r.Problems()...)
+	return reading
+}
+
+// ParseForVerdict is the [Format.ParseForVerdict] of a format in which only those variables are filled in.
+func (parse TemplateParser) ParseForVerdict(t source.Text, option string) Reading {
+	reading, more := parse(t.AsSaved(), option, nil)
+	for _, variable := range more {
+		variable.Text = t.Placeholder(variable.Text)
+		reading.Words = append(reading.Words, variable)
+	}
 	return reading
 }
 

@@ -281,3 +281,12 @@ func (t Text) Show(text string) string { return t.mask.Restore(text).String() }
 func (t Text) IsUnknown(text string) bool {
 	return t.mask.Starts(strings.TrimSpace(text)) && strings.TrimSpace(t.mask.Restore(text).Literals()) == ""
 }
+
+// VariableAt returns the $NAME or ${NAME...} that starts at an offset in a text, or "" if none does.
+func VariableAt(text string, offset int) string {
+	rest := text[offset:min(offset+longestMark, len(text))]
+	if strings.HasPrefix(rest, "$$") {
+		return ""
+	}
+	return rest[:readMark(rest, Variables|BareVariables).end]
+}

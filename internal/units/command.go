@@ -118,8 +118,10 @@ func (s *service) readCommand(st setting, from int, faults *report.Report) (c *c
 		arg, p := s.specify(st.text, w)
 		switch {
 		case p != nil && p.Code == kubeletargs.Unresolved:
-			p.Flag = flagName(arg.s)
-			faults.Add(*p)
+			if !s.hasUnknownSpecifiers {
+				p.Flag = flagName(arg.s)
+				faults.Add(*p)
+			}
 		case p != nil:
 			return fail(*p)
 		case isProgram && badProgram(arg.s) != "":

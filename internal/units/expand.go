@@ -14,6 +14,10 @@ type piece struct {
 	kind pieceKind
 }
 
+func (p piece) isVariable() bool {
+	return (p.kind == splitVariable || p.kind == wholeVariable) && isName(p.s)
+}
+
 type pieceKind int
 
 const (
@@ -74,7 +78,7 @@ func (c command) references() iter.Seq2[string, argument] {
 	return func(yield func(string, argument) bool) {
 		for _, arg := range c.argv {
 			for p := range c.pieces(arg) {
-				if (p.kind == splitVariable || p.kind == wholeVariable) && isName(p.s) && !yield(p.s, arg) {
+				if p.isVariable() && !yield(p.s, arg) {
 					return
 				}
 			}

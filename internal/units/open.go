@@ -1,6 +1,7 @@
 package units
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,20 +15,71 @@ func SplitVariable(word string) (name string, ok bool) {
 	return name, ok && isName(name)
 }
 
+// WholeVariable returns the name in a word of the form ${NAME}, of which systemd makes exactly one argument.
+func WholeVariable(word string) (name string, ok bool) {
+	inside, isOpened := strings.CutPrefix(word, "${")
+	name, isClosed := strings.CutSuffix(inside, "}")
+	return name, isOpened && isClosed && isName(name)
+}
+
+// A StandIn gives a text for what only the machine knows, such as "${NAME}" or "%H".
+type StandIn func(reference string) string
+
+// ParseExecStart is [ParseExecStart] with a stand-in for each specifier, and for each variable that the text leaves to other files.
+func (standIn StandIn) ParseExecStart(text string) ([]kubeletargs.Word, error) {
+	return standIn.parseExecStart(text, true)
+}
+
+// ParseOwnExecStart is [StandIn.ParseExecStart], but a variable that no Environment= assigns, even as a blank, is an error.
+func (standIn StandIn) ParseOwnExecStart(text string) ([]kubeletargs.Word, error) {
+	return standIn.parseExecStart(text, false)
+}
+
+func (standIn StandIn) parseExecStart(text string, takesUnassigned bool) ([]kubeletargs.Word, error) {
+	if err := report.CheckSize(len(text)); err != nil {
+		return nil, err
+	}
+	s := openService(text, standIn)
+	s.hasUnknownSpecifiers = true
+	c := s.commandWithEnvironment()
+	if s.refused {
+		return s.commandResult(nil)
+	}
+	wasAssigned := map[string]bool{}
+	for _, v := range s.assigned {
+		wasAssigned[v.name] = true
+	}
+	s.assignStandIns(c, func(p piece) bool { return takesUnassigned || wasAssigned[p.s] })
+	return s.commandResult(s.arguments(c))
+}
+
+// ParseEnvironment is [ParseEnvironment] with a stand-in for each specifier.
+func (standIn StandIn) ParseEnvironment(name, text string) ([]kubeletargs.Word, error) {
+	return parseVariable(name, text, func(s *service) {
+		s.standIn, s.hasUnknownSpecifiers = standIn, true
+		s.readEnvironmentOf(text)
+	})
+}
+
+func openService(text string, standIn StandIn) *service {
+	s := newService()
+	s.files, s.isOpen, s.standIn = []*unitFile{{content: text, headless: true}}, true, standIn
+	return s
+}
+
 // ParseOpenExecStart is [ParseExecStart] for a command that may end in words $NAME which the text does not
 // assign. It returns the command before them, and their names. Unless standIn is nil, it gives the
 // value of each ${NAME} that the text does not assign either.
-func ParseOpenExecStart(text string, standIn func(reference string) string) (command, more []kubeletargs.Word, err error) {
+func ParseOpenExecStart(text string, standIn StandIn) (command, more []kubeletargs.Word, err error) {
 	if err := report.CheckSize(len(text)); err != nil {
 		return nil, nil, err
 	}
-	s := newService()
-	s.files, s.isOpen = []*unitFile{{content: text, headless: true}}, true
+	s := openService(text, standIn)
 	c := s.commandWithEnvironment()
 	if !s.refused {
 		c, more = s.cutUnassigned(c)
 		if standIn != nil {
-			s.assignStandIns(c, standIn)
+			s.assignStandIns(c, func(p piece) bool { return p.kind == wholeVariable })
 		}
 		command = s.arguments(c)
 	}
@@ -51,14 +103,25 @@ func (s *service) cutUnassigned(c command) (command, []kubeletargs.Word) {
 	return c, names
 }
 
-// assignStandIns gives a value to each variable that c has as ${NAME}, and that nothing assigns.
-func (s *service) assignStandIns(c command, standIn func(reference string) string) {
+// assignStandIns gives a value to each variable of c's that has none, if it is wanted.
+func (s *service) assignStandIns(c command, isWanted func(piece) bool) {
 	for _, arg := range c.argv {
 		for p := range c.pieces(arg) {
-			if p.kind == wholeVariable && isName(p.s) && s.vars[p.s] == nil {
-				value := text{s: standIn("${" + p.s + "}"), line: c.line.source(arg.start).Line}
-				s.vars[p.s] = &variable{name: p.s, value: value}
+			if !p.isVariable() || s.vars[p.s] != nil || !isWanted(p) {
+				continue
 			}
+			reference := "${" + p.s + "}"
+			if p.kind == splitVariable {
+				reference = "$" + p.s
+			}
+			value := text{s: s.standIn(reference), line: c.line.source(arg.start).Line}
+			s.vars[p.s] = &variable{name: p.s, value: value}
 		}
 	}
+}
+
+// forgetBlanks leaves each variable with a blank value to the environment files, which beat Environment= and
+// were not read. Any other value is judged as it stands, since it either arrives or is lost: see [service.assign].
+func (s *service) forgetBlanks() {
+	maps.DeleteFunc(s.vars, func(_ string, v *variable) bool { return strings.Trim(v.value.s, blanks) == "" })
 }

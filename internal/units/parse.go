@@ -21,16 +21,19 @@ func ParseExecStart(text string) ([]kubeletargs.Word, error) {
 
 // ParseEnvironment returns the words to which $name expands after the Environment= lines of text.
 func ParseEnvironment(name, text string) ([]kubeletargs.Word, error) {
-	return parseVariable(name, text, func(s *service) {
-		s.files = []*unitFile{{content: text, headless: true}}
-		for st := range s.files[0].settings() {
-			if st.fatal {
-				s.stop(s.files[0], st, st.syntaxProblem())
-				return
-			}
+	return parseVariable(name, text, func(s *service) { s.readEnvironmentOf(text) })
+}
+
+// readEnvironmentOf reads the variables of a unit's text, whatever its command is.
+func (s *service) readEnvironmentOf(text string) {
+	s.files = []*unitFile{{content: text, headless: true}}
+	for st := range s.files[0].settings() {
+		if st.fatal {
+			s.stop(s.files[0], st, st.syntaxProblem())
+			return
 		}
-		s.readEnvironment()
-	})
+	}
+	s.readEnvironment()
 }
 
 // ParseEnvironmentFile returns the words to which $name expands after an environment file.

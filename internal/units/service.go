@@ -19,6 +19,10 @@ type service struct {
 	files []*unitFile // the main file, then the drop-ins in order
 	// isOpen says that a text which is read alone may leave variables to other files.
 	isOpen bool
+	// standIn, if set, gives the value of a variable that such a text leaves to them.
+	standIn StandIn
+	// hasUnknownSpecifiers says that standIn gives the value of each specifier too.
+	hasUnknownSpecifiers bool
 
 	used     map[string]bool      // the variables that the command expands
 	vars     map[string]*variable // the assignments in force

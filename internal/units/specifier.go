@@ -58,8 +58,8 @@ func startsSpecifier(s string) bool {
 }
 
 // specify expands the specifiers of w, a word of line. The first that has no
-// known value stays as it is and is an Unresolved problem; one that systemd
-// refuses is a Syntax problem.
+// known value is an Unresolved problem, and stays as it is or gets a stand-in.
+// One that systemd refuses is a Syntax problem.
 func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 	if !strings.Contains(w.s, "%") {
 		return w.text, nil
@@ -90,6 +90,9 @@ func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 			return w.text, fault(kubeletargs.Syntax, specifier, `%q is not a specifier (a percent sign is written "%%%%")`)
 		case !known:
 			value = specifier
+			if s.hasUnknownSpecifiers {
+				value = s.standIn(specifier)
+			}
 			if unknown == nil {
 				unknown = fault(kubeletargs.Unresolved, specifier, `the value of the specifier %q cannot be known from here (a percent sign is written "%%%%")`)
 			}

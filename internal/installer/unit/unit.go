@@ -33,10 +33,11 @@ var Installer = installer.Installer{
 		{
 			Name: "exec-start", Write: writeExecStart, Variable: "${NAME}",
 			Parse: installer.TemplateParser(parseExecStart).Parse, ParseTemplate: parseExecStart,
-			Option: "/usr/bin/kubelet", CheckOption: installer.Writable(writeExecStart),
+			ParseForVerdict: parseExecStartForVerdict,
+			Option:          "/usr/bin/kubelet", CheckOption: installer.Writable(writeExecStart),
 		},
 		{
-			Name: "drop-in", Write: writeDropIn, Parse: parseDropIn, Partial: true,
+			Name: "drop-in", Write: writeDropIn, Parse: parseDropIn, ParseForVerdict: parseDropInForVerdict, Partial: true,
 			Option: ExtraArgs, CheckOption: installer.Writable(writeDropIn), IsVariable: true,
 		},
 		{
@@ -69,7 +70,7 @@ func writeExecStart(o installer.Output) (string, error) {
 
 // parseExecStart reads the command of a unit file or drop-in. The option names what is known to start kubelet.
 func parseExecStart(text, option string, mask *hole.Mask) (installer.Reading, []kubeletargs.Word) {
-	var standIn func(string) string
+	var standIn units.StandIn
 	if mask != nil {
 		standIn = mask.Token
 	}
@@ -84,10 +85,40 @@ func parseExecStart(text, option string, mask *hole.Mask) (installer.Reading, []
 		return installer.Failed(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: more[0].Source, Key: name, Cause: cause}), nil
 	}
 	reading.Add(installer.Failed(err))
+	return withVariablesNoted(reading, text, mask), more
+}
+
+func parseExecStartForVerdict(t source.Text, option string) installer.Reading {
+	command, err := units.StandIn(t.Placeholder).ParseExecStart(t.AsSaved())
+	reading := installer.ReadCommand(command, option)
+	reading.Add(installer.Failed(err))
+	if len(command) == 0 {
+		return reading
+	}
+	return withVariablesNoted(reading, t.AsSaved(), t.Mask())
+}
+
+// withVariablesNoted returns the reading of a unit's command with a warning for each environment file, and
+// with an error in place of each ${NAME} that stands for flags. Systemd makes one argument of that, even if it is empty.
+func withVariablesNoted(reading installer.Reading, text string, mask *hole.Mask) installer.Reading {
+	var r report.Report
+	isBraced := map[kubeletargs.Word]bool{}
+	_, unknown := reading.Arguments(mask)
+	for _, word := range unknown {
+		if name, ok := units.WholeVariable(mask.Restore(word.Text).String()); ok {
+			isBraced[word] = true
+			r.Add(kubeletargs.Problem{
+				Code: kubeletargs.Unresolved, Strict: true, Source: word.Source, Key: report.Clip(name), Fix: "$" + report.Clip(name),
+				Cause: "a variable in braces is always one word, so kubelet exits unless it holds exactly one flag",
+			})
+		}
+	}
+	reading.Words = slices.DeleteFunc(reading.Words, func(w kubeletargs.Word) bool { return isBraced[w] })
+	reading.Problems = append(reading.Problems, r.Problems()...)
 	if strings.Contains(text, "$") { // or else no variable can count
 		reading.Problems = append(reading.Problems, otherSettings(text, "EnvironmentFile")...)
 	}
-	return reading, more
+	return reading
 }
 
 func writeDropIn(o installer.Output) (string, error) {
@@ -102,7 +133,15 @@ func writeDropIn(o installer.Output) (string, error) {
 
 // parseDropIn reads the variable that a unit's drop-in sets with Environment=.
 func parseDropIn(text, variable string) installer.Reading {
-	words, err := units.ParseEnvironment(variable, text)
+	return readDropIn(text, variable, units.ParseEnvironment)
+}
+
+func parseDropInForVerdict(t source.Text, variable string) installer.Reading {
+	return readDropIn(t.AsSaved(), variable, units.StandIn(t.Placeholder).ParseEnvironment)
+}
+
+func readDropIn(text, variable string, parse func(name, text string) ([]kubeletargs.Word, error)) installer.Reading {
+	words, err := parse(variable, text)
 	if err != nil {
 		return installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)}
 	}

@@ -16,7 +16,8 @@ var Installer = installer.Installer{
 	Formats: []installer.Format{{
 		Name: "windows", Write: write, Windows: true,
 		Parse: installer.TemplateParser(parse).Parse, ParseTemplate: parse,
-		Option: `C:\k\kubelet.exe`, CheckOption: installer.Writable(write),
+		ParseForVerdict: installer.TemplateParser(parse).ParseForVerdict,
+		Option:          `C:\k\kubelet.exe`, CheckOption: installer.Writable(write),
 	}},
 }
 
