@@ -48,8 +48,12 @@ var talosMachineCases = []scanCase{
       max-pods: "" #?dropped
       enforce-node-allocatable: [""]
 `},
-	{name: "an empty argument before Talos 1.13", version: "1.30", places: 1, text: talos + `    extraArgs:
+	{name: "an empty argument before Talos 1.13", version: "1.30", places: 1, text: talosWorker + `  kubelet:
+    extraArgs:
       max-pods: "" #!invalid-value
+`},
+	{name: "which in a patch replaces no earlier one", version: "1.30", places: 1, text: talos + `    extraArgs:
+      feature-gates: "" #?dropped
 `},
 
 	{name: "labels and taints that nobody may apply", places: 1, text: `

@@ -69,6 +69,10 @@ func (m machine) arguments(_ installer.Object, args document.Node) installer.Rea
 			p.Flag, p.Warning = arg.Key, true
 			r.Add(p)
 			continue
+		case arg.Kind == document.Scalar && arg.Text == "" && !m.isWhole: // as talosctl machineconfig patch shows
+			p := installer.Dropped(arg.Source, "in a patch of Talos, an empty argument does not replace an earlier one")
+			p.Flag, p.Warning = arg.Key, true
+			r.Add(p)
 		}
 		for _, value := range values {
 			if value.Is(&r, document.Scalar, document.Null) {
