@@ -37,7 +37,7 @@ func (c *command) diff() (int, error) {
 		return c.complain(kubeletargs.ProblemsOf(ofReading.Err())), nil
 	}
 
-	if target.Version == "" && isRunning {
+	if c.target.Version == "" && isRunning { // the other input may name a release that the node is not on
 		target = withFittingRelease(layers, a, b, target)
 	}
 	from, to := resolveAlike(a, b, target)

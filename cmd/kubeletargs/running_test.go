@@ -56,6 +56,10 @@ func TestDiffWithARunningKubelet(t *testing.T) {
 			t.Errorf("against %s: exit code %d\n%s%s", other, code, stdout, stderr)
 		}
 	}
+	const group = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {version: '1.30'}\nnodeGroups: [{maxPodsPerNode: 50}]"
+	if stdout, stderr, code := f.run("diff newer.json -", group); code != fine {
+		t.Errorf("an answer of a later release than the file's:\n%s%s", stdout, stderr)
+	}
 	if stdout, stderr, _ := f.run("diff older.json newer.json", ""); stderr != "" || !strings.Contains(stdout, "+ memoryReservationPolicy=None") {
 		t.Errorf("answers of two releases:\n%s%s", stdout, stderr)
 	}
