@@ -17,6 +17,22 @@ spec:
 }
 
 var otherCases = []scanCase{
+	{name: "a patch whose path ends in the word", file: "a.json", places: 1, text: `
+[{"op": "add", "path": "/machine/kubelet", "value": {"extraArgs": {"planted": "x"}}}] #!unknown-flag
+`},
+	{name: "a patch with only an option of k0s", places: 1, text: `
+- {op: add, path: /spec/template/spec/args/-, value: "--taints=a=b:Nope"} #!invalid-value
+`},
+	{name: "a variable with only a misspelt flag", file: "a.service", places: 1, text: `
+[Service]
+Environment=KUBELET_DNS_ARGS=--cluster-dnss=192.0.2.1 #!unknown-flag
+`},
+	{name: "a variable that the unit gives kubelet", file: "a.service", places: 1, text: `
+[Service]
+Environment=KUBELET_MORE=--planted=x #!unknown-flag
+EnvironmentFile=/etc/more
+ExecStart=/usr/bin/kubelet $KUBELET_MORE $OTHERS
+`},
 	{name: "another program's file and its folder of drop-ins", file: "a.sh", text: `
 mv old /etc/apt/sources.list
 mv old.d /etc/apt/sources.list.d

@@ -85,7 +85,7 @@ func mayGiveSettings[Text bytesOrString](f *Finder, text Text) bool {
 		case installer.IsRootDir(before + word):
 		case f.names.has(word):
 			return true
-		case standsForKubelet(word) && endsItem(after):
+		case standsForKubelet(word) && endsItem(after) && !strings.HasSuffix(before, "/"): // as the key in a patch's path is
 			opensBlock, mayBeProgram = true, true
 		case standsForKubelet(word):
 			return true

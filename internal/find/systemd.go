@@ -130,8 +130,10 @@ func (s *search) variablesIn(
 		}
 	}
 	statements := t.Statements()
+	passed := passedToKubelet(statements)
 	for _, name := range names {
 		variable, isSure := s.installers.Variable(name)
+		isSure = isSure || slices.Contains(passed, name)
 		if variable == nil || !strings.Contains(t.Content, name+"=") || !t.Spend(len(t.Content)) { // each is a pass over the text
 			continue
 		}
@@ -158,6 +160,20 @@ func (s *search) variablesIn(
 		}
 	}
 	return used
+}
+
+// passedToKubelet returns the names of the variables that are whole arguments of kubelet in a unit's command.
+func passedToKubelet(statements []source.Statement) (names []string) {
+	for _, st := range commandsUnder("ExecStart", statements) {
+		_, command, _ := strings.Cut(st.Text, "=")
+		args, _ := installer.KubeletArguments(source.Words(roughCall(command).Args))
+		for _, arg := range args {
+			if name, isVariable := strings.CutPrefix(arg.Text, "$"); isVariable {
+				names = append(names, strings.Trim(name, "{}"))
+			}
+		}
+	}
+	return names
 }
 
 // roughValue returns the words of assignments that their own parser refuses. They only tell whose variable it is.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
@@ -69,7 +70,7 @@ func KubeletArguments(command []kubeletargs.Word) ([]kubeletargs.Word, bool) {
 }
 
 // SeemKubelets reports whether the arguments of a program that is not known are evidently kubelet's: one
-// is a flag that kubelet has or had, and no more are foreign to it than are typical of it. A flag of a
+// is, or nearly is, a flag that kubelet has or had, and no more are foreign to it than are typical of it. A flag of a
 // single word, such as --config or --kubeconfig, is anybody's, and so outweighs no foreign one.
 func SeemKubelets(t source.Text, args []kubeletargs.Word) bool {
 	var own, typical, foreign int
@@ -78,7 +79,7 @@ func SeemKubelets(t source.Text, args []kubeletargs.Word) bool {
 		name = strings.ReplaceAll(name, "_", "-")
 		switch {
 		case !strings.HasPrefix(arg.Text, "--") || t.Mask().Hides(name):
-		case kubelet.ByFlag(name) == kubelet.None:
+		case kubelet.ByFlag(name) == kubelet.None && !isSlipForFlag(name):
 			foreign++
 		case strings.Contains(name, "-"):
 			own++
@@ -88,6 +89,16 @@ func SeemKubelets(t source.Text, args []kubeletargs.Word) bool {
 		}
 	}
 	return own > 0 && foreign <= typical
+}
+
+// isSlipForFlag reports whether a name of several words is one slip from a flag of kubelet's.
+func isSlipForFlag(name string) bool {
+	for s := range kubelet.WithFlags() {
+		if strings.Contains(name, "-") && report.IsNear(name, s.FlagName()) && report.Slips(name, s.FlagName()) <= 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // programName returns the name of the program at a path, or "" if the word is an

@@ -36,7 +36,8 @@ func machineKind(group, name, at string, isController bool) installer.Kind {
 	}
 	kind := installer.Kind{
 		Group: group, Name: name, At: at, Release: "spec version", Fills: clusterapi.CloudInit("provisioner type"),
-		Rows: []installer.Row{{Path: "args", Shape: shape}},
+		Rows:  []installer.Row{{Path: "args", Shape: shape}},
+		Signs: append([]string{name + "*"}, kubeletOptions[:]...), // a patch has only the latter
 	}
 	if isController {
 		kind.Texts = []installer.TextRow{profilesIn("k0s")}
