@@ -109,7 +109,7 @@ func (c *command) openInput(input string) (layer, *finding, error) {
 	}
 
 	file := input
-	options := find.Options{Release: c.target.Version, OnlyJudges: c.name == "check" && !c.merge}
+	options := find.Options{Release: c.target.Version, OnlyJudges: c.name == "check" && !c.merge || c.name == "upgrade"}
 	_, formatErr := formats.Parse(prefix)
 	if hasColon && formatErr == nil {
 		file, options.Format = rest, prefix

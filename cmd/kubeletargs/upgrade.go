@@ -24,7 +24,7 @@ func (c *command) upgrade() (int, error) {
 		return misuse, err
 	}
 	// Every edit is worked out before any is written, since inputs may share files.
-	editor := editor{command: c, patches: sync.OnceValue(c.patches)}
+	editor := editor{command: c, surroundings: sync.OnceValue(c.surroundings)}
 	var inputs []upgradeInput
 	var failure error
 	for _, name := range c.inputs {
@@ -148,6 +148,7 @@ func (c *command) found(input, release string, over drafts) (upgrade.Found, erro
 			Label: upgrade.Label{File: place.At.File, Line: place.At.Line, Name: place.Name},
 			Set:   place.Set(), Target: place.Target(target), Problems: problems[i],
 			IsGuessed: place.IsGuessed(),
+			Variable:  place.Variable, HasInstallersUnit: place.Reading.Preset.Installer != "",
 		})
 	}
 	return found, nil

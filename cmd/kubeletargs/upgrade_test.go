@@ -186,6 +186,68 @@ func TestUpgradeSaysEachThingOnceForInputsThatOverlap(t *testing.T) {
 	}
 }
 
+func TestUpgradeLeavesNoEmptyArgument(t *testing.T) {
+	const (
+		assigned = "[Service]\nEnvironment=\"KUBELET_P=--PAUSE=p\"\n"
+		emptied  = "[Service]\nEnvironment=\"KUBELET_P=«--PAUSE=p»\"\n"
+		file     = "EnvironmentFile=/run/metadata\n"
+		command  = "ExecStart=/usr/bin/kubelet "
+		dropIn   = "kubelet.service.d/a.conf"
+	)
+	for _, row := range []struct{ input, file, sample, unit string }{
+		{".", "kubelet.service", assigned + command + "${KUBELET_P}\n", ""},
+		{".", "kubelet.service", assigned + command + "--hostname-override=%H ${KUBELET_P}\n", ""},
+		{".", "kubelet.service", assigned + command + "--root-dir=%S/k ${KUBELET_P}\n", ""},
+		{".", "kubelet.service", assigned + file + command + "--node-ip=${IP} ${KUBELET_P}\n", ""},
+		{".", "kubelet.service", assigned + file + "Environment=MORE=\n" + command + "$MORE ${KUBELET_P}\n", ""},
+		{"exec-start:kubelet.service", "kubelet.service", assigned + file + command + "$MORE ${KUBELET_P}\n", ""},
+		{".", "kubelet.service", emptied + file + command + "--node-ip=${IP} $KUBELET_P\n", ""},
+		{".", "kubelet.service", emptied + command + "--hostname-override=%H $KUBELET_P\n", ""},
+		{".", dropIn, assigned, command + "${KUBELET_P}"},
+		{".", dropIn, emptied, command + "$KUBELET_P"},
+		{".", dropIn, assigned, ""},
+		{"drop-in=KUBELET_P:" + dropIn, dropIn, assigned, ""},
+		{".", "kubelet", "KUBELET_EXTRA_ARGS=--PAUSE=p\n", command + "${KUBELET_EXTRA_ARGS}"},
+		{".", "kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=«AppArmor=true»\n", command + "${KUBELET_EXTRA_ARGS}"},
+		{"env-file:kubelet", "kubelet", "KUBELET_EXTRA_ARGS=«--PAUSE=p»\n", ""},
+		{".", "kubelet", "KUBELET_ARGS=--v=2« --PAUSE=p»\n", ""},
+	} {
+		before, want := unmark(row.sample)
+		f := newFolder(t, map[string]string{row.file: before, "units/kubelet.service": "[Service]\n" + row.unit})
+		stdout, stderr, code := f.run("upgrade --from 1.34 --kubelet-version 1.35 --write "+row.input, "")
+		isKept := before == want
+		if got := f.read(row.file); got != want || (code == fine) == isKept || strings.Contains(stdout, "remove by hand") != isKept {
+			said, _, _ := strings.Cut(stdout, "changes for")
+			t.Errorf("%s: %q became\n%q, with exit code %d\n%s%s", row.input, before, got, code, said, stderr)
+		}
+	}
+}
+
+func TestUpgradeReadsAsCheckDoes(t *testing.T) {
+	const unit = "[Service]\nExecStart=/usr/bin/kubelet --hostname-override=%H« --PAUSE=p»\n"
+	const dropIn = "[Service]\nEnvironment=\"KUBELET_EXTRA_ARGS=«--PAUSE=%l/p »--hostname-override=%H\"\n"
+	for input, sample := range map[string]string{
+		"kubelet.service":          unit,
+		"exec-start:a":             unit,
+		"kubelet.service.d/a.conf": dropIn,
+		"drop-in:a":                dropIn,
+		"shell:a":                  "«--PAUSE=p »--node-ip=$IP\n",
+	} {
+		before, want := unmark(sample)
+		file := input[strings.IndexByte(input, ':')+1:]
+		f := newFolder(t, map[string]string{file: before})
+		for _, command := range []string{"check", "upgrade --from 1.34"} {
+			stdout, stderr, _ := f.run(command+" --kubelet-version 1.35 "+input, "")
+			if out := stdout + stderr; strings.Count(out, "error[") != 1 || !strings.Contains(out, "error[removed-flag]") {
+				t.Errorf("%s %s:\n%s", command, input, out)
+			}
+		}
+		if _, _, code := f.run("upgrade --from 1.34 --kubelet-version 1.35 --write "+input, ""); code != fine || f.read(file) != want {
+			t.Errorf("%s became %q, with exit code %d", input, f.read(file), code)
+		}
+	}
+}
+
 func TestUpgradeLeavesNoNull(t *testing.T) {
 	f := newFolder(t, map[string]string{"j.yaml": joinHead + "  kubeletExtraArgs:\n    pod-infra-container-image: p\n"})
 	f.run("upgrade --kubelet-version 1.35 --write j.yaml", "")

@@ -15,8 +15,8 @@ import (
 // An editor works out the edits of a run. Each reads the files as the edits before it would leave them.
 type editor struct {
 	*command
-	patches func() upgrade.Patches // which are looked for only if there is something to remove
-	files   []*editedFile
+	surroundings func() upgrade.Surroundings // which are looked for only if there is something to remove
+	files        []*editedFile
 }
 
 // An editedFile is one file of this machine, by however many names the inputs reach it.
@@ -81,7 +81,7 @@ func (e *editor) removeFrom(input, file string, later upgrade.Found) (upgrade.Fo
 		return found
 	}
 	removedBefore := len(f.Removals)
-	left := f.Remove(upgrade.File{Name: file, Read: read, Patches: e.patches()})
+	left := f.Remove(upgrade.File{Name: file, Read: read, Surroundings: e.surroundings()})
 	if f.draft.text = f.Text; len(f.Removals) == removedBefore {
 		return upgrade.Found{}, nil
 	}

@@ -62,7 +62,7 @@ func TestUpgradeReadsAFileAFewTimesHoweverMuchGoes(t *testing.T) {
 			return found
 		}
 		edit := upgrade.NewEdit(row.text)
-		edit.Remove(upgrade.File{Name: filepath.ToSlash(path), Read: read, Patches: row.patches})
+		edit.Remove(upgrade.File{Name: filepath.ToSlash(path), Read: read, Surroundings: upgrade.Surroundings{Patches: row.patches}})
 		if len(edit.Removals) != row.removals || readings > mostReadings {
 			t.Errorf("%.80q: %d removals took %d readings", row.text, len(edit.Removals), readings)
 		}

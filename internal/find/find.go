@@ -150,6 +150,9 @@ func (s *search) inFormat(site installer.Site, texts []source.Text, format insta
 		return report.Within(kubeletargs.Source{File: t.Name}, at)
 	})
 	place := installer.Place{Site: site.Called(format.Name), At: t.At(1), Reading: reading, Format: format.Name}
+	if format.IsVariable {
+		place.Variable = format.Option
+	}
 	place.IsWhole = !format.Partial && !leavesFlagsOut(reading, t)
 	s.places = append(s.places, Place{Place: place, text: t, IsAllOfFile: format.Open == nil})
 }

@@ -142,7 +142,7 @@ func (s *search) variablesIn(
 			words, err := parse(name, branch.text.AsSaved())
 			reading := variable.Read(installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)})
 			at := t.At(branch.statements[0].Line)
-			place := installer.Place{Site: site.Called(name), At: at, Reading: reading.Relocated(branch.text.Place)}
+			place := installer.Place{Site: site.Called(name), At: at, Reading: reading.Relocated(branch.text.Place), Variable: name}
 
 			typed := spansOf(branch.statements)
 			if len(words) > 0 && branch.text.Content == t.Content { // a quoted value may go on over more lines

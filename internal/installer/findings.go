@@ -51,6 +51,8 @@ type Place struct {
 
 	// Format names the format in which it could be written back, if there is one.
 	Format string
+	// Variable is the name of the [Variable] that it is, if that was read without the command that expands it.
+	Variable string
 	// IsWhole says that no installer adds to it.
 	IsWhole bool
 	// IsEmpty says that the input leaves out the part that would hold its settings.

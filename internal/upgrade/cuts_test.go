@@ -57,7 +57,7 @@ func TestFaultsInYAML(t *testing.T) {
 		{"spec: {holder: [X], b: 1}\n", "spec: {b: 1}\n", changesYAML},
 		{"spec: {holder: [X], b: 1}\n", "spec: {holder: [], b: 1}\n", ""},
 	} {
-		p := pass{file: File{Patches: patches}, before: draft{text: row.before}, marks: marksFor(row.before)}
+		p := pass{file: File{Surroundings: Surroundings{Patches: patches}}, before: draft{text: row.before}, marks: marksFor(row.before)}
 		mentions := mentionsIn(row.before, map[Name]bool{{Gate: "X"}: true})
 		for _, m := range mentions {
 			m.places = []int{0}

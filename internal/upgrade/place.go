@@ -27,6 +27,10 @@ type Place struct {
 	Problems kubeletargs.Problems
 	// IsGuessed says that Set may have a variable's default, or the value of one branch of a template.
 	IsGuessed bool
+	// Variable is the place's name in the environment, if it is a variable that was read without its command.
+	Variable string
+	// HasInstallersUnit says that this variable is an installer's, whose own unit expands it as $NAME.
+	HasInstallersUnit bool
 }
 
 // A Label says which place is meant.

@@ -38,6 +38,7 @@ const (
 	changesYAML     Reason = "cutting it would change other YAML, or leave a null"
 	bringsProblem   Reason = "cutting it would bring a new problem"
 	cannotBeEmpty   Reason = "what holds it may replace a lower layer's value, and cannot be left empty"
+	mayBeInBraces   Reason = "its variable would be blank, and no unit of the run shows that it is expanded without braces"
 )
 
 // Files returns the files in which something is written that can simply go.
@@ -74,8 +75,19 @@ type File struct {
 	Name string
 	// Read returns what the later release finds in the file's input, if the file has the given text.
 	Read func(text string) Found
-	// Patches are those of the whole run.
+	Surroundings
+}
+
+// Surroundings are what all the files of a run rely on, which reading one of them back would not show.
+type Surroundings struct {
 	Patches Patches
+	Units   Units
+}
+
+// Add adds a file.
+func (s *Surroundings) Add(file, text string) {
+	s.Patches.Add(file, text)
+	s.Units.Add(file, text)
 }
 
 // An Edit is what is made of one file.

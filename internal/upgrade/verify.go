@@ -71,7 +71,10 @@ func (p *pass) faultsInPlaces(mentions []*mention, next draft) []fault {
 			now, after = next.Places[left], next.facts[left]
 			left++
 		}
-		if !isSound || now.Name != place.Name || !place.losesOnly(suspects, before, after) {
+		isEmptied := suspects != nil && len(now.Set.Given()) == 0
+		if objection := p.file.Units.objection(place); isEmptied && objection != "" {
+			faults = append(faults, fault{reason: objection, suspects: suspects, isCertain: true})
+		} else if !isSound || now.Name != place.Name || !place.losesOnly(suspects, before, after) {
 			faults = append(faults, fault{reason: changesSettings, suspects: suspects})
 		} else if problem, isNew := newProblem(place.Problems, now.Problems); isNew {
 			faults = append(faults, fault{reason: bringsProblem, cause: problem.Cause, suspects: suspects})

@@ -10,10 +10,10 @@ import (
 	"github.com/kubeletargs/kubeletargs/scan"
 )
 
-// patches returns the JSON patches in the files and folders of the run. Most hold no place, and so
+// surroundings returns the JSON patches and units in the files and folders of the run. Most hold no place, and so
 // are not among what is found. Those that are excluded count, since an edit would break them too.
-func (c *command) patches() upgrade.Patches {
-	var patches upgrade.Patches
+func (c *command) surroundings() upgrade.Surroundings {
+	var all upgrade.Surroundings
 	for _, input := range c.inputs {
 		if hasPrefix(input) {
 			prefix, rest, _ := cutPrefix(input)
@@ -25,7 +25,7 @@ func (c *command) patches() upgrade.Patches {
 			// What cannot be read is reported by the search for places.
 			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() <= scan.MaxFile {
 				data, _ := c.readFile(name)
-				patches.Add(filepath.ToSlash(name), string(data))
+				all.Add(filepath.ToSlash(name), string(data))
 			}
 		}
 		add(input)
@@ -41,5 +41,5 @@ func (c *command) patches() upgrade.Patches {
 			return nil //nolint:nilerr // what cannot be listed is reported by the search for places
 		})
 	}
-	return patches
+	return all
 }
