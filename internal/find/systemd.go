@@ -73,26 +73,36 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 	// A placeholder for the program's folder becomes an absolute path, as systemd needs it.
 	_, command, _ := strings.Cut(statement.Text, "=")
 	command = strings.TrimLeft(command, " -@:+!")
-	parseExecStart := units.ParseExecStart
-	if s.options.OnlyJudges {
-		parseExecStart = units.StandIn(t.Placeholder).ParseOwnExecStart
-	}
-	parse := func(t source.Text) ([]kubeletargs.Word, error) {
+	parse := func(t source.Text) (units.OpenCommand, error) {
+		text := t.AsSaved()
 		if folder, _, _ := strings.Cut(command, "/"); t.IsUnknown(folder) {
-			return parseExecStart(strings.Replace(t.AsSaved(), folder+"/", "/"+folder+"/", 1))
+			text = strings.Replace(text, folder+"/", "/"+folder+"/", 1)
 		}
-		return parseExecStart(t.AsSaved())
+		if s.options.OnlyJudges {
+			return units.StandIn(t.Placeholder).ParseOwnExecStart(text)
+		}
+		words, err := units.ParseExecStart(text)
+		return units.OpenCommand{Words: words}, err
 	}
-	words, err := parse(t)
+	own, err := parse(t)
+	words := own.Words
 	isKnown = len(words) > 0
 	if errors.Is(err, kubeletargs.Unresolved) { // the node's other files may give the variables
 		t = t.FillWithoutDefaults(source.Variables | source.BareVariables)
-		words, err = parse(t)
+		var filled units.OpenCommand
+		filled, err = parse(t)
+		words = filled.Words
 		if len(words) > 1 && !slices.ContainsFunc(words[1:], func(w kubeletargs.Word) bool { return !t.IsUnknown(w.Text) }) {
 			return false, false // so it has no settings of its own
 		}
 	}
+	first := len(s.places)
 	if len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit) {
+		// A variable that the unit does not even declare may be a template's, which leaves no braces.
+		isSystemds := func(name string) bool { return own.Blank[name] }
+		for i := first; i < len(s.places); i++ {
+			s.places[i].Reading = s.places[i].Reading.WithBracesNoted(t.Mask(), isSystemds, own.NeedsFile)
+		}
 		s.note(installer.Failed(err).Relocated(t.Place).Problems...) // which systemd starts it despite
 		return true, isKnown
 	}

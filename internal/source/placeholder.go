@@ -282,11 +282,47 @@ func (t Text) IsUnknown(text string) bool {
 	return t.mask.Starts(strings.TrimSpace(text)) && strings.TrimSpace(t.mask.Restore(text).Literals()) == ""
 }
 
-// VariableAt returns the $NAME or ${NAME...} that starts at an offset in a text, or "" if none does.
+// VariableAt returns the shell's $NAME or ${NAME...} that starts at an offset in a text, or "" if none does.
+// To a shell, a template's ${var.name} is none but a bad substitution.
 func VariableAt(text string, offset int) string {
 	rest := text[offset:min(offset+longestMark, len(text))]
 	if strings.HasPrefix(rest, "$$") {
 		return ""
 	}
-	return rest[:readMark(rest, Variables|BareVariables).end]
+	variable := rest[:readMark(rest, Variables|BareVariables).end]
+	for _, inside := range strings.Split(variable, "${")[1:] {
+		if !startsExpansion(inside) {
+			return ""
+		}
+	}
+	return variable
+}
+
+// startsExpansion reports whether a text starts as a shell allows after "${": with
+// a length such as #NAME}, or with a parameter and then the end or an operator.
+func startsExpansion(text string) bool {
+	if counted, isLength := strings.CutPrefix(text, "#"); isLength {
+		return strings.HasPrefix(afterParameter(counted), "}")
+	}
+	rest := afterParameter(strings.TrimPrefix(text, "!"))
+	return strings.IndexAny(rest, "}:-=?+#%/^,") == 0 && !strings.HasPrefix(rest, ":}")
+}
+
+// afterParameter returns what follows a script's argument, or a name with any index of bash's. It is "" if a text starts with neither.
+func afterParameter(text string) string {
+	if rest := strings.TrimLeft(text, "0123456789"); rest != text {
+		return rest
+	}
+	if strings.IndexAny(text, "@*") == 0 {
+		return text[1:]
+	}
+	size := nameSize(text)
+	if size == 0 {
+		return ""
+	}
+	rest := text[size:]
+	if strings.HasPrefix(rest, "[") {
+		_, rest, _ = strings.Cut(rest, "]")
+	}
+	return rest
 }

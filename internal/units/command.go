@@ -118,10 +118,8 @@ func (s *service) readCommand(st setting, from int, faults *report.Report) (c *c
 		arg, p := s.specify(st.text, w)
 		switch {
 		case p != nil && p.Code == kubeletargs.Unresolved:
-			if !s.hasUnknownSpecifiers {
-				p.Flag = flagName(arg.s)
-				faults.Add(*p)
-			}
+			p.Flag = flagName(arg.s)
+			faults.Add(*p)
 		case p != nil:
 			return fail(*p)
 		case isProgram && badProgram(arg.s) != "":

@@ -24,7 +24,7 @@ func (s *service) readEnvironment() {
 		for _, st := range lists[keyEnvironmentFile] {
 			s.readEnvironmentFiles(st)
 		}
-	} else if s.isOpen && s.standIn != nil && len(lists[keyEnvironmentFile]) > 0 {
+	} else if s.unreadFiles = lists[keyEnvironmentFile]; s.isOpen && s.standIn != nil && len(s.unreadFiles) > 0 {
 		s.forgetBlanks()
 	}
 	s.eachWord(lists[keyPassEnvironment], func(_ setting, name string) { s.passed[name] = true })
@@ -116,7 +116,7 @@ func (s *service) readAssignments(st setting, owner string) string {
 			s.note(*p, s.used[owner] || p.Code == kubeletargs.Limit)
 			continue
 		}
-		if p != nil && s.used[owner] && !s.hasUnknownSpecifiers { // of any other variable, the value need not be known
+		if p != nil && s.used[owner] { // of any other variable, the value need not be known
 			s.fail(*p)
 		}
 		name, assigns := assignedName(t.s)

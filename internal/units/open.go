@@ -25,35 +25,68 @@ func WholeVariable(word string) (name string, ok bool) {
 // A StandIn gives a text for what only the machine knows, such as "${NAME}" or "%H".
 type StandIn func(reference string) string
 
-// ParseExecStart is [ParseExecStart] with a stand-in for each specifier, and for each variable that the text leaves to other files.
-func (standIn StandIn) ParseExecStart(text string) ([]kubeletargs.Word, error) {
+// An OpenCommand is a command that may leave things to the machine.
+type OpenCommand struct {
+	Words []kubeletargs.Word
+	// Blank has the names of the command's variables that Environment= leaves blank.
+	Blank map[string]bool
+	// Unassigned are those that only a drop-in could give: the text has no assignment of them, and names no environment file.
+	Unassigned []kubeletargs.Word
+	// NeedsFile says that the service does not start without some environment file.
+	NeedsFile bool
+}
+
+// ParseExecStart is [ParseExecStart] with a stand-in for each specifier that
+// names the machine or the unit, and for each variable that the text leaves to other files.
+func (standIn StandIn) ParseExecStart(text string) (OpenCommand, error) {
 	return standIn.parseExecStart(text, true)
 }
 
-// ParseOwnExecStart is [StandIn.ParseExecStart], but a variable that no Environment= assigns, even as a blank, is an error.
-func (standIn StandIn) ParseOwnExecStart(text string) ([]kubeletargs.Word, error) {
+// ParseOwnExecStart is [StandIn.ParseExecStart], but a variable that no Environment=
+// assigns, even as a blank, is an error. With that error the command lacks only its words.
+func (standIn StandIn) ParseOwnExecStart(text string) (OpenCommand, error) {
 	return standIn.parseExecStart(text, false)
 }
 
-func (standIn StandIn) parseExecStart(text string, takesUnassigned bool) ([]kubeletargs.Word, error) {
+func (standIn StandIn) parseExecStart(text string, takesUnassigned bool) (open OpenCommand, err error) {
 	if err := report.CheckSize(len(text)); err != nil {
-		return nil, err
+		return OpenCommand{}, err
 	}
 	s := openService(text, standIn)
 	s.hasUnknownSpecifiers = true
 	c := s.commandWithEnvironment()
-	if s.refused {
-		return s.commandResult(nil)
+	if !s.refused {
+		open = s.leftOpenBy(c)
+		s.assignStandIns(c, func(p piece) bool { return takesUnassigned || open.Blank[p.s] })
+		open.Words = s.arguments(c)
 	}
-	wasAssigned := map[string]bool{}
-	for _, v := range s.assigned {
-		wasAssigned[v.name] = true
-	}
-	s.assignStandIns(c, func(p piece) bool { return takesUnassigned || wasAssigned[p.s] })
-	return s.commandResult(s.arguments(c))
+	open.Words, err = s.commandResult(open.Words)
+	return open, err
 }
 
-// ParseEnvironment is [ParseEnvironment] with a stand-in for each specifier.
+// leftOpenBy returns all of an open command but its words.
+func (s *service) leftOpenBy(c command) OpenCommand {
+	last := map[string]*variable{}
+	for _, v := range s.assigned {
+		last[v.name] = v
+	}
+	isRequired := func(file setting) bool { return !strings.HasPrefix(file.s[file.value:], "-") }
+	open := OpenCommand{Blank: map[string]bool{}, NeedsFile: slices.ContainsFunc(s.unreadFiles, isRequired)}
+	seen := map[string]bool{}
+	for name, arg := range c.references() {
+		switch v := last[name]; {
+		case seen[name]:
+		case v != nil:
+			open.Blank[name] = v.isBlank()
+		case len(s.unreadFiles) == 0 && !s.passed[name] && !setByManager(name):
+			open.Unassigned = append(open.Unassigned, kubeletargs.Word{Text: name, Source: c.line.source(arg.start)})
+		}
+		seen[name] = true
+	}
+	return open
+}
+
+// ParseEnvironment is [ParseEnvironment] with a stand-in for each specifier that names the machine or the unit.
 func (standIn StandIn) ParseEnvironment(name, text string) ([]kubeletargs.Word, error) {
 	return parseVariable(name, text, func(s *service) {
 		s.standIn, s.hasUnknownSpecifiers = standIn, true
@@ -123,5 +156,5 @@ func (s *service) assignStandIns(c command, isWanted func(piece) bool) {
 // forgetBlanks leaves each variable with a blank value to the environment files, which beat Environment= and
 // were not read. Any other value is judged as it stands, since it either arrives or is lost: see [service.assign].
 func (s *service) forgetBlanks() {
-	maps.DeleteFunc(s.vars, func(_ string, v *variable) bool { return strings.Trim(v.value.s, blanks) == "" })
+	maps.DeleteFunc(s.vars, func(_ string, v *variable) bool { return v.isBlank() })
 }

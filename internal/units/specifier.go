@@ -13,6 +13,10 @@ import (
 // other letter or digit there is an error, and any other byte is left alone.
 const specifiers = "aAbBcCdEfgGhHiIjJlLmMnNopPqrRsStTuUvVwWyY"
 
+// namingSpecifiers are those that name the machine or the unit's instance, and so may get a stand-in. Any other is
+// as likely to be a verb of printf, such as %d or %q, or a part of percent-encoded text, such as %C3.
+const namingSpecifiers = "HlmiInN"
+
 // specifier returns what the system's manager puts for %c in a file, if that can be known.
 func (s *service) specifier(file string, c byte) (string, bool) {
 	if s.alone() {
@@ -57,8 +61,8 @@ func startsSpecifier(s string) bool {
 	return len(s) > 1 && s[0] == '%' && (s[1] == '%' || chars.Alnum.Has(s[1]))
 }
 
-// specify expands the specifiers of w, a word of line. The first that has no
-// known value is an Unresolved problem, and stays as it is or gets a stand-in.
+// specify expands the specifiers of w, a word of line. One that has neither a
+// known value nor a stand-in stays as it is, and the first such is an Unresolved problem.
 // One that systemd refuses is a Syntax problem.
 func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 	if !strings.Contains(w.s, "%") {
@@ -88,11 +92,10 @@ func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 			value = "%"
 		case !strings.Contains(specifiers, specifier[1:]):
 			return w.text, fault(kubeletargs.Syntax, specifier, `%q is not a specifier (a percent sign is written "%%%%")`)
+		case !known && s.hasUnknownSpecifiers && strings.Contains(namingSpecifiers, specifier[1:]):
+			value = s.standIn(specifier)
 		case !known:
 			value = specifier
-			if s.hasUnknownSpecifiers {
-				value = s.standIn(specifier)
-			}
 			if unknown == nil {
 				unknown = fault(kubeletargs.Unresolved, specifier, `the value of the specifier %q cannot be known from here (a percent sign is written "%%%%")`)
 			}

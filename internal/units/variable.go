@@ -20,6 +20,8 @@ type variable struct {
 	words      []kubeletargs.Word
 }
 
+func (v *variable) isBlank() bool { return strings.Trim(v.value.s, blanks) == "" }
+
 // problemAt returns a problem with a byte of v's value. Decoding has moved that
 // byte, so it is sought in the line together with the name that follows it.
 func (v *variable) problemAt(offset int, format string, args ...any) kubeletargs.Problem {

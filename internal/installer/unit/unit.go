@@ -85,36 +85,43 @@ func parseExecStart(text, option string, mask *hole.Mask) (installer.Reading, []
 		return installer.Failed(kubeletargs.Problem{Code: kubeletargs.Unresolved, Source: more[0].Source, Key: name, Cause: cause}), nil
 	}
 	reading.Add(installer.Failed(err))
-	return withVariablesNoted(reading, text, mask), more
+	const needsFile = false // whatever a file holds, a template has no place for such a variable
+	return withVariablesNoted(reading, text, mask, needsFile), more
 }
 
 func parseExecStartForVerdict(t source.Text, option string) installer.Reading {
 	command, err := units.StandIn(t.Placeholder).ParseExecStart(t.AsSaved())
-	reading := installer.ReadCommand(command, option)
+	reading := installer.ReadCommand(command.Words, option)
 	reading.Add(installer.Failed(err))
-	if len(command) == 0 {
+	if len(command.Words) == 0 {
 		return reading
 	}
-	return withVariablesNoted(reading, t.AsSaved(), t.Mask())
+	reading.Problems = append(reading.Problems, unassignedValues(reading, command.Unassigned, t.Mask())...)
+	return withVariablesNoted(reading, t.AsSaved(), t.Mask(), command.NeedsFile)
 }
 
-// withVariablesNoted returns the reading of a unit's command with a warning for each environment file, and
-// with an error in place of each ${NAME} that stands for flags. Systemd makes one argument of that, even if it is empty.
-func withVariablesNoted(reading installer.Reading, text string, mask *hole.Mask) installer.Reading {
-	var r report.Report
-	isBraced := map[kubeletargs.Word]bool{}
+// unassignedValues warns of each of the variables, which may be misspelt, but for those that stand for whole flags.
+func unassignedValues(reading installer.Reading, variables []kubeletargs.Word, mask *hole.Mask) kubeletargs.Problems {
+	isForFlags := map[string]bool{}
 	_, unknown := reading.Arguments(mask)
 	for _, word := range unknown {
-		if name, ok := units.WholeVariable(mask.Restore(word.Text).String()); ok {
-			isBraced[word] = true
-			r.Add(kubeletargs.Problem{
-				Code: kubeletargs.Unresolved, Strict: true, Source: word.Source, Key: report.Clip(name), Fix: "$" + report.Clip(name),
-				Cause: "a variable in braces is always one word, so kubelet exits unless it holds exactly one flag",
-			})
+		isForFlags[strings.Trim(mask.Restore(word.Text).String(), "${}")] = true
+	}
+	var r report.Report
+	for _, v := range variables {
+		if name := report.Clip(v.Text); !isForFlags[v.Text] {
+			p := report.NotJudged(v.Source, "the text does not assign "+name+" and names no environment file, so it is empty unless a drop-in gives it")
+			p.Key = name
+			r.Add(p)
 		}
 	}
-	reading.Words = slices.DeleteFunc(reading.Words, func(w kubeletargs.Word) bool { return isBraced[w] })
-	reading.Problems = append(reading.Problems, r.Problems()...)
+	return r.Problems()
+}
+
+// withVariablesNoted returns the reading of a unit's command with a warning for each
+// environment file, and with a problem in place of each ${NAME} that stands for flags.
+func withVariablesNoted(reading installer.Reading, text string, mask *hole.Mask, needsFile bool) installer.Reading {
+	reading = reading.WithBracesNoted(mask, func(string) bool { return true }, needsFile)
 	if strings.Contains(text, "$") { // or else no variable can count
 		reading.Problems = append(reading.Problems, otherSettings(text, "EnvironmentFile")...)
 	}
