@@ -206,6 +206,8 @@ func TestUpgradeLeavesNoEmptyArgument(t *testing.T) {
 		{".", dropIn, assigned, command + "${KUBELET_P}"},
 		{".", dropIn, emptied, command + "$KUBELET_P"},
 		{".", dropIn, assigned, ""},
+		{".", "kubelet.service", assigned + command + "$KUBELET_P\n", "ExecStart=\n" + command + "${KUBELET_P}"},
+		{".", "kubelet.service", "[Service]\nEnvironment=\"A=«--PAUSE=p »--v=2\"\n" + command + "$A\n", command + "${A}"},
 		{"drop-in=KUBELET_P:" + dropIn, dropIn, assigned, ""},
 		{".", "kubelet", "KUBELET_EXTRA_ARGS=--PAUSE=p\n", command + "${KUBELET_EXTRA_ARGS}"},
 		{".", "kubelet", "KUBELET_EXTRA_ARGS=--feature-gates=«AppArmor=true»\n", command + "${KUBELET_EXTRA_ARGS}"},

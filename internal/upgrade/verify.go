@@ -24,6 +24,9 @@ func (p *pass) try(batch []*mention) (draft, []fault) {
 	text := changed(p.before.text, changesOf(all))
 	var next draft
 	faults := p.faultsInYAML(all, text)
+	if objection := p.file.Units.objectionToEdit(p.before.text, text); objection != "" {
+		faults = []fault{{reason: objection}}
+	}
 	if faults == nil {
 		next = draftOf(text, p.file.Read)
 		faults = p.faultsInPlaces(all, next)
