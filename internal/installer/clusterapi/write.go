@@ -25,8 +25,12 @@ func write(o installer.Output) (string, error) {
 	if o.Option == mapVersion {
 		shape = document.Map
 	}
-	text := n.YAML(shape, &r)
-	return text, r.Err()
+	registration := n.Field(shape, &r)
+	if len(registration.Children) == 0 && o.Option != mapVersion {
+		// The schema of v1beta2 refuses an empty nodeRegistration, and a server-side apply refuses a null one too.
+		return "", r.Err()
+	}
+	return document.Object(registration).YAML(), r.Err()
 }
 
 // CheckLimits reports what the schema would refuse of a registration that is to be written.

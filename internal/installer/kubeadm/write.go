@@ -26,8 +26,8 @@ func write(o installer.Output) (string, error) {
 		api = apis[mapVersion]
 	}
 	var r report.Report
-	text := RegistrationOf(o, &r).YAML(api.Shape, &r)
-	return text, r.Err()
+	registration := RegistrationOf(o, &r).Field(api.Shape, &r)
+	return document.Object(registration).YAML(), r.Err()
 }
 
 // RegistrationOf returns o's flags as kubeadm takes them, with placeholders masked, and reports to r
@@ -83,8 +83,8 @@ func taintsOf(o installer.Output, g *setting.Given, r *report.Report) *installer
 	return &taints
 }
 
-// YAML returns the nodeRegistration, with its extra arguments in the given shape.
-func (n Registration) YAML(shape document.Kind, r *report.Report) string {
+// Field returns the field nodeRegistration, with its extra arguments in the given shape.
+func (n Registration) Field(shape document.Kind, r *report.Report) document.Node {
 	args := document.Node{Kind: shape, Key: argsKey}
 	for i, arg := range n.Args {
 		item := document.Object(document.String(arg.Name).Named("name"), document.String(arg.Value).Named("value"))
@@ -109,7 +109,7 @@ func (n Registration) YAML(shape document.Kind, r *report.Report) string {
 		}
 		fields.Children = append(fields.Children, taints)
 	}
-	return document.Object(fields).YAML()
+	return fields
 }
 
 // MapTexts returns a copy of n, with each value and each part of a taint as change leaves it.
