@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/find/whole"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/internal/upgrade"
 	"github.com/kubeletargs/kubeletargs/scan"
@@ -23,10 +25,15 @@ func (c *command) surroundings() upgrade.Surroundings {
 		}
 		add := func(name string) {
 			// What cannot be read is reported by the search for places.
-			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() <= scan.MaxFile {
-				data, _ := c.readFile(name)
-				all.Add(filepath.ToSlash(name), string(data))
+			if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > scan.MaxFile {
+				return
 			}
+			data, _ := c.readFile(name)
+			all.Add(filepath.ToSlash(name), string(data))
+			// A unit may also be encoded or escaped within the file.
+			addUnit := func(text string) { all.Units.Add(filepath.ToSlash(name), text) }
+			options := find.Options{OnlyJudges: true, SkipsUnrelated: true, Sees: addUnit}
+			whole.Finder().In(machineFS(filepath.Dir(name)), filepath.Base(name), options)
 		}
 		add(input)
 		_ = fs.WalkDir(machineFS(input), ".", func(inner string, entry fs.DirEntry, err error) error {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -206,6 +207,8 @@ func TestUpgradeLeavesNoEmptyArgument(t *testing.T) {
 		{".", dropIn, assigned, command + "${KUBELET_P}"},
 		{".", dropIn, emptied, command + "$KUBELET_P"},
 		{".", dropIn, assigned, ""},
+		{".", dropIn, assigned, `ExecStart=/bin/sh -c 'exec kubelet "$KUBELET_P"'`},
+		{".", dropIn, assigned, `ExecStart=/bin/sh -c 'exec kubelet "$$KUBELET_P"'`},
 		{".", "kubelet.service", assigned + command + "$KUBELET_P\n", "ExecStart=\n" + command + "${KUBELET_P}"},
 		{".", "kubelet.service", "[Service]\nEnvironment=\"A=«--PAUSE=p »--v=2\"\n" + command + "$A\n", command + "${A}"},
 		{"drop-in=KUBELET_P:" + dropIn, dropIn, assigned, ""},
@@ -221,6 +224,33 @@ func TestUpgradeLeavesNoEmptyArgument(t *testing.T) {
 		if got := f.read(row.file); got != want || (code == fine) == isKept || strings.Contains(stdout, "remove by hand") != isKept {
 			said, _, _ := strings.Cut(stdout, "changes for")
 			t.Errorf("%s: %q became\n%q, with exit code %d\n%s%s", row.input, before, got, code, said, stderr)
+		}
+	}
+}
+
+func TestUpgradeSeesAVariableInACommandOfAnyText(t *testing.T) {
+	const flags = "KUBELET_EXTRA_ARGS=--pod-infra-container-image=p\n"
+	unit := func(args string) string { return "[Service]\nExecStart=/usr/bin/kubelet \\\n" + args + "\n" }
+	userData := func(content string) string {
+		return "#cloud-config\nwrite_files:\n- {path: /etc/systemd/system/kubelet.service, " + content + "}\n"
+	}
+	for name, write := range map[string]func(args string) string{
+		"encoded": func(args string) string {
+			return userData("encoding: b64, content: " + base64.StdEncoding.EncodeToString([]byte(unit(args))))
+		},
+		"escaped": func(args string) string { return userData("content: " + strconv.Quote(unit(args))) },
+		"script":  func(args string) string { return "#!/bin/sh\nexec kubelet --v=2 " + args + "\n" },
+	} {
+		whole := "${KUBELET_EXTRA_ARGS}"
+		if name == "script" {
+			whole = `"$KUBELET_EXTRA_ARGS"`
+		}
+		for args, want := range map[string]string{whole: flags, "$KUBELET_EXTRA_ARGS": "KUBELET_EXTRA_ARGS=\n"} {
+			f := newFolder(t, map[string]string{"kubelet": flags, "other": write(args)})
+			f.run("upgrade --from 1.34 --kubelet-version 1.35 --write .", "")
+			if got := f.read("kubelet"); got != want {
+				t.Errorf("beside\n%sthe file became %q", write(args), got)
+			}
 		}
 	}
 }

@@ -59,6 +59,8 @@ type Options struct {
 	LeavesOut func(name string) bool
 	// SkipsUnrelated has a named file read as one of a folder is. It is then no error to find nothing.
 	SkipsUnrelated bool
+	// Sees, if set, is called with each text that is found within a file, as the node would have it. Files are read several at a time.
+	Sees func(text string)
 	// ReadsAll has a folder's files parsed though they have no sign of any installer. That changes no result.
 	ReadsAll bool
 }

@@ -66,6 +66,10 @@ func (s *search) inner(in installer.Inner, dropIns ...source.Text) {
 		}
 	}
 
+	if s.options.Sees != nil && !in.Text.IsFile() {
+		s.options.Sees(in.Text.Show(in.Text.Content))
+	}
+
 	in.Text = in.Text.Rendered().Fill(in.Fills & source.Actions)
 	file = cmp.Or(file, s.installers.FileAt(in.Text.Name)) // a template's name has lost its ending
 	if in.Language == source.Unknown {

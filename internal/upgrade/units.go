@@ -2,34 +2,61 @@ package upgrade
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 )
 
-// Units holds how units expand their variables. Of a blank one, systemd makes no argument if it is written $NAME,
-// and an empty one, which kubelet refuses, if it is written ${NAME}. Which unit a variable's file is for is not
-// known, so an edit keeps to all of them. The zero Units has none.
+// Units holds how units and scripts expand their variables. Of a blank one, systemd makes no argument if it is written $NAME.
+// It makes an empty one, which kubelet refuses, of ${NAME}, and so does a shell of either in double quotes.
+// Which unit a variable's file is for is not known, so an edit keeps to all of them. The zero Units has none.
 type Units struct {
-	isSplit  map[string]bool
-	bracedIn map[string]string // the first file that has the name in braces at the start of a word
+	isSplit map[string]bool
+	wholeIn map[string]string // the first file that may make one argument of the name
 }
 
-// Add adds the units in a file. It parses nothing, since a unit may lie in any text within another.
+// Add adds the commands in a text of a file. It parses nothing, since they may lie in a text of any language.
 func (u *Units) Add(file, text string) {
-	_, commands, _ := strings.Cut(text, "ExecStart")
 	if u.isSplit == nil {
-		u.isSplit, u.bracedIn = map[string]bool{}, map[string]string{}
+		u.isSplit, u.wholeIn = map[string]bool{}, map[string]string{}
 	}
-	parts := strings.Split(commands, "$")
-	for i, reference := range parts[1:] {
-		rest, isBraced := strings.CutPrefix(reference, "{")
-		name := rest[:nameEnd(rest, 0)]
-		head := strings.TrimRight(parts[i], `"'\`) // an outer text may escape the sign, or double it
-		switch startsWord := head == "" || strings.TrimRight(head, spaces) != head; {
-		case !startsWord:
-		case isBraced:
-			u.bracedIn[name] = cmp.Or(u.bracedIn[name], file)
-		default:
-			u.isSplit[name] = true
+	_, units, _ := strings.Cut(text, "ExecStart")
+	for r := range referencesIn(units) {
+		if r.isBraced || r.isQuoted {
+			u.wholeIn[r.name] = cmp.Or(u.wholeIn[r.name], file)
+		} else {
+			u.isSplit[r.name] = true
+		}
+	}
+	_, calls, _ := strings.Cut(text, "kubelet ")
+	for r := range referencesIn(calls) {
+		if r.isQuoted {
+			u.wholeIn[r.name] = cmp.Or(u.wholeIn[r.name], file)
+		}
+	}
+}
+
+// A reference is a variable at the start of a word.
+type reference struct {
+	name     string
+	isBraced bool
+	isQuoted bool // it stands alone in double quotes
+}
+
+// referencesIn yields those of a text. An outer text may have escaped their quotes and signs, or doubled the signs.
+func referencesIn(text string) iter.Seq[reference] {
+	return func(yield func(reference) bool) {
+		parts := strings.Split(strings.ReplaceAll(text, "$$", "$"), "$")
+		for i, part := range parts[1:] {
+			rest, isBraced := strings.CutPrefix(part, "{")
+			name := rest[:nameEnd(rest, 0)]
+			before, after := strings.TrimRight(parts[i], `\`), strings.TrimLeft(rest[len(name):], `}\`)
+			isQuoted := strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`)
+
+			head := strings.TrimRight(before, `"'\`)
+			startsWord := head == "" || strings.TrimRight(head, spaces) != head
+			if startsWord && !yield(reference{name: name, isBraced: isBraced, isQuoted: isQuoted}) {
+				return
+			}
 		}
 	}
 }
@@ -49,14 +76,14 @@ func (u Units) objectionToEdit(before, after string) Reason {
 	return ""
 }
 
-// blanksIn returns the name of each assignment that leaves a variable blank which a unit has in braces.
+// blanksIn returns the name of each assignment that leaves a variable blank of which a command may make one argument.
 func (u Units) blanksIn(text string) (names []string) {
 	start := 0
 	for at := range len(text) {
 		if isInName(text[at]) {
 			continue
 		}
-		if name := text[start:at]; text[at] == '=' && u.bracedIn[name] != "" && startsBlank(text[at+1:]) {
+		if name := text[start:at]; text[at] == '=' && u.wholeIn[name] != "" && startsBlank(text[at+1:]) {
 			names = append(names, name)
 		}
 		start = at + 1
@@ -70,7 +97,7 @@ func startsBlank(value string) bool {
 }
 
 func (u Units) objectionToBlank(name string) Reason {
-	return Reason("its variable would be blank, and " + u.bracedIn[name] + " has that in braces, which then give kubelet an empty argument")
+	return Reason("its variable would be blank, and " + u.wholeIn[name] + " has that in braces or quotes, which may then give kubelet an empty argument")
 }
 
 // objection returns why a place must keep its last flag, or "".
@@ -78,7 +105,7 @@ func (u Units) objection(place Place) Reason {
 	switch name := place.Variable; {
 	case name == "":
 		return ""
-	case u.bracedIn[name] != "":
+	case u.wholeIn[name] != "":
 		return u.objectionToBlank(name)
 	case u.isSplit[name], place.HasInstallersUnit:
 		return ""
