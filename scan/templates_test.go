@@ -1,9 +1,12 @@
 package scan_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/scan"
 )
 
@@ -103,6 +106,23 @@ func TestWhatAShellWouldMisreadInTheSavingIsNamed(t *testing.T) {
 	} {
 		if problems := scan.CheckText("a.sh", []byte(saved), scan.Options{}).Problems(); !strings.Contains(problems.Error(), cause) {
 			t.Errorf("%s: got %v", cause, problems)
+		}
+	}
+}
+
+func TestYAMLThatAVariableMayMendIsNoErrorInAFolder(t *testing.T) {
+	const start = "kind: KubeletConfiguration\napiVersion: kubelet.config.k8s.io/v1beta1\n"
+	for _, c := range []struct {
+		input, fields string
+		isRefused     bool
+	}{
+		{".", "clusterDNS:${dns}\nmaxPods: 10\n", false},
+		{"a.yaml", "clusterDNS:${dns}\nmaxPods: 10\n", true},
+		{".", "clusterDNS:a\nmaxPods: 10\n\n\nclusterDomain: ${domain}\n", true},
+	} {
+		folder := fstest.MapFS{"a.yaml": {Data: []byte(start + c.fields)}}
+		if err := scan.Check(folder, c.input, scan.Options{}).Err(); errors.Is(err, kubeletargs.Syntax) != c.isRefused {
+			t.Errorf("%s with %q: got %v", c.input, c.fields, err)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/formats"
@@ -34,7 +35,7 @@ func checkUnit(unit string, format formats.Format) kubeletargs.Problems {
 	return scan.CheckText("kubelet.service", []byte("[Service]\n"+unit), scan.Options{Format: format}).Problems()
 }
 
-func TestOnlyASpecifierThatNamesTheMachineOrTheUnitIsUnknown(t *testing.T) {
+func TestASpecifierAloneIsUnknownOnlyIfItNamesTheMachineOrTheUnit(t *testing.T) {
 	for _, letter := range "aAbBCdEfgGhHiIjJlLmMnNopPqsStTuUvVwWyY" {
 		flag := "--provider-id=%" + string(letter)
 		for _, unit := range []string{"ExecStart=kubelet " + flag, "Environment=KUBELET_ARGS=" + flag + "\nExecStart=kubelet $KUBELET_ARGS"} {
@@ -44,6 +45,80 @@ func TestOnlyASpecifierThatNamesTheMachineOrTheUnitIsUnknown(t *testing.T) {
 					t.Errorf("%s\nas %q: got %v", unit, format, err)
 				}
 			}
+		}
+	}
+}
+
+func TestNoSpecifierHidesTheRestOfACommand(t *testing.T) {
+	const podman = "/usr/bin/podman run "
+	for command, isRefused := range map[string]bool{
+		"kubelet --root-dir=%S/kubelet --cert-dir=%E/pki":            false,
+		"kubelet --container-runtime-endpoint=unix://%t/a.sock":      false,
+		"kubelet --provider-id=a%C3%A9":                              true,
+		"kubelet --provider-id 50%d":                                 true,
+		podman + "--cidfile=%t/%n.id quay.io/a/kubelet:v1.34.0":      false,
+		podman + "--user=%U quay.io/a/kubelet:v1.34.0":               false,
+		podman + "quay.io/a/kubelet:v1.34.0 --hostname-override=a%U": true,
+	} {
+		err := checkUnit("ExecStart="+command+" --max-pods=many", "").Err()
+		if !errors.Is(err, kubeletargs.InvalidValue) || errors.Is(err, kubeletargs.Unresolved) != isRefused {
+			t.Errorf("%s: got %v", command, err)
+		}
+	}
+}
+
+func TestAVariableThatIsLeftOpenHidesNoOther(t *testing.T) {
+	for _, c := range []struct {
+		assignment, args string
+		want             kubeletargs.Code
+	}{
+		{"PODS=many", "--max-pods=${PODS}", kubeletargs.InvalidValue},
+		{"PODS=many", "--max-pods $PODS", kubeletargs.InvalidValue},
+		{"PODS=10", "--provider-id=$PODS", kubeletargs.Dropped},
+		{`"KUBELET_ARGS=--provider-id=a --v=2"`, "${KUBELET_ARGS}", kubeletargs.Dropped},
+		{"KUBELET_ARGS=--max-pods=many", "${KUBELET_ARGS}", kubeletargs.InvalidValue},
+		{"NODE_ARGS=--max-pods=many", "$NODE_ARGS", kubeletargs.InvalidValue},
+	} {
+		for _, open := range []string{"", " --node-ip=${IP}", " $MORE"} {
+			unit := "EnvironmentFile=/a\nEnvironment=" + c.assignment + "\nExecStart=kubelet " + c.args + open
+			faults := slices.DeleteFunc(checkUnit(unit, ""), func(p kubeletargs.Problem) bool { return p.Warning || p.Code != c.want })
+			if len(faults) != 1 {
+				t.Errorf("%s\ngot %v, want one %s", unit, checkUnit(unit, ""), c.want)
+			}
+		}
+	}
+}
+
+func TestWhatOnlyATemplatesToolCouldFillInGetsAWarning(t *testing.T) {
+	for args, want := range map[string]kubeletargs.Code{
+		"--node-ip=${IP} --max-pods=$PODS": kubeletargs.Dropped,
+		"${KUBELET_ARGS}":                  kubeletargs.Unresolved,
+	} {
+		problems := checkUnit("EnvironmentFile=/a\nExecStart=kubelet "+args, "")
+		if len(problems) != 1 || !problems[0].Warning || problems[0].Code != want {
+			t.Errorf("%s: got %v", args, problems)
+		}
+	}
+}
+
+func TestEachBranchOfATemplateMayEndACommand(t *testing.T) {
+	const start = "[Service]\nExecStart=kubelet --v=2 \\\n"
+	for flags, want := range map[string]error{
+		"{% if a %}\n --max-pods=10\n{% else %}\n --max-pods=20\n{% endif %}\n": nil,
+		"{% if a %}\n --max-pods=10\n --read-only-port=0\n{% endif %}\n":        kubeletargs.Dropped,
+	} {
+		if err := scan.CheckText("kubelet.service.j2", []byte(start+flags), scan.Options{}).Err(); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", flags, err, want)
+		}
+	}
+}
+
+func TestAFoldersButaneAndIgnitionFilesAreRead(t *testing.T) {
+	const units = `{"systemd": {"units": [{"name": "kubelet.service", "contents": "[Service]\nExecStart=kubelet --max-pods=many\n"}]}}`
+	for _, name := range []string{"node.bu", "node.ign"} {
+		folder := fstest.MapFS{name: {Data: []byte(units)}}
+		if err := scan.Check(folder, ".", scan.Options{}).Err(); !errors.Is(err, kubeletargs.InvalidValue) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

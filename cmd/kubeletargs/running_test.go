@@ -32,6 +32,7 @@ func TestDiffWithARunningKubelet(t *testing.T) {
 		{"node.json", "flags: {streaming-connection-idle-timeout: 0s, read-only-port: 0, eviction-hard: {}}", ""},
 		{"node.json", "flags: {read-only-port: 10255}", "~ readOnlyPort: 0 -> 10255\n"},
 		{"node.json", "KUBELET_EXTRA_ARGS=--max-pods=60", "~ maxPods: 50 -> 60\n"},
+		{"node.json", "[Service]\nExecStart=kubelet --hostname-override=%H --max-pods=60", "~ maxPods: 50 -> 60\n"},
 		{"node.json", header + "maxPods: 60\nstaticPodPath: manifests", "~ maxPods: 50 -> 60\n"},
 		{"node.json", header + "kubeReserved: {cpu: 100m}", "- kubeReserved memory=1Gi\n"},
 		{"node.json", "flags: {kube-reserved: {cpu: 100m}}", ""},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/report"
+	"github.com/kubeletargs/kubeletargs/internal/source"
 )
 
 // isBlank reports whether a word is one that people write only for printf or sed to replace. Nobody expects a node
@@ -15,6 +16,17 @@ func isBlank(word string) bool {
 	name := strings.Trim(word, "_")
 	isForSed := name != "" && word == "__"+name+"__" && name == strings.ToUpper(name)
 	return isForSed || word == "%s" || word == "%d" || word == "%v"
+}
+
+// hasVariableBy reports whether a line of the file, or one beside it, has a ${name}, whose value may make it valid YAML.
+// The parser's line is that of the construct at fault, or of what follows it.
+func hasVariableBy(t source.Text, line int) bool {
+	for number, text := range source.Numbered(t.Content) {
+		if distance := t.At(number).Line - line; -1 <= distance && distance <= 1 && strings.Contains(t.Show(text), "${") {
+			return true
+		}
+	}
+	return false
 }
 
 // doubtBlanks replaces each error that quotes a blank with a warning. Only the quotation has the

@@ -295,7 +295,7 @@ func (s *search) unparsed(o installer.Object, kind *installer.Kind) {
 	case kind.IsPassive():
 	case kind.HoldsAnything:
 		s.restOfText(o.Site, o.Text)
-	case isConditional(o.Text.Guesses()):
+	case isConditional(o.Text.Guesses()), !s.isNamed && kind.FillsIn(o.Root) == (installer.Fills{}) && hasVariableBy(o.Text, lineOf(o.Err)):
 		s.noteUnread(o.Site, o.LineOf(o.Root), "are in a template that must be rendered first")
 	case kind.Name == "" && kind.Is != nil && s.options.Format == "" && s.installers.FileAt(o.Whole.Name) == nil:
 		s.noteUnread(o.Site, kubeletargs.ProblemsOf(o.Err)[0].Source, "are in YAML that cannot be parsed")

@@ -1,7 +1,7 @@
 package find
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,40 +10,34 @@ import (
 	"github.com/kubeletargs/kubeletargs/internal/installer"
 	"github.com/kubeletargs/kubeletargs/internal/source"
 	"github.com/kubeletargs/kubeletargs/internal/units"
-	"github.com/kubeletargs/kubeletargs/systemd"
 )
 
 // unit reads a unit file or drop-in: its command if that is known in full, and otherwise each of kubelet's variables too.
 func (s *search) unit(site installer.Site, t source.Text) {
 	statements := t.Statements()
 	var used []source.Span
-	isWhole := false
+	var command unitCommand
 	for _, st := range commandsUnder("ExecStartPre", statements) { // which may start a container that outlives it
 		if !t.Spend(len(t.Content)) { // each is a pass over the text
 			break
 		}
-		if isRead, _ := s.execStart(site, asOnlyCommand(t, st, statements), st); isRead {
+		if s.execStart(site, asOnlyCommand(t, st, statements), st).isRead {
 			used = append(used, st.Typed)
 		}
 	}
 	for _, branch := range branchesOf(t, commandsUnder("ExecStart", statements)) {
-		isRead, isKnown := s.execStart(site, branch.text, branch.statements[len(branch.statements)-1])
-		isWhole = isRead && isKnown
-		if isRead {
+		if command = s.execStart(site, branch.text, branch.statements[len(branch.statements)-1]); command.isRead {
 			used = append(used, spansOf(branch.statements)...)
 		}
 	}
-	for _, st := range statements {
-		if isWhole && strings.HasPrefix(strings.TrimSpace(st.Text), "Environment=") {
-			used = append(used, st.Typed)
-		}
-	}
-	if !isWhole {
+	if command.isWhole {
+		used = append(used, spansOf(commandsUnder("Environment", statements))...)
+	} else {
 		parse := units.ParseEnvironment
 		if s.options.OnlyJudges {
 			parse = units.StandIn(t.Placeholder).ParseEnvironment
 		}
-		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), parse)...)
+		used = append(used, s.variablesIn(site, t, units.FlagVariables(t.Content), command.variables, parse)...)
 	}
 	s.restOfText(site, t.Blanked(used))
 }
@@ -67,70 +61,17 @@ func asOnlyCommand(t source.Text, command source.Statement, statements []source.
 	return t
 }
 
-// execStart reads the command of a unit, which stands in the statement. It reports whether that is one
-// of an installer's programs, and whether the unit itself gives all of its variables.
-func (s *search) execStart(site installer.Site, t source.Text, statement source.Statement) (isRead, isKnown bool) {
-	// A placeholder for the program's folder becomes an absolute path, as systemd needs it.
-	_, command, _ := strings.Cut(statement.Text, "=")
-	command = strings.TrimLeft(command, " -@:+!")
-	parse := func(t source.Text) (units.OpenCommand, error) {
-		text := t.AsSaved()
-		if folder, _, _ := strings.Cut(command, "/"); t.IsUnknown(folder) {
-			text = strings.Replace(text, folder+"/", "/"+folder+"/", 1)
-		}
-		if s.options.OnlyJudges {
-			return units.StandIn(t.Placeholder).ParseOwnExecStart(text)
-		}
-		words, err := units.ParseExecStart(text)
-		return units.OpenCommand{Words: words}, err
-	}
-	own, err := parse(t)
-	words := own.Words
-	isKnown = len(words) > 0
-	if errors.Is(err, kubeletargs.Unresolved) { // the node's other files may give the variables
-		t = t.FillWithoutDefaults(source.Variables | source.BareVariables)
-		var filled units.OpenCommand
-		filled, err = parse(t)
-		words = filled.Words
-		if len(words) > 1 && !slices.ContainsFunc(words[1:], func(w kubeletargs.Word) bool { return !t.IsUnknown(w.Text) }) {
-			return false, false // so it has no settings of its own
-		}
-	}
-	first := len(s.places)
-	if len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit) {
-		// A variable that the unit does not even declare may be a template's, which leaves no braces.
-		isSystemds := func(name string) bool { return own.Blank[name] }
-		for i := first; i < len(s.places); i++ {
-			s.places[i].Reading = s.places[i].Reading.WithBracesNoted(t.Mask(), isSystemds, own.NeedsFile)
-		}
-		s.note(installer.Failed(err).Relocated(t.Place).Problems...) // which systemd starts it despite
-		return true, isKnown
-	}
-	if err == nil {
-		return false, isKnown
-	}
-
-	call := roughCall(command)
-	if words, err := systemd.ParseExecStart(t.Content); err == nil { // so the fault lies in how the file was saved
-		call.Args = source.ValuesOf(words)
-	}
-	if _, isOurs := s.invocationOf(t, call, source.Unit); !isOurs || errors.Is(err, kubeletargs.Unresolved) {
-		return false, false
-	}
-	s.note(installer.Failed(err).Relocated(t.Place).Problems...)
-	return true, false
-}
-
 // environment reads each of kubelet's variables in an environment file.
 func (s *search) environment(site installer.Site, t source.Text) {
-	used := s.variablesIn(site, t, units.FileFlagVariables(t.Content), units.ParseEnvironmentFile)
+	used := s.variablesIn(site, t, units.FileFlagVariables(t.Content), nil, units.ParseEnvironmentFile)
 	s.restOfText(site, t.Blanked(used))
 }
 
 // variablesIn reads each variable alone that an installer gives kubelet, and returns where they were typed.
 // Those that hold flags are given, since a variable that is known only by a pattern must be one of them.
+// So are those that have been read as a part of the command.
 func (s *search) variablesIn(
-	site installer.Site, t source.Text, withFlags []kubeletargs.Word,
+	site installer.Site, t source.Text, withFlags []kubeletargs.Word, inCommand []string,
 	parse func(name, text string) ([]kubeletargs.Word, error),
 ) (used []source.Span) {
 	names := installer.TextsOf(withFlags)
@@ -143,11 +84,17 @@ func (s *search) variablesIn(
 	passed := passedToKubelet(statements)
 	for _, name := range names {
 		variable, isSure := s.installers.Variable(name)
-		isSure = isSure || slices.Contains(passed, name)
+		if slices.Contains(passed, name) {
+			variable, isSure = cmp.Or(variable, &installer.Variable{Name: name}), true
+		}
 		if variable == nil || !strings.Contains(t.Content, name+"=") || !t.Spend(len(t.Content)) { // each is a pass over the text
 			continue
 		}
 		assignments := slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool { return !assigns(st.Text, name) })
+		if slices.Contains(inCommand, name) {
+			used = append(used, spansOf(assignments)...)
+			continue
+		}
 		for _, branch := range branchesOf(t, assignments) {
 			words, err := parse(name, branch.text.AsSaved())
 			reading := variable.Read(installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)})

@@ -11,13 +11,21 @@ import (
 //
 // A variable's default stands in its place. A line that holds only directives is taken out, so that all
 // that they may write remains. Where directives stand within a line, all from the first of them to its last mark is unknown.
-func (t Text) Fill(syntax Syntax) Text { return t.fill(syntax, true) }
+func (t Text) Fill(syntax Syntax) Text { return t.fill(t.marksIn(t.Content, syntax), syntax, true) }
 
 // FillWithoutDefaults is [Text.Fill], but takes a variable for unknown though it has a default.
-func (t Text) FillWithoutDefaults(syntax Syntax) Text { return t.fill(syntax, false) }
+func (t Text) FillWithoutDefaults(syntax Syntax) Text {
+	return t.fill(t.marksIn(t.Content, syntax), syntax, false)
+}
 
-func (t Text) fill(syntax Syntax, takesDefaults bool) Text {
-	marks := t.marksIn(t.Content, syntax)
+// FillVariablesBut takes each ${NAME...} and $NAME for unknown, but for the plain uses of the known names.
+func (t Text) FillVariablesBut(known map[string]bool) Text {
+	const syntax = Variables | BareVariables
+	isKnown := func(m mark) bool { return known[strings.Trim(t.Content[m.start+len("$"):m.end], "{}")] }
+	return t.fill(slices.DeleteFunc(t.marksIn(t.Content, syntax), isKnown), syntax, false)
+}
+
+func (t Text) fill(marks []mark, syntax Syntax, takesDefaults bool) Text {
 	if len(marks) == 0 {
 		return t
 	}

@@ -30,7 +30,7 @@ const (
 
 // extensions holds the endings by which a name says what its file is.
 var extensions = [...][]string{
-	YAML:       {".yaml", ".yml", ".json", ".patch"},
+	YAML:       {".yaml", ".yml", ".json", ".patch", ".bu", ".ign"},
 	TOML:       {".toml"},
 	Shell:      {".sh", ".bash"},
 	PowerShell: {".ps1"},

@@ -28,16 +28,18 @@ type StandIn func(reference string) string
 // An OpenCommand is a command that may leave things to the machine.
 type OpenCommand struct {
 	Words []kubeletargs.Word
-	// Blank has the names of the command's variables that Environment= leaves blank.
+	// Blank has the command's variables that Environment= assigns, and says whether it leaves each blank.
 	Blank map[string]bool
+	// Values has all the variables that it gives a value, but for any that holds flags and is expanded as $NAME.
+	Values map[string]bool
 	// Unassigned are those that only a drop-in could give: the text has no assignment of them, and names no environment file.
 	Unassigned []kubeletargs.Word
 	// NeedsFile says that the service does not start without some environment file.
 	NeedsFile bool
 }
 
-// ParseExecStart is [ParseExecStart] with a stand-in for each specifier that
-// names the machine or the unit, and for each variable that the text leaves to other files.
+// ParseExecStart is [ParseExecStart] with a stand-in for
+// each specifier, and for each variable that the text leaves to other files.
 func (standIn StandIn) ParseExecStart(text string) (OpenCommand, error) {
 	return standIn.parseExecStart(text, true)
 }
@@ -71,9 +73,15 @@ func (s *service) leftOpenBy(c command) OpenCommand {
 		last[v.name] = v
 	}
 	isRequired := func(file setting) bool { return !strings.HasPrefix(file.s[file.value:], "-") }
-	open := OpenCommand{Blank: map[string]bool{}, NeedsFile: slices.ContainsFunc(s.unreadFiles, isRequired)}
+	open := OpenCommand{Blank: map[string]bool{}, Values: map[string]bool{}, NeedsFile: slices.ContainsFunc(s.unreadFiles, isRequired)}
+	for name, v := range last {
+		open.Values[name] = !v.isBlank()
+	}
 	seen := map[string]bool{}
 	for name, arg := range c.references() {
+		if _, isSplit := SplitVariable(arg.s); isSplit && open.Values[name] && holdsFlags(last[name].value.s) {
+			open.Values[name] = false
+		}
 		switch v := last[name]; {
 		case seen[name]:
 		case v != nil:
@@ -86,7 +94,7 @@ func (s *service) leftOpenBy(c command) OpenCommand {
 	return open
 }
 
-// ParseEnvironment is [ParseEnvironment] with a stand-in for each specifier that names the machine or the unit.
+// ParseEnvironment is [ParseEnvironment] with a stand-in for each specifier.
 func (standIn StandIn) ParseEnvironment(name, text string) ([]kubeletargs.Word, error) {
 	return parseVariable(name, text, func(s *service) {
 		s.standIn, s.hasUnknownSpecifiers = standIn, true

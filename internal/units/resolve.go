@@ -38,7 +38,7 @@ func starts(command []kubeletargs.Word) bool {
 // markStrict marks the errors of a service that starts, after which it is still known what arguments it gets.
 func markStrict(problems kubeletargs.Problems) {
 	for i, p := range problems {
-		problems[i].Strict = !p.Warning && (p.Code == kubeletargs.Dropped || p.Code == kubeletargs.Syntax)
+		problems[i].Strict = !p.Warning && (p.Strict || p.Code == kubeletargs.Dropped || p.Code == kubeletargs.Syntax)
 	}
 }
 

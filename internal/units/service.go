@@ -21,7 +21,7 @@ type service struct {
 	isOpen bool
 	// standIn, if set, gives the value of a variable that such a text leaves to them.
 	standIn StandIn
-	// hasUnknownSpecifiers says that standIn gives the value of each of [namingSpecifiers] too.
+	// hasUnknownSpecifiers says that standIn gives the value of each specifier too.
 	hasUnknownSpecifiers bool
 	// unreadFiles are the EnvironmentFile= settings of a text that is read alone.
 	unreadFiles []setting

@@ -13,9 +13,12 @@ import (
 // other letter or digit there is an error, and any other byte is left alone.
 const specifiers = "aAbBcCdEfgGhHiIjJlLmMnNopPqrRsStTuUvVwWyY"
 
-// namingSpecifiers are those that name the machine or the unit's instance, and so may get a stand-in. Any other is
-// as likely to be a verb of printf, such as %d or %q, or a part of percent-encoded text, such as %C3.
-const namingSpecifiers = "HlmiInN"
+// startsMeantSpecifier reports whether a text starts with a specifier that names the machine or the unit's instance, or with
+// one for a folder and then a slash. Any other is as likely to be a verb of printf, such as %d, or percent-encoded text, such as %C3.
+func startsMeantSpecifier(s string) bool {
+	const naming, folders = "HlmiInN", "CdEhLStTVY"
+	return strings.Contains(naming, s[1:2]) || strings.Contains(folders, s[1:2]) && strings.HasPrefix(s[2:], "/")
+}
 
 // specifier returns what the system's manager puts for %c in a file, if that can be known.
 func (s *service) specifier(file string, c byte) (string, bool) {
@@ -61,8 +64,8 @@ func startsSpecifier(s string) bool {
 	return len(s) > 1 && s[0] == '%' && (s[1] == '%' || chars.Alnum.Has(s[1]))
 }
 
-// specify expands the specifiers of w, a word of line. One that has neither a
-// known value nor a stand-in stays as it is, and the first such is an Unresolved problem.
+// specify expands the specifiers of w, a word of line. The first that has no known value is an Unresolved
+// problem, unless it is evidently meant and has a stand-in. With any other stand-in, that problem is strict.
 // One that systemd refuses is a Syntax problem.
 func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 	if !strings.Contains(w.s, "%") {
@@ -92,12 +95,15 @@ func (s *service) specify(line text, w word) (text, *kubeletargs.Problem) {
 			value = "%"
 		case !strings.Contains(specifiers, specifier[1:]):
 			return w.text, fault(kubeletargs.Syntax, specifier, `%q is not a specifier (a percent sign is written "%%%%")`)
-		case !known && s.hasUnknownSpecifiers && strings.Contains(namingSpecifiers, specifier[1:]):
+		case !known && s.hasUnknownSpecifiers && startsMeantSpecifier(w.s[i-1:]):
 			value = s.standIn(specifier)
 		case !known:
 			value = specifier
 			if unknown == nil {
 				unknown = fault(kubeletargs.Unresolved, specifier, `the value of the specifier %q cannot be known from here (a percent sign is written "%%%%")`)
+			}
+			if s.hasUnknownSpecifiers {
+				value, unknown.Strict = s.standIn(specifier), true
 			}
 		default:
 			if s.specified += len(value); s.specified > report.MaxText {
