@@ -117,6 +117,7 @@ func TestYAMLThatAVariableMayMendIsNoErrorInAFolder(t *testing.T) {
 		isRefused     bool
 	}{
 		{".", "clusterDNS:${dns}\nmaxPods: 10\n", false},
+		{".", "# see ${HOME}\nclusterDNS:a\nmaxPods: 10\n", true},
 		{"a.yaml", "clusterDNS:${dns}\nmaxPods: 10\n", true},
 		{".", "clusterDNS:a\nmaxPods: 10\n\n\nclusterDomain: ${domain}\n", true},
 	} {

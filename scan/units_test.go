@@ -40,9 +40,11 @@ func TestASpecifierAloneIsUnknownOnlyIfItNamesTheMachineOrTheUnit(t *testing.T) 
 		flag := "--provider-id=%" + string(letter)
 		for _, unit := range []string{"ExecStart=kubelet " + flag, "Environment=KUBELET_ARGS=" + flag + "\nExecStart=kubelet $KUBELET_ARGS"} {
 			for _, format := range []formats.Format{"", formats.ExecStart} {
-				err := checkUnit(unit, format).Err()
-				if errors.Is(err, kubeletargs.Unresolved) == strings.ContainsRune("HlmiInN", letter) {
-					t.Errorf("%s\nas %q: got %v", unit, format, err)
+				problems := checkUnit(unit, format)
+				isNamed := len(problems) == 1 && problems[0].Code == kubeletargs.Unresolved
+				fails := isNamed && format == formats.ExecStart // a scan only warns
+				if isNamed == strings.ContainsRune("HlmiInN", letter) || (problems.Err() != nil) != fails {
+					t.Errorf("%s\nas %q: got %v", unit, format, problems)
 				}
 			}
 		}
@@ -52,13 +54,15 @@ func TestASpecifierAloneIsUnknownOnlyIfItNamesTheMachineOrTheUnit(t *testing.T) 
 func TestNoSpecifierHidesTheRestOfACommand(t *testing.T) {
 	const podman = "/usr/bin/podman run "
 	for command, isRefused := range map[string]bool{
-		"kubelet --root-dir=%S/kubelet --cert-dir=%E/pki":            false,
-		"kubelet --container-runtime-endpoint=unix://%t/a.sock":      false,
-		"kubelet --provider-id=a%C3%A9":                              true,
-		"kubelet --provider-id 50%d":                                 true,
-		podman + "--cidfile=%t/%n.id quay.io/a/kubelet:v1.34.0":      false,
-		podman + "--user=%U quay.io/a/kubelet:v1.34.0":               false,
-		podman + "quay.io/a/kubelet:v1.34.0 --hostname-override=a%U": true,
+		"kubelet --root-dir=%S/kubelet --cert-dir=%E/pki":                     false,
+		"kubelet --container-runtime-endpoint=unix://%t/a.sock":               false,
+		"kubelet --provider-id=a%C3%A9":                                       true,
+		"kubelet --provider-id 50%d":                                          true,
+		podman + "--cidfile=%t/%n.id quay.io/a/kubelet:v1.34.0":               false,
+		podman + "--user=%U quay.io/a/kubelet:v1.34.0":                        false,
+		podman + "--name=%p quay.io/a/kubelet:v1.34.0 --hostname-override=%H": false,
+		podman + "quay.io/a/kubelet:v1.34.0 --provider-id=a%C3%A9":            true,
+		"%h/bin/kubelet --node-labels=arch=%a":                                false,
 	} {
 		err := checkUnit("ExecStart="+command+" --max-pods=many", "").Err()
 		if !errors.Is(err, kubeletargs.InvalidValue) || errors.Is(err, kubeletargs.Unresolved) != isRefused {
@@ -75,16 +79,39 @@ func TestAVariableThatIsLeftOpenHidesNoOther(t *testing.T) {
 		{"PODS=many", "--max-pods=${PODS}", kubeletargs.InvalidValue},
 		{"PODS=many", "--max-pods $PODS", kubeletargs.InvalidValue},
 		{"PODS=10", "--provider-id=$PODS", kubeletargs.Dropped},
-		{`"KUBELET_ARGS=--provider-id=a --v=2"`, "${KUBELET_ARGS}", kubeletargs.Dropped},
+		{`"KUBELET_ARGS=--v=2 --max-pods=10"`, "${KUBELET_ARGS}", kubeletargs.Dropped},
 		{"KUBELET_ARGS=--max-pods=many", "${KUBELET_ARGS}", kubeletargs.InvalidValue},
+		{"KUBELET_ARGS=--v=2 --max-pods=10", "--read-only-port=0 $KUBELET_ARGS", kubeletargs.Dropped},
 		{"NODE_ARGS=--max-pods=many", "$NODE_ARGS", kubeletargs.InvalidValue},
 	} {
 		for _, open := range []string{"", " --node-ip=${IP}", " $MORE"} {
 			unit := "EnvironmentFile=/a\nEnvironment=" + c.assignment + "\nExecStart=kubelet " + c.args + open
-			faults := slices.DeleteFunc(checkUnit(unit, ""), func(p kubeletargs.Problem) bool { return p.Warning || p.Code != c.want })
-			if len(faults) != 1 {
+			faults := slices.DeleteFunc(checkUnit(unit, ""), func(p kubeletargs.Problem) bool { return p.Code != c.want })
+			if len(faults) != 1 || faults[0].Warning {
 				t.Errorf("%s\ngot %v, want one %s", unit, checkUnit(unit, ""), c.want)
 			}
+		}
+	}
+}
+
+func TestAnImagesVariableTellsWhoseCommandItIs(t *testing.T) {
+	const unit = "Environment=KUBELET_IMAGE=example.com/node\nExecStart=docker run ${KUBELET_IMAGE} --max-pods=many --node-ip=${IP}"
+	if err := checkUnit(unit, "").Err(); !errors.Is(err, kubeletargs.InvalidValue) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAValueThatATemplateDecidesIsNoError(t *testing.T) {
+	const branches = "{% if a %}\nEnvironment=KUBELET_ARGS=--v=1\n{% else %}\nEnvironment=\"KUBELET_ARGS={{ b }}\"\n{% endif %}\n"
+	for _, unit := range []string{
+		branches + "ExecStart=kubelet --max-pods=1 $KUBELET_ARGS\n",
+		branches + "ExecStart=kubelet --max-pods=1 $KUBELET_ARGS $MORE\n",
+		"Environment=IP=${IP}\nExecStart=kubelet --node-ip=${IP} $MORE\n",
+		"ExecStart=kubelet --node-ip=192.0.2.{HOST_NUMBER}\n",
+	} {
+		folder := fstest.MapFS{"kubelet.service.j2": {Data: []byte("[Service]\n" + unit)}}
+		if err := scan.Check(folder, ".", scan.Options{}).Err(); err != nil {
+			t.Errorf("%sgot %v", unit, err)
 		}
 	}
 }
@@ -105,6 +132,8 @@ func TestEachBranchOfATemplateMayEndACommand(t *testing.T) {
 	const start = "[Service]\nExecStart=kubelet --v=2 \\\n"
 	for flags, want := range map[string]error{
 		"{% if a %}\n --max-pods=10\n{% else %}\n --max-pods=20\n{% endif %}\n": nil,
+		"{% if a %}\n --max-pods=10\n{% endif %}\n --read-only-port=0\n":        kubeletargs.Dropped,
+		" --max-pods=10\n{% if a %}\n --read-only-port=0\n{% endif %}\n":        kubeletargs.Dropped,
 		"{% if a %}\n --max-pods=10\n --read-only-port=0\n{% endif %}\n":        kubeletargs.Dropped,
 	} {
 		if err := scan.CheckText("kubelet.service.j2", []byte(start+flags), scan.Options{}).Err(); !errors.Is(err, want) {

@@ -307,3 +307,12 @@ func TestAFailedProducerIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptySetForClusterAPIReadsBack(t *testing.T) {
+	f := newFolder(t, nil)
+	written, _, _ := f.run("render --to cluster-api -", "{}")
+	f = newFolder(t, map[string]string{"written": written})
+	if stdout, stderr, code := f.run("diff cluster-api:written -", "{}"); code != fine || strings.TrimSpace(written) != "" {
+		t.Errorf("%q: exit code %d\n%s%s", written, code, stdout, stderr)
+	}
+}

@@ -239,7 +239,7 @@ func TestUpgradeSeesAVariableInACommandOfAnyText(t *testing.T) {
 			return userData("encoding: b64, content: " + base64.StdEncoding.EncodeToString([]byte(unit(args))))
 		},
 		"escaped": func(args string) string { return userData("content: " + strconv.Quote(unit(args))) },
-		"script":  func(args string) string { return "#!/bin/sh\nexec kubelet --v=2 " + args + "\n" },
+		"script":  func(args string) string { return "#!/bin/sh\nexec \"$BIN/kubelet\" --v=2 " + args + "\n" },
 	} {
 		whole := "${KUBELET_EXTRA_ARGS}"
 		if name == "script" {
@@ -251,6 +251,21 @@ func TestUpgradeSeesAVariableInACommandOfAnyText(t *testing.T) {
 			if got := f.read("kubelet"); got != want {
 				t.Errorf("beside\n%sthe file became %q", write(args), got)
 			}
+		}
+	}
+}
+
+func TestUpgradeKeepsATextThatHasAChecksum(t *testing.T) {
+	const file = "storage:\n  files:\n  - contents:\n      inline: |\n        [Service]\n        ExecStart=kubelet --v=2« --PAUSE=p»\n"
+	for checksum, isKept := range map[string]bool{"": false, "      verification: {hash: sha256-00}\n": true} {
+		before, want := unmark(file + checksum)
+		if isKept {
+			want = before
+		}
+		f := newFolder(t, map[string]string{"node.bu": before})
+		stdout, _, _ := f.run("upgrade --from 1.34 --kubelet-version 1.35 --write .", "")
+		if got := f.read("node.bu"); got != want || strings.Contains(stdout, "checksum") != isKept {
+			t.Errorf("%sbecame\n%s%s", before, got, stdout)
 		}
 	}
 }

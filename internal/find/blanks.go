@@ -13,8 +13,9 @@ import (
 // isBlank reports whether a word is one that people write only for printf or sed to replace. Nobody expects a node
 // to fill these in, as they may with ${NAME}, so some tool is likely to, though the file does not say which.
 func isBlank(word string) bool {
-	name := strings.Trim(word, "_")
-	isForSed := name != "" && word == "__"+name+"__" && name == strings.ToUpper(name)
+	name := strings.Trim(word, "_{}")
+	isName := strings.ToUpper(name) == name && strings.ToLower(name) != name
+	isForSed := isName && (word == "__"+name+"__" || word == "{"+name+"}")
 	return isForSed || word == "%s" || word == "%d" || word == "%v"
 }
 
@@ -22,7 +23,9 @@ func isBlank(word string) bool {
 // The parser's line is that of the construct at fault, or of what follows it.
 func hasVariableBy(t source.Text, line int) bool {
 	for number, text := range source.Numbered(t.Content) {
-		if distance := t.At(number).Line - line; -1 <= distance && distance <= 1 && strings.Contains(t.Show(text), "${") {
+		distance := t.At(number).Line - line
+		uncommented, _, _ := strings.Cut(t.Show(text), "#")
+		if -1 <= distance && distance <= 1 && strings.Contains(uncommented, "${") {
 			return true
 		}
 	}
@@ -32,7 +35,9 @@ func hasVariableBy(t source.Text, line int) bool {
 // doubtBlanks replaces each error that quotes a blank with a warning. Only the quotation has the
 // text at fault, since the rest of a foreign text is not kept.
 func doubtBlanks(problems kubeletargs.Problems) {
-	endsWord := func(r rune) bool { return r != '%' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	endsWord := func(r rune) bool {
+		return !strings.ContainsRune("%_${}", r) && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
 	for i, p := range problems {
 		if p.Warning {
 			continue

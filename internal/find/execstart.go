@@ -25,50 +25,74 @@ func (s *search) execStart(site installer.Site, t source.Text, statement source.
 	_, line, _ := strings.Cut(statement.Text, "=")
 	line = strings.TrimLeft(line, " -@:+!")
 	own, err := s.parseCommand(t, line)
-	words := own.Words
-	read := unitCommand{isRead: true, isWhole: len(words) > 0}
-	var doubts kubeletargs.Problems
-	if len(words) == 0 && errors.Is(err, kubeletargs.Unresolved) { // the node's other files, or a template's tool, may give the variables
-		t = t.FillVariablesBut(own.Values)
-		filled, filledErr := s.parseCommand(t, line)
-		doubts = goneOnceFilled(kubeletargs.ProblemsOf(err), kubeletargs.ProblemsOf(filledErr))
-		words, err = filled.Words, filledErr
-		read.variables = slices.Collect(maps.Keys(filled.Blank))
-		if len(words) > 1 && !slices.ContainsFunc(words[1:], func(w kubeletargs.Word) bool { return isOwnArgument(t, w) }) {
-			return unitCommand{}
+	isOpen := len(own.Words) == 0 && errors.Is(err, kubeletargs.Unresolved)
+	if assignsInBranches(t) {
+		own.Values, isOpen = nil, isOpen || len(own.Blank) > 0
+	}
+	if !isOpen {
+		if s.callOfUnit(site, t, own, err) {
+			return unitCommand{isRead: true, isWhole: true}
 		}
+		return unitCommand{isRead: s.noteRefusal(site, t, line, err)}
 	}
 
+	// The node's other files, or a template's tool, may give some variables. The command is read with the values of the
+	// others and, failing that, with their names, since one such as KUBELET_IMAGE may be all that tells whose it is.
+	for _, known := range []map[string]bool{own.Values, nil} {
+		filled := t.FillVariablesBut(known)
+		command, filledErr := s.parseCommand(filled, line)
+		if len(command.Words) > 1 && !slices.ContainsFunc(command.Words[1:], func(w kubeletargs.Word) bool { return isOwnArgument(filled, w) }) {
+			break
+		}
+		expanded := slices.Collect(maps.Keys(command.Blank))
+		command.Blank = own.Blank
+		if s.callOfUnit(site, filled, command, filledErr) {
+			s.noteOfUnit(site, filled, goneOnceFilled(line, err, filledErr))
+			return unitCommand{isRead: true, variables: expanded}
+		}
+		if s.noteRefusal(site, filled, line, filledErr) {
+			return unitCommand{isRead: true}
+		}
+	}
+	return unitCommand{}
+}
+
+// callOfUnit reads a command that systemd starts despite the error, and reports whether it is one of an installer's programs.
+func (s *search) callOfUnit(site installer.Site, t source.Text, command units.OpenCommand, err error) bool {
 	first := len(s.places)
-	if len(words) > 0 && s.call(site, t, source.Call{Args: source.ValuesOf(words), IsService: true}, source.Unit) {
-		// A variable that the unit does not even declare may be a template's, which leaves no braces.
-		isSystemds := func(name string) bool { return own.Blank[name] }
-		for i := first; i < len(s.places); i++ {
-			s.places[i].Reading = s.places[i].Reading.WithBracesNoted(t.Mask(), isSystemds, own.NeedsFile)
-		}
-		problems := kubeletargs.ProblemsOf(err) // which systemd starts it despite
-		for i, p := range problems {
-			// A specifier may be for a launcher, as in Podman's --user=%U.
-			if p.Code == kubeletargs.Unresolved && !hasPercentAt(s.places[first:], t.At(p.Line)) {
-				problems[i].Warning, problems[i].Strict = true, false
-			}
-		}
-		s.noteOfUnit(site, t, append(problems, doubts...))
-		return read
+	if len(command.Words) == 0 || !s.call(site, t, source.Call{Args: source.ValuesOf(command.Words), IsService: true}, source.Unit) {
+		return false
 	}
-	if err == nil {
-		return unitCommand{}
+	// A variable that the unit does not even declare may be a template's, which leaves no braces.
+	isSystemds := func(name string) bool { return command.Blank[name] }
+	for i := first; i < len(s.places); i++ {
+		s.places[i].Reading = s.places[i].Reading.WithBracesNoted(t.Mask(), isSystemds, command.NeedsFile)
 	}
+	problems := slices.Clone(kubeletargs.ProblemsOf(err))
+	for i, p := range problems {
+		// The specifier may well be meant, as in --node-labels=arch=%a, or be a launcher's.
+		if p.Code == kubeletargs.Unresolved && !hasStrayPercent(s.places[first:], t.At(p.Line)) {
+			problems[i].Warning, problems[i].Strict = true, false
+		}
+	}
+	s.noteOfUnit(site, t, problems)
+	return true
+}
 
+// noteRefusal records why systemd does not start a command, and reports whether that is one of an installer's programs.
+func (s *search) noteRefusal(site installer.Site, t source.Text, line string, err error) bool {
+	if err == nil || errors.Is(err, kubeletargs.Unresolved) {
+		return false
+	}
 	call := roughCall(line)
 	if words, err := systemd.ParseExecStart(t.Content); err == nil { // so the fault lies in how the file was saved
 		call.Args = source.ValuesOf(words)
 	}
-	if _, isOurs := s.invocationOf(t, call, source.Unit); !isOurs || errors.Is(err, kubeletargs.Unresolved) {
-		return unitCommand{}
+	_, isOurs := s.invocationOf(t, call, source.Unit)
+	if isOurs {
+		s.noteOfUnit(site, t, kubeletargs.ProblemsOf(err))
 	}
-	s.noteOfUnit(site, t, kubeletargs.ProblemsOf(err))
-	return unitCommand{isRead: true}
+	return isOurs
 }
 
 // parseCommand parses a unit, whose command is the line. Where systemd's own reading is not
@@ -94,20 +118,21 @@ func isOwnArgument(t source.Text, w kubeletargs.Word) bool {
 	return isBraced || !t.IsUnknown(w.Text)
 }
 
-// hasPercentAt reports whether an argument of kubelet's on a line was written with a percent sign.
-func hasPercentAt(places []Place, at kubeletargs.Source) bool {
+// hasStrayPercent reports whether an argument of kubelet's on a line has a percent sign that is seldom meant as a specifier.
+func hasStrayPercent(places []Place, at kubeletargs.Source) bool {
 	return slices.ContainsFunc(places, func(p Place) bool {
 		return slices.ContainsFunc(p.Reading.Words, func(w kubeletargs.Word) bool {
-			return w.Line == at.Line && strings.Contains(p.text.Show(w.Text), "%")
+			return w.Line == at.Line && units.HasStrayPercent(p.text.Show(w.Text))
 		})
 	})
 }
 
-// goneOnceFilled returns a warning for each flag that systemd misreads unless a tool fills in its variables first.
-func goneOnceFilled(before, after kubeletargs.Problems) (warnings kubeletargs.Problems) {
-	for _, p := range before {
-		remains := slices.ContainsFunc(after, func(other kubeletargs.Problem) bool { return other.Line == p.Line && other.Flag == p.Flag })
-		if p.Code == kubeletargs.Dropped && p.Flag != "" && !remains {
+// goneOnceFilled returns a warning for each flag of a command that systemd misreads unless a tool fills in its variables first.
+func goneOnceFilled(line string, before, after error) (warnings kubeletargs.Problems) {
+	for _, p := range kubeletargs.ProblemsOf(before) {
+		isSame := func(other kubeletargs.Problem) bool { return other.Line == p.Line && other.Flag == p.Flag }
+		isInCommand := p.Flag != "" && strings.Contains(line, "--"+p.Flag)
+		if p.Code == kubeletargs.Dropped && isInCommand && !slices.ContainsFunc(kubeletargs.ProblemsOf(after), isSame) {
 			p.Warning, p.Strict = true, false
 			warnings = append(warnings, p)
 		}
@@ -132,11 +157,17 @@ func (s *search) noteOfUnit(site installer.Site, t source.Text, problems kubelet
 	s.note(sure...)
 }
 
-// startsBranchOfFlags reports whether a flag starts a statement after a template's directive.
-// The line before it, which has no backslash, may then be the last of another branch.
+// startsBranchOfFlags reports whether a flag starts a statement after a template's "else".
+// The line before it, which has no backslash, is then the last of another branch.
 func startsBranchOfFlags(t source.Text, line int) bool {
 	isFlagThere := func(st source.Statement) bool {
 		return st.Line == line && strings.HasPrefix(strings.TrimSpace(st.Text), "-")
 	}
-	return line > 1 && t.HasDirectiveBetween(line-1, line) && slices.ContainsFunc(t.Statements(), isFlagThere)
+	return t.FollowsElse(line) && slices.ContainsFunc(t.Statements(), isFlagThere)
+}
+
+// assignsInBranches reports whether a template may write only some of several Environment= settings, in place of the others.
+func assignsInBranches(t source.Text) bool {
+	hasElse := slices.ContainsFunc(t.Guesses(), func(g source.Guess) bool { return g.IsElse })
+	return hasElse && len(commandsUnder("Environment", t.Statements())) > 1
 }

@@ -82,6 +82,13 @@ func (s *search) variablesIn(
 	}
 	statements := t.Statements()
 	passed := passedToKubelet(statements)
+	for _, name := range inCommand {
+		if !t.Spend(len(t.Content)) { // each is a pass over the text
+			break
+		}
+		used = append(used, spansOf(assignmentsOf(name, statements))...)
+		names = slices.DeleteFunc(names, func(other string) bool { return other == name })
+	}
 	for _, name := range names {
 		variable, isSure := s.installers.Variable(name)
 		if slices.Contains(passed, name) {
@@ -90,12 +97,7 @@ func (s *search) variablesIn(
 		if variable == nil || !strings.Contains(t.Content, name+"=") || !t.Spend(len(t.Content)) { // each is a pass over the text
 			continue
 		}
-		assignments := slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool { return !assigns(st.Text, name) })
-		if slices.Contains(inCommand, name) {
-			used = append(used, spansOf(assignments)...)
-			continue
-		}
-		for _, branch := range branchesOf(t, assignments) {
+		for _, branch := range branchesOf(t, assignmentsOf(name, statements)) {
 			words, err := parse(name, branch.text.AsSaved())
 			reading := variable.Read(installer.Reading{Words: words, Problems: kubeletargs.ProblemsOf(err)})
 			at := t.At(branch.statements[0].Line)
@@ -140,6 +142,10 @@ func roughValue(name string, assignments []source.Statement) (words []kubeletarg
 		words = append(words, source.Words(roughCall(value).Args)...)
 	}
 	return words
+}
+
+func assignmentsOf(name string, statements []source.Statement) []source.Statement {
+	return slices.DeleteFunc(slices.Clone(statements), func(st source.Statement) bool { return !assigns(st.Text, name) })
 }
 
 // assigns reports whether a statement has "name=", with nothing of another name before it.

@@ -15,8 +15,7 @@ func (b *blocks) follow(text string, marks []mark) (starts, ends bool) {
 		if m.role != directive {
 			continue
 		}
-		inside := strings.TrimLeft(text[m.start+len("{{"):m.end], "-+~ \t\n")
-		word := inside[:nameSize(inside)]
+		word, inside := m.directiveIn(text)
 		switch {
 		case word == "define", word == "macro", word == "set" && !strings.Contains(inside, "="):
 			*b, starts = append(*b, true), true
@@ -28,4 +27,18 @@ func (b *blocks) follow(text string, marks []mark) (starts, ends bool) {
 		}
 	}
 	return starts, ends
+}
+
+// directiveIn returns the first word of a directive, and its text from that word on.
+func (m mark) directiveIn(text string) (word, inside string) {
+	inside = strings.TrimLeft(text[m.start+len("{{"):m.end], "-+~ \t\n")
+	return inside[:nameSize(inside)], inside
+}
+
+// hasElse reports whether one of some directives starts another branch.
+func hasElse(text string, directives []mark) bool {
+	return slices.ContainsFunc(directives, func(m mark) bool {
+		word, _ := m.directiveIn(text)
+		return word == "else" || word == "elif"
+	})
 }

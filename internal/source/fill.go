@@ -44,7 +44,7 @@ func (t Text) fill(marks []mark, syntax Syntax, takesDefaults bool) Text {
 		case isSilent && ends:
 			w.part(number, Directive)
 		case isSilent:
-			w.takeOut(number, Directive)
+			w.takeOut(number, Guess{Kind: Directive, IsElse: hasElse(t.Content, inLine)})
 		default:
 			f.defaults = nil
 			w.write(number, f.replace(t.Content, start, end, inLine), f.defaults...)
@@ -172,8 +172,9 @@ func (w *lineWriter) write(number int, line string, defaults ...string) {
 }
 
 // takeOut leaves out a line of the old text.
-func (w *lineWriter) takeOut(number int, kind GuessKind) {
-	w.guesses = append(w.guesses, Guess{Kind: kind, Line: w.from.lines.at(number), Near: w.lastSaid})
+func (w *lineWriter) takeOut(number int, g Guess) {
+	g.Line, g.Near = w.from.lines.at(number), w.lastSaid
+	w.guesses = append(w.guesses, g)
 }
 
 // part leaves out a line that starts or ends a definition.

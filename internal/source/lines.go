@@ -67,6 +67,8 @@ type Guess struct {
 	Name string
 	// Parts says that the line starts or ends a definition, whose lines are no part of the document around it.
 	Parts bool
+	// IsElse says that the line starts another branch of a condition.
+	IsElse bool
 }
 
 // A GuessKind says what was made of a line.
@@ -93,6 +95,15 @@ func (t Text) GuessesIn(lines Lines) []Guess {
 func (t Text) HasDirectiveBetween(first, last int) bool {
 	between := t.GuessesIn(Lines{First: t.lines.at(first), Last: t.lines.at(last) - 1})
 	return slices.ContainsFunc(between, func(g Guess) bool { return g.Kind == Directive })
+}
+
+// FollowsElse reports whether a line of the content is the first of another branch than the line before it.
+func (t Text) FollowsElse(line int) bool {
+	if line <= 1 {
+		return false
+	}
+	between := t.GuessesIn(Lines{First: t.lines.at(line - 1), Last: t.lines.at(line) - 1})
+	return slices.ContainsFunc(between, func(g Guess) bool { return g.IsElse })
 }
 
 // Including returns t with the guesses about a text within it.

@@ -66,7 +66,7 @@ func (t Text) withoutGaps(isGap func(previous string) bool) Text {
 	for number, line := range Numbered(t.Content) {
 		isContinued := strings.HasSuffix(previous, `\`) // as a command within a block of text may be
 		if t.IsUnknown(line) && !isContinued && isGap(previous) {
-			w.takeOut(number, Gap)
+			w.takeOut(number, Guess{Kind: Gap})
 			continue
 		}
 		w.write(number, line)

@@ -116,6 +116,9 @@ func (s *service) readCommand(st setting, from int, faults *report.Report) (c *c
 			w.text = w.slice(len(c.prefixes), len(w.s))
 		}
 		arg, p := s.specify(st.text, w)
+		if isProgram && s.hasUnknownSpecifiers && startsFolderSpecifier(w.s) {
+			arg.s = "/" + arg.s // since the stand-in is for an absolute path
+		}
 		switch {
 		case p != nil && p.Code == kubeletargs.Unresolved:
 			p.Flag = flagName(arg.s)

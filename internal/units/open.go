@@ -75,7 +75,7 @@ func (s *service) leftOpenBy(c command) OpenCommand {
 	isRequired := func(file setting) bool { return !strings.HasPrefix(file.s[file.value:], "-") }
 	open := OpenCommand{Blank: map[string]bool{}, Values: map[string]bool{}, NeedsFile: slices.ContainsFunc(s.unreadFiles, isRequired)}
 	for name, v := range last {
-		open.Values[name] = !v.isBlank()
+		open.Values[name] = !v.isBlank() && !strings.Contains(v.value.s, "$") // which may be a template's
 	}
 	seen := map[string]bool{}
 	for name, arg := range c.references() {

@@ -13,11 +13,33 @@ import (
 // other letter or digit there is an error, and any other byte is left alone.
 const specifiers = "aAbBcCdEfgGhHiIjJlLmMnNopPqrRsStTuUvVwWyY"
 
-// startsMeantSpecifier reports whether a text starts with a specifier that names the machine or the unit's instance, or with
-// one for a folder and then a slash. Any other is as likely to be a verb of printf, such as %d, or percent-encoded text, such as %C3.
+const (
+	namingSpecifiers = "HlmiInN"    // those that name the machine or the unit's instance
+	folderSpecifiers = "CdEhLStTVY" // those for an absolute path
+)
+
+// startsMeantSpecifier reports whether a text starts with a naming specifier, or with one for a folder and then
+// a slash. Any other is as likely to be a verb of printf, such as %d, or percent-encoded text, such as %C3.
 func startsMeantSpecifier(s string) bool {
-	const naming, folders = "HlmiInN", "CdEhLStTVY"
-	return strings.Contains(naming, s[1:2]) || strings.Contains(folders, s[1:2]) && strings.HasPrefix(s[2:], "/")
+	return strings.Contains(namingSpecifiers, s[1:2]) || startsFolderSpecifier(s)
+}
+
+func startsFolderSpecifier(s string) bool {
+	return startsSpecifier(s) && strings.Contains(folderSpecifiers, s[1:2]) && strings.HasPrefix(s[2:], "/")
+}
+
+// HasStrayPercent reports whether a word has a specifier that is more likely a percentage, as in 50%d, or percent-encoded text.
+func HasStrayPercent(word string) bool {
+	isHex := func(b byte) bool { return strings.IndexByte("0123456789abcdefABCDEF", b) >= 0 }
+	for i := range len(word) {
+		if !startsSpecifier(word[i:]) || startsMeantSpecifier(word[i:]) {
+			continue
+		}
+		if i > 0 && '0' <= word[i-1] && word[i-1] <= '9' || i+2 < len(word) && isHex(word[i+1]) && isHex(word[i+2]) {
+			return true
+		}
+	}
+	return false
 }
 
 // specifier returns what the system's manager puts for %c in a file, if that can be known.

@@ -33,6 +33,7 @@ const (
 	isComputed      Reason = "a placeholder or a comment is part of it"
 	sharesVariable  Reason = "its variable is used more than once"
 	sharesAnchor    Reason = "an alias repeats it for something other than kubelet"
+	hasChecksum     Reason = "its text has a checksum, which would no longer match"
 	isNeededToo     Reason = "another place needs it"
 	changesSettings Reason = "cutting it would change other settings"
 	changesYAML     Reason = "cutting it would change other YAML, or leave a null"

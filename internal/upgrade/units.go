@@ -27,12 +27,21 @@ func (u *Units) Add(file, text string) {
 			u.isSplit[r.name] = true
 		}
 	}
-	_, calls, _ := strings.Cut(text, "kubelet ")
-	for r := range referencesIn(calls) {
+	for r := range referencesIn(afterProgram(text)) {
 		if r.isQuoted {
 			u.wholeIn[r.name] = cmp.Or(u.wholeIn[r.name], file)
 		}
 	}
+}
+
+// afterProgram returns what follows the first word that ends in "kubelet".
+func afterProgram(text string) string {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, "kubelet"); strings.IndexAny(text, spaces+`"'\`) == 0 {
+			break
+		}
+	}
+	return text
 }
 
 // A reference is a variable at the start of a word.

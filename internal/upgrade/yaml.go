@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -40,7 +41,7 @@ func (p *pass) faultsInYAML(mentions []*mention, text string) []fault {
 	for i := range old {
 		for _, l := range p.marks.lossesInText(old[i], now[i], "") {
 			if l.isHarm {
-				faults = append(faults, fault{reason: changesYAML, suspects: suspects(l.ids)})
+				faults = append(faults, fault{reason: cmp.Or(l.reason, changesYAML), suspects: suspects(l.ids)})
 				continue
 			}
 			for _, id := range l.ids {
@@ -78,6 +79,7 @@ type loss struct {
 	ids  []int // of the marks that were in it
 	// isHarm says that it differs in another way than by the loss of something with a mark.
 	isHarm bool
+	reason Reason // of the harm, if there is more to say
 }
 
 func harm(ids []int) []loss { return []loss{{ids: ids, isHarm: true}} }
@@ -113,6 +115,8 @@ func (k marks) lossesIn(old, now document.Node, key string) []loss {
 	switch {
 	case old.Key != now.Key:
 		return harm(k.inTree(old))
+	case old.Peek("verification", "hash").Text != "" && k.inTree(old) != nil: // as Butane and Ignition have it
+		return []loss{{ids: k.inTree(old), isHarm: true, reason: hasChecksum}}
 	case old.Kind == document.Scalar && isEmptyList && k.in(old.Text) != nil: // it stood for a list of one
 		return []loss{{ids: k.in(old.Text)}}
 	case old.Kind != now.Kind || len(old.Children) < len(now.Children):

@@ -57,7 +57,7 @@ func isKubeadmSpec(spec document.Node) bool {
 
 // open takes any document for one of Cluster API's that may hold phases. With no apiVersion, the newest limits hold.
 func open(t source.Text) (installer.Inner, bool) {
-	if t.Content == "" { // which is how an empty registration is written
+	if strings.TrimSpace(t.Content) == "" { // which is how an empty registration is written
 		t = t.Part(1, "nodeRegistration:")
 	}
 	read := func(o installer.Object, root document.Node) installer.Findings {
