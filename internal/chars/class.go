@@ -8,15 +8,16 @@ type Class uint8
 const (
 	Alnum  Class = 1 << iota // letters and digits
 	Name                     // those and - _ .
+	Word                     // letters, digits and _, as in the name of a variable
 	Sysctl                   // lower-case letters, digits, - and _
 
-	digit = Alnum | Name | Sysctl
+	digit = Alnum | Name | Word | Sysctl
 	lower = digit
-	upper = Alnum | Name
+	upper = Alnum | Name | Word
 )
 
 var classes = [256]Class{
-	'-': Name | Sysctl, '.': Name, '_': Name | Sysctl,
+	'-': Name | Sysctl, '.': Name, '_': Name | Word | Sysctl,
 	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
 	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
 	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,

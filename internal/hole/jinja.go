@@ -54,7 +54,7 @@ func firstToken(s string) string {
 // IsJinjaString reports whether one of [JinjaTokens] is a string.
 func IsJinjaString(token string) bool { return len(token) > 1 && (token[0] == '"' || token[0] == '\'') }
 
-func isWord(token string) bool { return token != "" && (token[0] == '_' || chars.Alnum.Has(token[0])) }
+func isWord(token string) bool { return token != "" && chars.Word.Has(token[0]) }
 
 var jinjaOperators = []string{"+", "-", "*", "/", "//", "%", "**", "~", "==", "!=", "<", "<=", ">", ">=", "in"}
 

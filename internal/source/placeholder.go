@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 )
 
@@ -181,10 +182,7 @@ func readBareVariable(text string) mark {
 }
 
 // nameSize returns the size of the variable's name that starts a text.
-func nameSize(text string) int {
-	const inName = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-	return len(text) - len(strings.TrimLeft(text, inName))
-}
+func nameSize(text string) int { return chars.Word.Span(text) }
 
 // goDirectives are the first words of those actions of Go's templates that write nothing.
 var goDirectives = [...]string{"if", "else", "end", "range", "with", "define", "block", "break", "continue"}

@@ -82,14 +82,7 @@ func isComment(line string) bool {
 }
 
 // leadingName returns the letters, digits and underscores that start s.
-func leadingName(s string) string {
-	for i := range len(s) {
-		if !chars.Alnum.Has(s[i]) && s[i] != '_' {
-			return s[:i]
-		}
-	}
-	return s
-}
+func leadingName(s string) string { return s[:chars.Word.Span(s)] }
 
 // isName reports whether s can name a variable.
 func isName(s string) bool {

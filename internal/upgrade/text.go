@@ -98,16 +98,8 @@ func nextLine(text string, at int) int {
 	return len(text)
 }
 
-// isInName reports whether a byte may be in the name of a variable or a gate.
-func isInName(c byte) bool { return c == '_' || chars.Alnum.Has(c) }
-
 // nameEnd returns the end of the name that starts at an offset, which may be empty.
-func nameEnd(text string, at int) int {
-	for at < len(text) && isInName(text[at]) {
-		at++
-	}
-	return at
-}
+func nameEnd(text string, at int) int { return at + chars.Word.Span(text[at:]) }
 
 // wordsIn returns each span that is the name, and no part of a longer one.
 func wordsIn(text, name string) []span {
@@ -120,7 +112,7 @@ func wordsIn(text, name string) []span {
 		start := end + i
 		end = start + len(name)
 		continuesWord := start > 0 && chars.Alnum.Has(text[start-1])
-		goesOn := end < len(text) && (isInName(text[end]) || text[end] == '-')
+		goesOn := end < len(text) && (chars.Word.Has(text[end]) || text[end] == '-')
 		if !continuesWord && !goesOn {
 			found = append(found, span{start, end})
 		}

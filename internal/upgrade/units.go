@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 )
 
 // Units holds how units and scripts expand their variables. Of a blank one, systemd makes no argument if it is written $NAME.
@@ -89,7 +91,7 @@ func (u Units) objectionToEdit(before, after string) Reason {
 func (u Units) blanksIn(text string) (names []string) {
 	start := 0
 	for at := range len(text) {
-		if isInName(text[at]) {
+		if chars.Word.Has(text[at]) {
 			continue
 		}
 		if name := text[start:at]; text[at] == '=' && u.wholeIn[name] != "" && startsBlank(text[at+1:]) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeletargs/kubeletargs"
+	"github.com/kubeletargs/kubeletargs/internal/chars"
 	"github.com/kubeletargs/kubeletargs/internal/document"
 	"github.com/kubeletargs/kubeletargs/internal/hole"
 	"github.com/kubeletargs/kubeletargs/internal/installer"
@@ -151,7 +152,7 @@ func unfilledVariable(scripts scripts, v value) (kubeletargs.Problem, bool) {
 		if !isHole || !isEscaped {
 			continue
 		}
-		name := inside[:len(inside)-len(strings.TrimLeftFunc(inside, isInName))]
+		name := inside[:chars.Word.Span(inside)]
 		if scripts.mayHave(name, "envsubst") {
 			continue
 		}
@@ -160,10 +161,6 @@ func unfilledVariable(scripts scripts, v value) (kubeletargs.Problem, bool) {
 		return kubeletargs.Problem{Code: kubeletargs.Dropped, Warning: true, Flag: v.flag, Cause: cause}, true
 	}
 	return kubeletargs.Problem{}, false
-}
-
-func isInName(r rune) bool {
-	return r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
 }
 
 // withMarkersUnknown returns a phase in which each value is unknown that has a marker, such as
