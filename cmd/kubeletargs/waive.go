@@ -8,7 +8,7 @@ import (
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/flags"
 	"github.com/kubeletargs/kubeletargs/internal/check"
-	"github.com/kubeletargs/kubeletargs/internal/find"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 	"github.com/kubeletargs/kubeletargs/shellquote"
 )
 
@@ -52,7 +52,7 @@ func settledFor(t check.Target, problems kubeletargs.Problems) kubeletargs.Probl
 			kept = append(kept, p)
 		}
 	}
-	return find.WithoutRepeats(kept)
+	return report.WithoutRepeats(kept)
 }
 
 // unwaived returns the problems that no waiver has accepted.

@@ -72,7 +72,7 @@ func judge(found find.Result, base setting.Set, t check.Target) kubeletargs.Prob
 		place.Under = setting.Merge(base, place.Under)
 		problems = append(problems, place.Judge(t, setting.Set{})...)
 	}
-	return kubeletargs.ProblemsOf(find.WithoutRepeats(problems).Err())
+	return kubeletargs.ProblemsOf(report.WithoutRepeats(problems).Err())
 }
 
 func hasSettings(place find.Place) bool {

@@ -68,7 +68,7 @@ func (p Place) Judge(t check.Target, over setting.Set) kubeletargs.Problems {
 	if p.isOfFolder {
 		doubtBlanks(problems)
 	}
-	return p.shown(WithoutRepeats(problems))
+	return p.shown(report.WithoutRepeats(problems))
 }
 
 func (p Place) problems(t check.Target, over setting.Set) kubeletargs.Problems {
@@ -118,14 +118,4 @@ func (p Place) shown(problems kubeletargs.Problems) kubeletargs.Problems {
 		return concealed(problems)
 	}
 	return problems
-}
-
-// WithoutRepeats keeps the first of equal problems.
-func WithoutRepeats(problems kubeletargs.Problems) kubeletargs.Problems {
-	seen := map[kubeletargs.Problem]bool{}
-	return slices.DeleteFunc(problems, func(p kubeletargs.Problem) bool {
-		isRepeat := seen[p]
-		seen[p] = true
-		return isRepeat
-	})
 }

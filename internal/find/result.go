@@ -37,7 +37,7 @@ func (r Result) Nothing() kubeletargs.Problem {
 
 // InOrder returns problems in order of file and line, each once.
 func InOrder(problems kubeletargs.Problems) kubeletargs.Problems {
-	problems = WithoutRepeats(problems)
+	problems = report.WithoutRepeats(problems)
 	slices.SortStableFunc(problems, func(a, b kubeletargs.Problem) int {
 		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})

@@ -89,7 +89,7 @@ func (p Place) exactly(set setting.Set, code kubeletargs.Code) setting.Set {
 				defaults.Add(kubeletargs.Problem{Code: code, Strict: true, Source: p.lineOf(guess), Key: guess.Name, Cause: cause})
 			}
 		}
-		return WithoutRepeats(append(problems, p.shown(defaults.Problems())...))
+		return report.WithoutRepeats(append(problems, p.shown(defaults.Problems())...))
 	})
 }
 

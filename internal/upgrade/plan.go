@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubeletargs/kubeletargs"
 	"github.com/kubeletargs/kubeletargs/internal/kubelet"
+	"github.com/kubeletargs/kubeletargs/internal/report"
 )
 
 // A Plan is what an upgrade to one release comes to.
@@ -115,14 +116,7 @@ func (p *Plan) addChanges(today, later Place) {
 }
 
 // unique returns the first of each item. Inputs may overlap, and a label may stand for several places.
-func unique[T comparable](list []T) []T {
-	seen := map[T]bool{}
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool {
-		isRepeat := seen[item]
-		seen[item] = true
-		return isRepeat
-	})
-}
+func unique[T comparable](list []T) []T { return report.WithoutRepeats(slices.Clone(list)) }
 
 // Places returns each place once.
 func (p *Plan) Places() []Label { return unique(p.places) }
