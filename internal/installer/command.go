@@ -93,8 +93,11 @@ func SeemKubelets(t source.Text, args []kubeletargs.Word) bool {
 
 // isSlipForFlag reports whether a name of several words is one slip from a flag of kubelet's.
 func isSlipForFlag(name string) bool {
+	if !strings.Contains(name, "-") {
+		return false
+	}
 	for s := range kubelet.WithFlags() {
-		if strings.Contains(name, "-") && report.IsNear(name, s.FlagName()) && report.Slips(name, s.FlagName()) <= 1 {
+		if report.IsNear(name, s.FlagName()) && report.Slips(name, s.FlagName()) <= 1 {
 			return true
 		}
 	}

@@ -90,7 +90,10 @@ func (l List) kindOfPatch(o Object) *Kind {
 	fewest := foreignKeys(first)
 	isSameNode := func(a, b document.Node) bool { return a.ID == b.ID }
 	for k := range l.Kinds() {
-		if fewest == 0 || k.Name == "" {
+		if fewest == 0 {
+			break
+		}
+		if k.Name == "" {
 			continue
 		}
 		found := k.ReadObject(o)
